@@ -1,0 +1,34 @@
+-- One row per scope and item: its fans, its popularity bin, and its number for the kernels.
+-- Items are numbered from 0, fewest fans first and then by id, which is how ties are broken.
+-- key: scope, item_key
+-- per: scope
+WITH fans AS (
+    SELECT scope, item_key, count(*)::INTEGER AS fans
+    FROM tastedb_core.holdings
+    GROUP BY scope, item_key
+),
+
+likes_by_fans AS (
+    SELECT scope, fans, sum(fans) AS likes
+    FROM fans
+    GROUP BY scope, fans
+),
+
+bins AS (
+    SELECT
+        scope,
+        fans,
+        sum(likes) OVER (PARTITION BY scope ORDER BY fans DESC) - likes AS likes_above,
+        getvariable('bins') * likes_above // sum(likes) OVER (PARTITION BY scope) AS bin
+    FROM likes_by_fans
+)
+
+SELECT
+    scope,
+    item_key,
+    (row_number() OVER (PARTITION BY scope ORDER BY fans, items.id_order) - 1)::INTEGER AS item,
+    fans,
+    bin::INTEGER AS bin
+FROM fans
+JOIN bins USING (scope, fans)
+JOIN tastedb_core.items USING (item_key)

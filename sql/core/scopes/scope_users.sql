@@ -1,0 +1,21 @@
+-- One row per scope and user: their collection's size, their seed, and their number for the kernels.
+-- Users are numbered from 0, largest collection first, so a search meets likely rivals early.
+-- key: scope, user_key
+-- per: scope
+WITH collections AS (
+    SELECT scope, user_key, count(*)::INTEGER AS items, min(scope_items.item) AS rarest_item
+    FROM tastedb_core.holdings
+    JOIN tastedb_core.scope_items USING (scope, item_key)
+    GROUP BY scope, user_key
+)
+
+SELECT
+    scope,
+    user_key,
+    (row_number() OVER (PARTITION BY scope ORDER BY items DESC, id_order) - 1)::INTEGER AS "user",
+    items,
+    rarest_item,
+    (md5_number(getvariable('seed') || ':' || user_id) >> 64)::UBIGINT AS seed
+FROM collections
+JOIN tastedb_core.users USING (user_key)
+ORDER BY scope, user_key

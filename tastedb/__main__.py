@@ -1,0 +1,3 @@
+from tastedb.cli import main
+
+main(prog_name="tastedb")

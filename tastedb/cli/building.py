@@ -1,0 +1,50 @@
+"""`refresh` and `set`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import click
+
+from tastedb.cli.common import pass_warehouse, progress_bar, say
+
+if TYPE_CHECKING:
+    from tastedb.api import Warehouse
+
+
+@click.command()
+@click.option(
+    "--only",
+    multiple=True,
+    metavar="FAMILY",
+    help="unique, representative or profiles; studies and audit are built only when named.",
+)
+@click.option("--scope", "scopes", multiple=True, metavar="NAME", help="Such as liked_songs.")
+@pass_warehouse
+def refresh(warehouse: Warehouse, only: tuple[str, ...], scopes: tuple[str, ...]) -> None:
+    """Build whatever is out of date."""
+    with progress_bar() as progress:
+        refreshed = warehouse.refresh(only, scopes, progress)
+    say(*refreshed.summary())
+
+
+@click.command("set", context_settings={"ignore_unknown_options": True})
+@click.argument("key", required=False)
+@click.argument("value", required=False)
+@pass_warehouse
+def set_(warehouse: Warehouse, key: str | None, value: str | None) -> None:
+    """List the settings, or change one."""
+    from tastedb import settings, terminal
+
+    key = key and settings.known_key(key)
+    if key and value is not None:
+        warehouse.set(key, value)
+    rows = [
+        (name, settings.spell(current), settings.SETTINGS[name].meaning)
+        for name, current in warehouse.settings().items()
+        if key in (None, name)
+    ]
+    say(terminal.table(["setting", "value", "meaning"], rows))
+
+
+COMMANDS = [refresh, set_]

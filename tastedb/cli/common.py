@@ -1,0 +1,93 @@
+"""What the commands share: their options, and how they print."""
+
+from __future__ import annotations
+
+import functools
+import json
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import tastedb
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+    from tastedb.pipeline.runner import Progress
+
+Command = Callable[..., None]
+
+warehouse_option = click.option(
+    "--warehouse",
+    "-w",
+    "warehouse_path",
+    metavar="PATH",
+    help="The warehouse file.  [default: $TASTEDB_WAREHOUSE, else warehouse/taste.duckdb]",
+)
+yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask.")
+
+
+def format_option(*formats: str) -> Callable[[Command], Command]:
+    """`--format`, passed as `output`."""
+    choices = click.Choice(["table", *formats], case_sensitive=False)
+    return click.option("--format", "output", type=choices, default="table", help="How to print.")
+
+
+def named_path(warehouse_path: str | None) -> str | None:
+    """The path given after the command's name, else before it."""
+    return warehouse_path or click.get_current_context().find_root().params.get("warehouse_path")
+
+
+def pass_warehouse(command: Command) -> Command:
+    """Give a command `--warehouse`, and the opened warehouse as its first argument."""
+
+    @warehouse_option
+    @functools.wraps(command)
+    def with_warehouse(warehouse_path: str | None, **options: Any) -> None:
+        command(tastedb.open(named_path(warehouse_path)), **options)
+
+    return with_warehouse
+
+
+def say(*parts: RenderableType) -> None:
+    """Print text as it is, and tables from `tastedb.terminal`."""
+    from rich.console import Console
+
+    from tastedb.terminal import plain
+
+    # In a pipe or a log, nothing should be folded to fit a screen.
+    console = Console(width=None if sys.stdout.isatty() else 10_000)
+    for part in parts:
+        console.print(plain(part) if isinstance(part, str) else part)
+
+
+def say_json(value: object) -> None:
+    click.echo(json.dumps(value, indent=2, ensure_ascii=False, default=str))
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """A bar for the step under way, drawn only on a terminal."""
+    if not sys.stderr.isatty():
+        yield lambda label, done: None
+        return
+    from rich import progress
+    from rich.console import Console
+
+    columns = progress.TextColumn("{task.description}"), progress.BarColumn()
+    with progress.Progress(
+        *columns, progress.TimeElapsedColumn(), console=Console(stderr=True), transient=True
+    ) as bars:
+
+        def show(label: str, done: float) -> None:
+            if not bars.tasks or bars.tasks[0].description != label:
+                for finished in bars.task_ids:
+                    bars.remove_task(finished)
+                bars.add_task(label, total=None)
+            if done:
+                bars.update(bars.task_ids[0], total=1, completed=done)
+
+        yield show

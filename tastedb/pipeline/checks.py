@@ -1,0 +1,42 @@
+"""What is measured of a table once it is built: that its key holds, and a digest of its rows."""
+
+from duckdb import DuckDBPyConnection
+
+from tastedb.errors import TasteError
+from tastedb.pipeline.ledger import WHOLE
+from tastedb.quoting import identifier
+
+
+def check_key(db: DuckDBPyConnection, table: str, key: tuple[str, ...], where: str = "true") -> None:
+    if not key:
+        return
+    columns = ", ".join(map(identifier, key))
+    has_null = " OR ".join(f"{identifier(column)} IS NULL" for column in key)
+    # Distinct hashes prove distinct keys, at a fraction of the cost of comparing them.
+    [(is_proven,)] = db.sql(
+        f"SELECT count(DISTINCT CASE WHEN NOT ({has_null}) THEN hash({columns}) END) = count(*)"
+        f" FROM {table} WHERE {where}"
+    ).fetchall()
+    if is_proven:
+        return
+    offender = db.sql(
+        f"SELECT {columns} FROM {table} WHERE {where}"
+        f" GROUP BY ALL HAVING count(*) > 1 OR {has_null} LIMIT 1"
+    ).fetchone()
+    if offender:
+        raise TasteError(
+            f"{table} must have one row per {', '.join(key)}, but {offender} is repeated or null."
+        )
+
+
+def digests_of(db: DuckDBPyConnection, table: str, where: str = "true") -> dict[str, str]:
+    """For each scope with rows, or else for the whole table, a digest that ignores row order."""
+    columns = db.table(table).columns
+    scope = "scope" if "scope" in columns else f"'{WHOLE}'"
+    values = ", ".join(identifier(column) for column in columns if column != "scope") or "0"
+    return dict(
+        db.sql(
+            f"SELECT {scope}::VARCHAR, count(*) || ':' || sum(hash(hash({values})))"
+            f" FROM {table} WHERE {where} GROUP BY 1"
+        ).fetchall()
+    )

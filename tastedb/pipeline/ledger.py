@@ -1,0 +1,95 @@
+"""What a warehouse's results were built from, and so what is out of date."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass
+
+from duckdb import DuckDBPyConnection
+
+from tastedb import settings
+from tastedb.pipeline.graph import Graph
+from tastedb.pipeline.step import Step, digest
+from tastedb.quoting import rows
+from tastedb.scopes import DEFAULT_SCOPES, SCOPES
+
+WHOLE = ""
+HOLDINGS = "tastedb_core.holdings"
+
+
+@dataclass
+class Build:
+    family: str
+    signature: str
+    recipe: str
+    facts_version: int
+    note: str | None
+
+
+class Ledger:
+    def __init__(self, db: DuckDBPyConnection, graph: Graph) -> None:
+        self.graph = graph
+        self.settings = settings.read(db)
+        [(self.facts_version,)] = db.sql("SELECT facts_version FROM tastedb_raw.meta").fetchall()
+        builds = db.sql("FROM tastedb_core.ledger_builds").fetchall()
+        self.builds = {(step, scope): Build(*rest) for step, scope, *rest in builds}
+        self.digests: defaultdict[str, dict[str, str]] = defaultdict(dict)
+        for table, scope, contents in db.sql("FROM tastedb_core.ledger_digests").fetchall():
+            self.digests[table][scope] = contents
+        self._recipes: dict[str, str] = {}
+
+    def save(self, db: DuckDBPyConnection) -> None:
+        builds = [(*part, *astuple(build)) for part, build in self.builds.items()]
+        digests = [(table, *part) for table, parts in self.digests.items() for part in parts.items()]
+        for table, records in {"ledger_builds": builds, "ledger_digests": digests}.items():
+            db.execute(f"DELETE FROM tastedb_core.{table}")
+            if records:
+                db.execute(f"INSERT INTO tastedb_core.{table} {rows(records)}")
+
+    @property
+    def scopes(self) -> list[str]:
+        """The scopes that have data."""
+        return [scope for scope in SCOPES if scope in self.digests[HOLDINGS]]
+
+    def built_parts(self, step: Step) -> list[str]:
+        return [scope for name, scope in self.builds if name == step.name]
+
+    def parts(self, step: Step, asked: Sequence[str]) -> list[str]:
+        """The parts to bring up to date. A scope that was once asked for is kept up to date."""
+        if step.per != "scope":
+            return [WHOLE]
+        built = {scope for (_, scope), build in self.builds.items() if build.family == step.family}
+        wanted = asked or built.union(DEFAULT_SCOPES.get(step.family, SCOPES))
+        return [scope for scope in self.scopes if scope in wanted]
+
+    def recipe(self, step: Step) -> str:
+        """A digest of the code and settings of a step and of all those upstream."""
+        if step.name not in self._recipes:
+            upstream = [self.recipe(parent) for parent in self.graph.parents(step)]
+            self._recipes[step.name] = digest(self._method(step), upstream)
+        return self._recipes[step.name]
+
+    def signature(self, step: Step, scope: str) -> str:
+        """A digest of a step's code, its settings and the contents of its inputs."""
+        inputs = [
+            (table, part, contents)
+            for table in step.inputs
+            for part, contents in sorted(self.digests[table].items())
+            if WHOLE in (part, scope) or part == scope
+        ]
+        return digest(self._method(step), inputs)
+
+    def _method(self, step: Step) -> tuple[object, ...]:
+        return step.code, [self.settings[key] for key in step.settings]
+
+    def is_unchanged(self, step: Step, scope: str) -> bool:
+        build = self.builds.get((step.name, scope))
+        return build is not None and build.signature == self.signature(step, scope)
+
+    def is_current(self, steps: Sequence[Step], asked: Sequence[str]) -> bool:
+        """Whether there is nothing to do, judged without reading any facts."""
+        return all(
+            self.is_unchanged(step, scope)
+            and self.builds[step.name, scope].facts_version == self.facts_version
+            for step in steps
+            for scope in self.parts(step, asked)
+        )

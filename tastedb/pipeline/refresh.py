@@ -1,0 +1,92 @@
+"""A refresh: the steps that a request needs, run on one draft and published together."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from tastedb.errors import UsageError
+from tastedb.pipeline.graph import BY_DEFAULT, ON_REQUEST, Graph, graph
+from tastedb.pipeline.ledger import Ledger
+from tastedb.pipeline.runner import Outcome, Progress, Runner
+from tastedb.pipeline.shape import reshape, shapes, stored_shapes
+from tastedb.pipeline.step import Step
+from tastedb.scopes import SCOPES
+from tastedb.warehouse.store import Draft, Store
+
+RunStep = Callable[[Runner, Step], object]
+"""Calls `runner.run(step)`. An orchestrator passes one that does so inside a task."""
+
+
+@dataclass(frozen=True)
+class Refreshed:
+    outcomes: list[Outcome]
+    """Empty if there was nothing to do."""
+
+    @property
+    def built(self) -> list[Outcome]:
+        return [outcome for outcome in self.outcomes if outcome.outcome == "built"]
+
+    def summary(self) -> list[str]:
+        """What was done, and what the steps have to say, in sentences."""
+        if not self.built:
+            return ["Everything is up to date."]
+        seconds = sum(outcome.seconds for outcome in self.outcomes)
+        notes = [f"{o.scope}: {o.note}".removeprefix(": ") for o in self.built if o.note]
+        return [
+            f"Built {len(self.built)} of {len(self.outcomes)} steps in {seconds:.1f} s.",
+            *dict.fromkeys(notes),
+        ]
+
+
+@dataclass(frozen=True)
+class Refresh:
+    only: Sequence[str] = ()
+    scopes: Sequence[str] = ()
+    progress: Progress = lambda label, done: None  # noqa: E731
+    run_step: RunStep = Runner.run
+    steps: Graph | None = None
+
+    def __post_init__(self) -> None:
+        _require_known("family", self.only, (*BY_DEFAULT, *ON_REQUEST))
+        _require_known("scope", self.scopes, SCOPES)
+
+    @property
+    def graph(self) -> Graph:
+        return self.steps or graph()
+
+    @property
+    def plan(self) -> list[Step]:
+        return self.graph.plan(self.only or BY_DEFAULT)
+
+    def publish(self, store: Store) -> Refreshed:
+        """Bring the warehouse up to date. If it is already, nothing is copied."""
+        with store.read() as db:
+            if stored_shapes(db) == shapes(self.graph):
+                ledger = Ledger(db, self.graph)
+                if ledger.is_current(self.plan, self.scopes):
+                    self._require_data(ledger)
+                    return Refreshed([])
+        with store.write() as draft:
+            return self.apply(draft)
+
+    def apply(self, draft: Draft) -> Refreshed:
+        reshape(draft.db, self.graph)
+        runner = Runner(draft.db, self.graph, self.scopes, self.progress)
+        for step in self.plan:
+            self.run_step(runner, step)
+        self._require_data(runner.ledger)
+        runner.finish()
+        return Refreshed(runner.outcomes)
+
+    def _require_data(self, ledger: Ledger) -> None:
+        missing = [scope for scope in self.scopes if scope not in ledger.scopes]
+        if missing and any(step.per == "scope" for step in self.plan):
+            raise UsageError(
+                f"There is no data for {', '.join(missing)}. "
+                f"Scopes with data: {', '.join(ledger.scopes) or 'none'}."
+            )
+
+
+def _require_known(kind: str, names: Sequence[str], known: Sequence[str]) -> None:
+    for name in names:
+        if name not in known:
+            raise UsageError(f"There is no {kind} {name!r}. Choose from: {', '.join(known)}.")

@@ -1,0 +1,149 @@
+"""Runs steps on a draft of the warehouse, skipping those that are unchanged."""
+
+import pkgutil
+import time
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import astuple, dataclass
+from datetime import UTC, datetime
+from typing import Any, Literal
+
+from duckdb import DuckDBPyConnection
+
+from tastedb.pipeline import narrowing
+from tastedb.pipeline.checks import check_key, digests_of
+from tastedb.pipeline.graph import Graph
+from tastedb.pipeline.job import Job
+from tastedb.pipeline.ledger import WHOLE, Build, Ledger
+from tastedb.pipeline.narrowing import Part
+from tastedb.pipeline.step import LISTENERS, Model, PythonStep, Step, qualified
+from tastedb.quoting import rows
+
+Progress = Callable[[str, float], None]
+"""Hears what is being built, and the share of it that is done."""
+
+
+@dataclass
+class Outcome:
+    """A row of `runs`."""
+
+    step: str
+    scope: str
+    started_at: datetime
+    seconds: float = 0
+    outcome: Literal["built", "skipped"] = "skipped"
+    rows: int | None = None
+    users: int | None = None
+    note: str | None = None
+
+
+class Runner:
+    def __init__(
+        self, db: DuckDBPyConnection, graph: Graph, scopes: Sequence[str], progress: Progress
+    ) -> None:
+        self.db, self.scopes, self.progress = db, scopes, progress
+        self.ledger = Ledger(db, graph)
+        self.outcomes: list[Outcome] = []
+        self._measured_facts: set[str] = set()
+        self._family, self._memo = "", dict[Hashable, Any]()
+        narrowing.prepare(db)
+
+    def run(self, step: Step) -> list[Outcome]:
+        """Bring one step up to date. Its parents must have been run."""
+        if step.family != self._family:
+            self._family, self._memo = step.family, {}
+        self._measure_facts(step)
+        if step.per == "scope":
+            for scope in set(self.ledger.built_parts(step)) - set(self.ledger.scopes):
+                self._remove(step, scope)
+        outcomes = [self._run_part(step, scope) for scope in self.ledger.parts(step, self.scopes)]
+        self.outcomes += outcomes
+        return outcomes
+
+    def finish(self) -> None:
+        self.ledger.save(self.db)
+        runs = "tastedb_core.ledger_runs"
+        self.db.execute(
+            f"INSERT INTO {runs} SELECT (SELECT coalesce(max(run_id), 0) + 1 FROM {runs}), *"
+            f" FROM ({rows(map(astuple, self.outcomes))})"
+        )
+
+    def _measure_facts(self, step: Step) -> None:
+        for table in step.inputs:
+            if table.startswith("tastedb_raw.") and table not in self._measured_facts:
+                self._measured_facts.add(table)
+                self.ledger.digests[table] = digests_of(self.db, table)
+
+    def _remove(self, step: Step, scope: str) -> None:
+        """Take out the results for a scope that no longer has data."""
+        self._clear(step, Part.of_scope(self.db, scope))
+        del self.ledger.builds[step.name, scope]
+        for table in step.outputs:
+            self.ledger.digests[table].pop(scope, None)
+
+    def _run_part(self, step: Step, scope: str) -> Outcome:
+        outcome = Outcome(step.name, scope, datetime.now(UTC).replace(tzinfo=None))
+        started = time.perf_counter()
+        if not self.ledger.is_unchanged(step, scope):
+            self._build(step, scope, outcome)
+        build = self.ledger.builds[step.name, scope]
+        build.facts_version = self.ledger.facts_version
+        outcome.note, outcome.seconds = build.note, time.perf_counter() - started
+        return outcome
+
+    def _build(self, step: Step, scope: str, outcome: Outcome) -> None:
+        label = f"{step.name} {scope}".strip()
+        self.progress(label, 0)
+        part = self._part(step, scope)
+        settings = {key: self.ledger.settings[key] for key in step.settings}
+        job = Job(self.db, step, scope, part, settings, self._memo, lambda d: self.progress(label, d))
+        if not _is_view(step):
+            self._clear(step, part)
+            if step.per == "user":
+                outcome.users = part.record_listeners(step)
+            if outcome.users != 0:
+                part.narrow([*step.inputs, *step.outputs])
+                _execute(step, job)
+            outcome.rows = job.rows_written
+        signature = self.ledger.signature(step, scope)
+        for table in step.writes:
+            check_key(self.db, qualified(table.name), table.key, part.condition)
+            self._measure_output(step, qualified(table.name), scope, part)
+        self.ledger.builds[step.name, scope] = Build(
+            step.family, signature, self.ledger.recipe(step), 0, " ".join(job.notes) or None
+        )
+        outcome.outcome = "built"
+
+    def _part(self, step: Step, scope: str) -> Part:
+        if step.per == "scope":
+            return Part.of_scope(self.db, scope)
+        last = self.ledger.builds.get((step.name, scope))
+        if step.per == "user" and last and last.recipe == self.ledger.recipe(step):
+            return Part.of_changed_users(self.db, step)
+        return Part(self.db)
+
+    def _clear(self, step: Step, part: Part) -> None:
+        for table in () if _is_view(step) else step.writes:
+            if not table.keeps_rows:
+                part.clear(qualified(table.name))
+
+    def _measure_output(self, step: Step, table: str, scope: str, part: Part) -> None:
+        digests = self.ledger.digests
+        if step.per == "user":
+            # Its rows follow from these two, so the unchanged users' rows need not be read.
+            digests[table] = {WHOLE: self.ledger.recipe(step) + digests[LISTENERS].get(WHOLE, "")}
+        elif step.per == "scope":
+            digests[table].pop(scope, None)
+            digests[table] |= digests_of(self.db, table, part.condition)
+        else:
+            digests[table] = digests_of(self.db, table)
+
+
+def _is_view(step: Step) -> bool:
+    return isinstance(step, Model) and step.is_view
+
+
+def _execute(step: Step, job: Job) -> None:
+    if isinstance(step, PythonStep):
+        pkgutil.resolve_name(step.call)(job)
+    elif isinstance(step, Model):
+        job.insert(step.name, step.sql)

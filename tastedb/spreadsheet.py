@@ -1,0 +1,16 @@
+"""CSV whose text stays text when a spreadsheet opens it."""
+
+from duckdb import DuckDBPyRelation
+
+from tastedb.quoting import identifier
+
+
+def as_text_cells(relation: DuckDBPyRelation) -> DuckDBPyRelation:
+    """Put an apostrophe before any text that a spreadsheet would run as a formula."""
+    cells = []
+    for position, (name, kind) in enumerate(zip(relation.columns, relation.types, strict=True), 1):
+        cell = f"#{position}"
+        if kind.id in ("varchar", "enum"):
+            cell = rf"regexp_replace({cell}, '^(\s*[=+@-]|[\t\r])', '''\1')"
+        cells.append(f"{cell} AS {identifier(name)}")
+    return relation.project(", ".join(cells))

@@ -1,0 +1,64 @@
+"""Opening a warehouse file with DuckDB, and refusing what is not one."""
+
+import re
+import tempfile
+import time
+import uuid
+from pathlib import Path
+
+import duckdb
+from duckdb import DuckDBPyConnection
+
+from tastedb.errors import BusyError, TasteError
+from tastedb.quoting import literal
+
+FORMAT_VERSION = 1
+CATALOG = "tastedb"
+
+
+def connect(path: Path, *, read_only: bool, patience: float = 0) -> DuckDBPyConnection:
+    """A connection to the file that is at `path` now.
+
+    `duckdb.connect(path)` would hand back the snapshot that this process first opened there.
+    """
+    spill = Path(tempfile.gettempdir() if read_only else path.parent) / f"tastedb-{uuid.uuid4()}"
+    db = duckdb.connect(
+        ":memory:", config={"autoinstall_known_extensions": False, "temp_directory": str(spill)}
+    )
+    db.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false")
+    deadline = time.monotonic() + patience
+    while True:
+        try:
+            db.execute(f"ATTACH {literal(path)} AS {CATALOG} (TYPE duckdb, READ_ONLY {read_only})")
+            return db.execute(f"USE {CATALOG}")
+        except duckdb.Error as error:
+            holder = re.search(r"Conflicting lock is held in (.*?\(?PID \d+\)?)", str(error))
+            if holder and time.monotonic() < deadline:
+                time.sleep(0.1)
+                continue
+            db.close()
+            if not holder:
+                raise TasteError(f"{path} cannot be opened as a warehouse: {error}") from error
+            raise BusyError(
+                f"{path} is locked by {holder[1]}. Close that program, or have it connect "
+                "read-only: `duckdb -readonly FILE`, or duckdb.connect(FILE, read_only=True)."
+            ) from error
+
+
+def connect_to_warehouse(path: Path, patience: float) -> DuckDBPyConnection:
+    """A read-only connection, provided that the file is a warehouse that this release can read."""
+    if not path.exists():
+        raise TasteError(f"There is no warehouse at {path}. `tastedb load FILE` makes one.")
+    db = connect(path, read_only=True, patience=patience)
+    try:
+        [(version,)] = db.sql("SELECT format_version FROM tastedb_raw.meta").fetchall()
+    except (duckdb.Error, ValueError) as error:
+        db.close()
+        raise TasteError(f"{path} is a DuckDB file, but no tastedb warehouse.") from error
+    if version > FORMAT_VERSION:
+        db.close()
+        raise TasteError(
+            f"{path} has format version {version}, and this tastedb reads up to "
+            f"{FORMAT_VERSION}. Upgrade tastedb."
+        )
+    return db
