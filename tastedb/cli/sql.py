@@ -70,7 +70,11 @@ def _print_json(result: DuckDBPyRelation) -> None:
     # JSON has no NaN or infinity.
     fields = [
         f"{identifier(f'{name}_{position}' if name in result.columns[: position - 1] else name)}"
-        + (f" := if(isfinite(#{position}), #{position}, NULL)" if kind.id in ("float", "double") else f" := #{position}")
+        + (
+            f" := if(isfinite(#{position}), #{position}, NULL)"
+            if kind.id in ("float", "double")
+            else f" := #{position}"
+        )
         for position, (name, kind) in enumerate(zip(result.columns, result.types, strict=True), 1)
     ]
     separator = ""

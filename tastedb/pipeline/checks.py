@@ -7,7 +7,9 @@ from tastedb.pipeline.ledger import WHOLE
 from tastedb.quoting import identifier
 
 
-def check_key(db: DuckDBPyConnection, table: str, key: tuple[str, ...], where: str = "true") -> None:
+def check_key(
+    db: DuckDBPyConnection, table: str, key: tuple[str, ...], where: str = "true"
+) -> None:
     if not key:
         return
     columns = ", ".join(map(identifier, key))
@@ -31,7 +33,7 @@ def check_key(db: DuckDBPyConnection, table: str, key: tuple[str, ...], where: s
 
 def digests_of(db: DuckDBPyConnection, table: str, where: str = "true") -> dict[str, str]:
     """For each scope with rows, or else for the whole table, a digest that ignores row order."""
-    columns = db.table(table).columns
+    columns = db.sql(f"FROM {table}").columns
     scope = "scope" if "scope" in columns else f"'{WHOLE}'"
     values = ", ".join(identifier(column) for column in columns if column != "scope") or "0"
     return dict(

@@ -46,7 +46,9 @@ class Graph:
     def plan(self, families: Sequence[str]) -> list[Step]:
         """What to run for these families. The views in `main` need no running."""
         wanted = [step for step in self.steps if step.family in (ALWAYS, *families)]
-        return [s for s in self.with_ancestors(wanted) if not (isinstance(s, Model) and s.is_public)]
+        return [
+            s for s in self.with_ancestors(wanted) if not (isinstance(s, Model) and s.is_public)
+        ]
 
     @property
     def public_models(self) -> list[Model]:

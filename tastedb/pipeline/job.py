@@ -84,7 +84,9 @@ class Job:
         results = []
         pool = ThreadPoolExecutor(self.threads)
         try:
-            for result in pool.map(lambda start: function(start, min(start + chunk, count)), starts):
+            for result in pool.map(
+                lambda start: function(start, min(start + chunk, count)), starts
+            ):
                 results.append(result)
                 self.progress(len(results) / len(starts))
         finally:

@@ -39,7 +39,9 @@ class Ledger:
 
     def save(self, db: DuckDBPyConnection) -> None:
         builds = [(*part, *astuple(build)) for part, build in self.builds.items()]
-        digests = [(table, *part) for table, parts in self.digests.items() for part in parts.items()]
+        digests = [
+            (table, *part) for table, parts in self.digests.items() for part in parts.items()
+        ]
         for table, records in {"ledger_builds": builds, "ledger_digests": digests}.items():
             db.execute(f"DELETE FROM tastedb_core.{table}")
             if records:
@@ -50,8 +52,10 @@ class Ledger:
         """The scopes that have data."""
         return [scope for scope in SCOPES if scope in self.digests[HOLDINGS]]
 
-    def built_parts(self, step: Step) -> list[str]:
-        return [scope for name, scope in self.builds if name == step.name]
+    def emptied_scopes(self, step: Step) -> list[str]:
+        """The scopes that have results from `step`, but no longer any data."""
+        built = {scope for name, scope in self.builds if name == step.name}
+        return sorted(built - {WHOLE, *self.scopes})
 
     def parts(self, step: Step, asked: Sequence[str]) -> list[str]:
         """The parts to bring up to date. A scope that was once asked for is kept up to date."""
@@ -87,7 +91,7 @@ class Ledger:
 
     def is_current(self, steps: Sequence[Step], asked: Sequence[str]) -> bool:
         """Whether there is nothing to do, judged without reading any facts."""
-        return all(
+        return not any(map(self.emptied_scopes, steps)) and all(
             self.is_unchanged(step, scope)
             and self.builds[step.name, scope].facts_version == self.facts_version
             for step in steps

@@ -37,7 +37,7 @@ class Part:
 
     def narrow(self, tables: Iterable[str]) -> None:
         for table in tables if self.column else ():
-            if self.column in self.db.table(table).columns:
+            if self.column in self.db.sql(f"FROM {table}").columns:
                 self._narrowed.add(table)
                 self.db.execute(
                     f"CREATE OR REPLACE VIEW narrowed.{table} AS"

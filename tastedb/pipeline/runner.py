@@ -52,9 +52,8 @@ class Runner:
         if step.family != self._family:
             self._family, self._memo = step.family, {}
         self._measure_facts(step)
-        if step.per == "scope":
-            for scope in set(self.ledger.built_parts(step)) - set(self.ledger.scopes):
-                self._remove(step, scope)
+        for scope in self.ledger.emptied_scopes(step):
+            self._remove(step, scope)
         outcomes = [self._run_part(step, scope) for scope in self.ledger.parts(step, self.scopes)]
         self.outcomes += outcomes
         return outcomes
@@ -95,7 +94,9 @@ class Runner:
         self.progress(label, 0)
         part = self._part(step, scope)
         settings = {key: self.ledger.settings[key] for key in step.settings}
-        job = Job(self.db, step, scope, part, settings, self._memo, lambda d: self.progress(label, d))
+        job = Job(
+            self.db, step, scope, part, settings, self._memo, lambda d: self.progress(label, d)
+        )
         if not _is_view(step):
             self._clear(step, part)
             if step.per == "user":

@@ -15,7 +15,7 @@ SELECT
     (row_number() OVER (PARTITION BY scope ORDER BY items DESC, id_order) - 1)::INTEGER AS "user",
     items,
     rarest_item,
-    (md5_number(getvariable('seed') || ':' || user_id) >> 64)::UBIGINT AS seed
+    md5_number_lower(getvariable('seed') || ':' || user_id) AS seed
 FROM collections
 JOIN tastedb_core.users USING (user_key)
 ORDER BY scope, user_key
