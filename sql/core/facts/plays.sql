@@ -1,0 +1,21 @@
+-- One row per play, however often it was loaded, and whether it counts as a listen.
+-- per: user
+SELECT
+    user_key,
+    started_at,
+    has_time_of_day,
+    song_key,
+    artist_key,
+    album_key,
+    genre_key,
+    ms_played,
+    format,
+    CASE
+        WHEN is_excluded THEN 'excluded'
+        WHEN is_private THEN 'private'
+        WHEN ms_played < 1000 * getvariable('min_play_seconds')::DOUBLE THEN 'short'
+        WHEN ms_played IS NULL AND is_skipped THEN 'skipped'
+    END::ENUM('excluded', 'private', 'short', 'skipped') AS not_counted,
+    not_counted IS NULL AS is_listen
+FROM tastedb_core.stored_plays
+ANTI JOIN tastedb_core.repeated_plays USING (play_id)

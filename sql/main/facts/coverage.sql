@@ -1,0 +1,12 @@
+-- One row: how much of the data has a genre and an album. A share is null without such data.
+SELECT
+    count(*) AS listens,  -- Plays that count as listens.
+    count(genre_key) / nullif(count(*), 0) AS genre_share,  -- The share of listens with a genre.
+    count(album_key) / nullif(count(*), 0) AS album_share,  -- The share of listens with an album.
+    (
+        SELECT count(genre_key) / nullif(count(*), 0)
+        FROM tastedb_core.likes AS likes
+        JOIN tastedb_core.items AS items USING (item_key)
+    ) AS like_genre_share  -- The share of likes whose item has a genre.
+FROM tastedb_core.plays
+WHERE is_listen

@@ -1,0 +1,79 @@
+"""Adding facts, taking them back, and repairing what they mean."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from tastedb.api.base import Base
+from tastedb.errors import UsageError
+from tastedb.ingest import removal, repairs
+
+if TYPE_CHECKING:
+    from tastedb.ingest.readers.batch import Kind
+    from tastedb.ingest.receipt import Receipt
+
+
+class Loading(Base):
+    def load(
+        self,
+        *sources: object,
+        kind: Kind | None = None,
+        map: Mapping[str, str | int] | None = None,
+        user: str | int | None = None,
+        timezone: str | None = None,
+        replace: bool = False,
+        dry_run: bool = False,
+        **reading: Any,
+    ) -> Receipt:
+        """Add the rows of files, archives, folders, data frames, Arrow tables or ibis tables.
+
+        The call is one load: all of it is stored, or none. With `replace`, its likes are the full
+        list for its users. `reading` takes `date_order`, `encoding`, `separator`, `sheet` and
+        `header`.
+        """
+        from tastedb.ingest.load import load
+        from tastedb.ingest.readers.batch import Options
+
+        if not sources:
+            raise UsageError("There is nothing to load.")
+        if user is not None and not (user := str(user).strip()):
+            raise UsageError("--user cannot be blank.")
+        columns = {field: str(column) for field, column in sorted((map or {}).items())}
+        options = Options(kind=kind, map=columns, user=user, timezone=timezone, **reading)
+        return load(self.store, sources, options, replace=replace, dry_run=dry_run)
+
+    def loaded(self, load_id: int) -> dict[str, Any]:
+        """The row of `loads` with this number."""
+        with self.store.read() as db:
+            loads = db.sql(f"FROM main.loads WHERE load_id = {int(load_id)}")
+            if row := loads.fetchone():
+                return dict(zip(loads.columns, row, strict=True))
+        raise UsageError(f"There is no load {load_id}. `tastedb sql 'FROM loads'` lists them.")
+
+    def undo(self, load_id: int) -> None:
+        """Take a load back. What another load also brought stays."""
+        self.loaded(load_id)
+        with self.store.write() as draft:
+            removal.undo(draft.db, int(load_id))
+            draft.facts_changed()
+
+    def merge_artist(self, artist: str, into: str) -> None:
+        """Count one artist, given by name or id, as another, with their songs and albums."""
+        repairs.merge(self.store, artist, into)
+
+    def keep_apart(self, spelling: str) -> None:
+        """Make an exact spelling an artist of its own, whatever it folds to or would join."""
+        repairs.keep_apart(self.store, spelling)
+
+    def remove_alias(self, artist: str) -> None:
+        """Reverse `merge_artist` or `keep_apart`."""
+        repairs.remove_alias(self.store, artist)
+
+    def exclude(self, level: str, name: str, artist: str | None = None) -> None:
+        """Stop counting the likes and plays of an artist, album, song, item or genre."""
+        repairs.exclude(self.store, level, name, artist)
+
+    def include(self, level: str, name: str, artist: str | None = None) -> None:
+        """Reverse `exclude`."""
+        repairs.include(self.store, level, name, artist)

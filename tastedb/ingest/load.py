@@ -1,0 +1,128 @@
+"""One load: from batches in the common columns to the raw layer, with every row accounted for."""
+
+import json
+import zoneinfo
+from collections.abc import Sequence, Set
+from datetime import UTC, datetime
+from pathlib import Path
+
+from duckdb import DuckDBPyConnection
+
+from tastedb.errors import TasteError, UsageError
+from tastedb.facts.repeats import find_repeats
+from tastedb.ingest import readers
+from tastedb.ingest.names import fold
+from tastedb.ingest.readers.batch import Options, PassedOver
+from tastedb.ingest.receipt import Receipt
+from tastedb.ingest.removal import scrub
+from tastedb.ingest.script import define, insert, run
+from tastedb.ingest.sources import digest_of, name_of
+from tastedb.ingest.staging import Staging
+from tastedb.quoting import literal
+from tastedb.warehouse.store import Store
+
+
+def load(
+    store: Store, sources: Sequence[object], options: Options, *, replace: bool, dry_run: bool
+) -> Receipt:
+    source_digest = digest_of(sources, options, replace)
+    if source_digest and store.exists() and not dry_run:
+        with store.read() as db:
+            if repeated := _repeated(db, source_digest):
+                return repeated
+    with store.write() as draft:
+        db, receipt = draft.db, Receipt()
+        [(load_id, salt)] = db.sql("SELECT last_load_id + 1, salt FROM tastedb_raw.meta").fetchall()
+        now = datetime.now(UTC).replace(tzinfo=None)
+        define(db, load_id=load_id, salt=salt, loaded_at=str(now), is_replacing=replace)
+        _stage(db, sources, options, draft.scratch, receipt)
+        kinds = {batch.kind for batch, _ in receipt.files}
+        if replace and "likes" not in kinds:
+            raise UsageError("--replace is for likes, and this load has none.")
+        _fold_names(db, draft.scratch)
+        _check_zones(db, run(db, "clean"), receipt)
+        _store(db, kinds, receipt)
+
+        [(content_digest,)] = run(db, "finish")
+        if repeated := _repeated(db, content_digest):
+            receipt.repeats = repeated.repeats
+        if repeated or dry_run:
+            draft.discard()
+            return receipt
+        names = ", ".join(map(name_of, sources))
+        record = load_id, now, names, *receipt.counts, replace, source_digest, content_digest
+        insert(db, "tastedb_raw.loads", [record])
+        forgotten = "SELECT DISTINCT user_id FROM clean_users WHERE reason = 'forgotten user'"
+        for (user_id,) in db.sql(forgotten).fetchall():
+            scrub(db, user_id)
+        draft.facts_changed()
+        receipt.load_id = load_id
+    return receipt
+
+
+def _repeated(db: DuckDBPyConnection, digest: str) -> Receipt | None:
+    """What comes of bringing again exactly what an earlier load brought."""
+    for load_id, rows_read, set_aside in run(db, "same_load", digest=digest):
+        return Receipt(repeats=load_id, rows_read=rows_read, set_aside=set_aside or {})
+    return None
+
+
+def _stage(
+    db: DuckDBPyConnection,
+    sources: Sequence[object],
+    options: Options,
+    scratch: Path,
+    receipt: Receipt,
+) -> None:
+    staging = Staging(db, options.user)
+    for source in sources:
+        for batch in readers.read(db, source, options, scratch):
+            if isinstance(batch, PassedOver):
+                receipt.passed_over.append(batch)
+                continue
+            with readers.explained(batch.source):
+                rows, notes = staging.add(batch)
+            receipt.files.append((batch, rows))
+            receipt.rows_read += rows
+            receipt.notes = list(dict.fromkeys([*receipt.notes, *batch.notes, *notes]))
+
+
+def _fold_names(db: DuckDBPyConnection, scratch: Path) -> None:
+    """Case folding and NFKC are beyond DuckDB, so Python does the names that are not ASCII."""
+    if spellings := run(db, "trim"):
+        path = scratch / "foldings.json"
+        foldings = [{"spelling": spelling, "folding": fold(spelling)} for (spelling,) in spellings]
+        path.write_text(json.dumps(foldings), encoding="ascii")
+        db.execute(f"COPY foldings FROM {literal(path)} (FORMAT json, ARRAY true)")
+
+
+def _check_zones(
+    db: DuckDBPyConnection, spelled: list[tuple[str, str, bool]], receipt: Receipt
+) -> None:
+    known = {zone.lower(): zone for zone in zoneinfo.available_timezones()} if spelled else {}
+    for zone, source, is_of_users in spelled:
+        if zone.lower() not in known:
+            problem = f"{source}: {zone!r} is not a named time zone, such as Europe/Paris"
+            if is_of_users:
+                raise TasteError(f"{problem}. Only a name tells when the clocks change.")
+            receipt.notes.append(f"{problem}, and was not used.")
+            break
+    named = [(zone, known[zone.lower()]) for zone, *_ in spelled if zone.lower() in known]
+    insert(db, "zone_names", named)
+
+
+def _store(db: DuckDBPyConnection, kinds: Set[str], receipt: Receipt) -> None:
+    run(db, "keys")
+    receipt.set_aside = dict(run(db, "store_files"))
+    [(receipt.rows_kept,)] = run(db, "store_details")
+    if "likes" in kinds:
+        [(new_likes, receipt.likes_removed)] = run(db, "store_likes")
+        receipt.rows_kept += new_likes
+    if "listens" in kinds:
+        [(plays, earlier)] = run(db, "store_plays")
+        receipt.rows_kept += plays - _repeats_among(db, "near_plays")
+        receipt.rows_kept += _repeats_among(db, "earlier_plays") if earlier else 0
+
+
+def _repeats_among(db: DuckDBPyConnection, plays: str) -> int:
+    return find_repeats(db, lambda sql: sql.replace("tastedb_core.stored_plays", plays))

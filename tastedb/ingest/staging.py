@@ -1,0 +1,89 @@
+"""Copies batches into the tables of staging.sql."""
+
+from duckdb import DuckDBPyConnection
+
+from tastedb.ingest.readers.batch import Batch
+from tastedb.ingest.script import insert, run, scalar
+
+DEFAULT_USER = "me"
+USER = ("user_id", "timezone")
+MUSIC = (
+    *("artist_id", "artist", "album_id", "album", "album_artist"),
+    *("song_id", "song", "item_id", "item", "genre", "set_aside"),
+)
+PLAY = ("time", "has_time_of_day", "ms_played", "is_skipped", "is_private")
+COLUMNS_OF = {
+    "likes": (*USER, *MUSIC, "time"),
+    "listens": (*USER, *MUSIC, *PLAY),
+    "items": MUSIC,
+    "users": (*USER, "set_aside"),
+}
+
+
+class Staging:
+    def __init__(self, db: DuckDBPyConnection, user: str | None) -> None:
+        self.db, self.user = db, user
+        self.file_id: int = scalar(db, "SELECT last_file_id FROM tastedb_raw.meta")
+        self.last_ref = {"user": 0, "music": 0}
+        run(db, "staging")
+
+    def add(self, batch: Batch) -> tuple[int, list[str]]:
+        """Stage a batch. Gives its number of rows, and what was assumed about its users."""
+        self.file_id += 1
+        columns = [column for column in COLUMNS_OF[batch.kind] if column in batch.columns]
+        same_user = self._number(batch, "user", "spelled_users", [c for c in columns if c in USER])
+        same_music = self._number(batch, "music", "spelled_music", [c for c in columns if c in MUSIC])
+        carried = "".join(f", source.{column}" for column in columns if column in PLAY)
+        # DuckDB takes a data frame for one row, and would build its hash tables from it.
+        self.db.execute("SET disabled_optimizers = 'join_order,build_side_probe_side'")
+        rows = scalar(
+            self.db,
+            f"INSERT INTO staged_rows BY NAME SELECT user_ref, music_ref{carried}"
+            f" FROM {batch.relation} AS source"
+            f" JOIN batch_user ON {same_user} JOIN batch_music ON {same_music}",
+        )
+        self.db.execute("RESET disabled_optimizers")
+        given_user, notes = self._owner(batch)
+        has_artists = bool({"artist", "artist_id"} & {*columns})
+        has_songs = bool({"song", "song_id", "item", "item_id"} & {*columns})
+        file = self.file_id, batch.source, batch.format, batch.kind, rows
+        insert(self.db, "staged_files", [(*file, has_artists, has_songs, given_user)])
+        return rows, notes if rows else []
+
+    def _number(self, batch: Batch, what: str, table: str, columns: list[str]) -> str:
+        """Number the distinct values of `columns`. Gives the condition that joins rows to them."""
+        first_row = "min(row_number)" if "row_number" in batch.columns else "NULL"
+        self.last_ref[what] += scalar(
+            self.db,
+            f"CREATE OR REPLACE TEMP TABLE batch_{what} AS"
+            f" SELECT ({self.last_ref[what]} + row_number() OVER ())::INTEGER AS {what}_ref, * FROM ("
+            f" SELECT count(*) AS row_count, {first_row} AS first_row, {', '.join(columns)}"
+            f" FROM {batch.relation} GROUP BY ALL HAVING row_count > 0)",
+        )
+        types = self.db.table(f"batch_{what}").select(*columns).types if columns else []
+        texts = [_as_text(column, kind.id) for column, kind in zip(columns, types, strict=True)]
+        self.db.execute(
+            f"INSERT INTO {table} BY NAME SELECT {self.file_id} AS file_id,"
+            f" {what}_ref, row_count, first_row, {', '.join(texts)} FROM batch_{what}"
+        )
+        matches = (f"source.{name} IS NOT DISTINCT FROM batch_{what}.{name}" for name in columns)
+        return " AND ".join(matches) or "true"
+
+    def _owner(self, batch: Batch) -> tuple[str | None, list[str]]:
+        """The user to whom all the batch's rows go, if any, and a note on that choice."""
+        if batch.kind == "items":
+            return None, []
+        if "user_id" not in batch.columns:
+            note = f"No user is named, so the rows are for {DEFAULT_USER!r}; --user names another."
+            return (self.user, []) if self.user else (DEFAULT_USER, [note])
+        count = "SELECT count(DISTINCT trimmed(user_id::VARCHAR)) FROM batch_user"
+        if self.user and scalar(self.db, count) > 1:
+            return None, ["The rows name several users, who keep their ids in spite of --user."]
+        return self.user, []
+
+
+def _as_text(column: str, sql_type: str) -> str:
+    """A data frame holds whole numbers as floats once one is missing: 7.0 is the id 7."""
+    if sql_type not in ("float", "double"):
+        return column
+    return f"nullif(regexp_replace({column}::VARCHAR, '\\.0$', ''), 'nan') AS {column}"
