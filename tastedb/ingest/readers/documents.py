@@ -1,0 +1,151 @@
+"""JSON and JSON lines. Every value has a dotted path, such as `track.artists.0`, for a name."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+import duckdb
+import numpy as np
+
+from tastedb.errors import TasteError
+from tastedb.ingest.readers import limits
+from tastedb.ingest.readers.table import Table, UnrecognisedError, aliased, literal, path_literal
+from tastedb.ingest.readers.text import UTF8, Text
+
+START = re.compile(r'\s*(\{\s*["}]|\[\s*[\[\]{"])')
+_SAMPLE_RECORDS = 100
+_NOT_STRUCTURE = bytes(set(range(256)) - set(b'[]{}"'))
+
+
+class Document(Table):
+    is_text = True
+
+    def __init__(self, db: duckdb.DuckDBPyConnection, text: Text) -> None:
+        if not text.head.strip():
+            raise UnrecognisedError(text.source, "it is empty")
+        is_ready = text.encoding == UTF8 and not text.start.startswith(b"\xef\xbb\xbf")
+        self.path = text.path if is_ready else text.as_utf8()
+        self.db = db
+        self.text = text
+        head = text.head.lstrip()
+        self.is_lines = bool(re.match(r"\{.*\}\s*\n\s*\{", head))
+        shape, self.limit = "unstructured", limits.JSON_DOCUMENT_BYTES
+        if head.startswith("[") or self.is_lines:
+            shape = "newline_delimited" if self.is_lines else "array"
+            self.limit = limits.JSON_RECORD_BYTES
+        size = self.path.stat().st_size
+        if shape == "unstructured" and size > self.limit:
+            raise TasteError(f"{text.source}: {self._too_large()}")
+        if _nests_too_deep(self.path):
+            raise TasteError(f"{text.source}: nested past the limit of {limits.JSON_DEPTH} levels")
+        relation = (
+            f"read_json_objects({path_literal(self.path)}, format='{shape}', "
+            f"maximum_object_size={min(size + 16, self.limit)}, "
+            "compression='uncompressed', hive_partitioning=false)"
+        )
+        super().__init__(text.source, [], relation)
+        self.notes += text.notes
+        self._learn_names(f"LIMIT {_SAMPLE_RECORDS}")
+
+    def complete(self) -> None:
+        self._learn_names()
+        # A table may come wrapped, as in {"exported": ..., "plays": [...]}.
+        lists = {name.partition(".0.")[0] for name in self.names if ".0." in name}
+        if len(lists) == 1 and self.limit == limits.JSON_DOCUMENT_BYTES:
+            self.relation = self._records(lists.pop())
+            self._learn_names()
+
+    def scan(self, columns: Mapping[str, str], rows: str = "") -> str:
+        names = [name if rows else self.find(name) or name for name in columns.values()]
+        cells = {alias: f"cells[{position}]" for position, alias in enumerate(columns, 1)}
+        pointers = ", ".join(map(_pointer, names))
+        return (
+            f"SELECT {aliased(cells)} FROM "
+            f"(SELECT json_extract_string(json, [{pointers}]) AS cells FROM {self._records(rows)})"
+        )
+
+    def recover(self) -> bool:
+        """Python's parser knows the line of a fault."""
+        if self.path.stat().st_size > limits.JSON_DOCUMENT_BYTES:
+            return False
+        with self.text.open() as stream:
+            for offset, part in enumerate(stream if self.is_lines else [stream.read()]):
+                if self.is_lines and len(part) > self.limit:
+                    raise TasteError(f"{self.source}, line {offset + 1}: {self._too_large()}")
+                try:
+                    json.loads(part.rstrip() or "0", object_hook=len)
+                except json.JSONDecodeError as error:
+                    raise TasteError(
+                        f"{self.source}, line {offset + error.lineno}: "
+                        f"not valid JSON at column {error.colno} ({error.msg})"
+                    ) from error
+        return False
+
+    def line_of(self, value: str) -> int | None:
+        with self.text.open() as stream:
+            return next((n for n, line in enumerate(stream, 1) if f'"{value}"' in line), None)
+
+    def _records(self, rows: str) -> str:
+        """The elements of the list at `rows`. Last.fm gives a list of one as that one alone."""
+        if not rows:
+            return self.relation
+        return (
+            "(SELECT unnest(CASE WHEN starts_with(list, '{') THEN [list] ELSE list -> '$[*]' END) "
+            f"AS json FROM (SELECT json -> {_pointer(rows)} AS list FROM {self.relation}))"
+        )
+
+    def _learn_names(self, limit: str = "") -> None:
+        query = f"SELECT DISTINCT json_structure(json) FROM (FROM {self.relation} {limit})"
+        try:
+            shapes = [json.loads(shape) for (shape,) in self.db.execute(query).fetchall()]
+        except duckdb.InvalidInputException:
+            self.recover()
+            raise
+        shapes.sort(key=lambda shape: (-len(shape), str(shape)))
+        paths = dict.fromkeys(path[1:] for shape in shapes for path in _paths(shape) if path)
+        parents = {path.rpartition(".")[0] for path in paths}
+        self.names = [path for path in paths if path not in parents]
+        self.parents = {path.replace(".0", "") for path in parents}
+        if not self.names:
+            raise UnrecognisedError(self.source, "it holds no records")
+
+    def _too_large(self) -> str:
+        return f"a JSON value is larger than the limit of {self.limit // limits.MIB} MiB"
+
+    def has(self, name: str) -> bool:
+        return name in self.parents or super().has(name)
+
+
+def _paths(shape: object, path: str = "") -> Iterator[str]:
+    yield path
+    if isinstance(shape, dict | list):
+        for key, inner in shape.items() if isinstance(shape, dict) else enumerate(shape):
+            # A dot inside a key is not a step of the path.
+            yield from _paths(inner, f"{path}.{str(key).replace('.', '․')}")
+
+
+def _pointer(path: str) -> str:
+    escaped = path.replace("~", "~0").replace("/", "~1")
+    return literal("/" + escaped.replace(".", "/").replace("․", "."))
+
+
+def _nests_too_deep(path: Path) -> bool:
+    """Counts brackets outside strings, before any recursive code meets them."""
+    depth = quotes = 0
+    with path.open("rb") as stream:
+        while chunk := stream.read(limits.MIB):
+            while chunk.endswith(b"\\") and (following := stream.read(1)):
+                chunk += following
+            if b"\\" in chunk:
+                chunk = re.sub(rb'\\[\\"]', b"", chunk)
+            marks = np.frombuffer(chunk.translate(None, _NOT_STRUCTURE), np.uint8)
+            brackets = np.flatnonzero(marks != ord('"'))
+            quotes_before = quotes + brackets - np.arange(len(brackets))
+            outside = marks[brackets[quotes_before % 2 == 0]]
+            depths = depth + np.cumsum(np.where(np.isin(outside, list(b"[{")), 1, -1))
+            if depths.max(initial=0) > limits.JSON_DEPTH:
+                return True
+            depth = depths[-1] if len(depths) else depth
+            quotes += len(marks) - len(brackets)
+    return False

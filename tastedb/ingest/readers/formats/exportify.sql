@@ -1,0 +1,17 @@
+-- A Spotify playlist saved by Exportify. Its three generations join artists in three ways.
+-- likes: has Track Name, Artist Name(s), Added At; zone UTC
+SELECT
+    CASE
+        WHEN NOT contains("Artist URI(s)", ',') THEN replace("Artist Name(s)", '\,', ',')
+        WHEN "Artist URI(s)" IS NOT NULL
+            THEN replace(regexp_extract("Artist Name(s)", '^(?:\\,|[^,]|,\S)*'), '\,', ',')
+        -- A bare comma, but not those in "Earth, Wind & Fire" and "10,000 Maniacs".
+        WHEN coalesce("Track ID", "Spotify ID") IS NOT NULL
+            THEN regexp_extract("Artist Name(s)", '^(?:\d(?:,\d{3}\b)+|, |[^,])*')
+        ELSE split_part("Artist Name(s)", ';', 1)
+    END AS artist,
+    "Album Name" AS album,
+    "Track Name" AS song,
+    "Genres" AS genre,
+    "Added At" AS time
+FROM records

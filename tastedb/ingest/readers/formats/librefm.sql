@@ -1,0 +1,8 @@
+-- Libre.fm's export, which differs from any other table only by its opening comments.
+-- listens: has Artist, Track, Album, Time; opens (?i)\A(#|\+ACM-)[\s\S]*^(userid\t)?artist\ttrack\talbum\ttime$
+SELECT
+    "Artist" AS artist,
+    "Album" AS album,
+    "Track" AS song,
+    "Time" AS time
+FROM records

@@ -1,0 +1,159 @@
+"""Which column holds which field: the usual headers, and what `--map` says."""
+
+import re
+from collections.abc import Iterable
+
+from tastedb.errors import UsageError
+from tastedb.ingest.readers.batch import Kind, Options
+from tastedb.ingest.readers.table import Table, UnrecognisedError, plain
+
+_USER = "(user|listener|member|customer|account|profile|person)"
+_SONG = "(song|track|recording)"
+_ITEM = "(item|movie|film|game|book|product)"
+_PLAY = "(play|played|listen|listened|listening|stream|streamed|scrobble|scrobbled)"
+_WHEN = "(at|on|time|date|datetime|timestamp)"
+_UNIT = "(utc|gmt|ms|s|iso|unix|epoch)?"
+_LIKED = "(liked|loved|added|saved|favou?rited|created)"
+_ENDED = f"({_PLAY}?end|ended){_WHEN}{_UNIT}"
+
+# Patterns for plain headers, the surest first. Two columns under one pattern are ambiguous.
+_USUAL = {
+    "user_id": ("userid", f"{_USER}id|uid", f"{_USER}(name)?"),
+    "artist": ("artist(name)?", "artists(name)?|artistnames", "performer|band(name)?|singer"),
+    "artist_id": ("artistid|artid",),
+    "album": ("album(name|title)?", "release(name|title)?"),
+    "album_id": ("albumid", "releaseid"),
+    "album_artist": ("albumartists?(name)?",),
+    "song": (f"{_SONG}(name|title)", _SONG),
+    "song_id": (f"{_SONG}id|traid",),
+    "item": (f"{_ITEM}(name|title)?",),
+    "item_id": (f"{_ITEM}id",),
+    "genre": ("genres?(name)?", "(artist|track|song|primary|main)genres?", "tags?"),
+    "time": (
+        f"({_PLAY}{_WHEN}|(date|time){_PLAY}|({_PLAY}?start|started){_WHEN}){_UNIT}",
+        "uts|unix(time|timestamp)?|epoch",
+        f"(event)?(timestamp|datetime|ts){_UNIT}",
+        f"(utc|event|local)?time{_UNIT}",
+        f"date{_UNIT}|when",
+        _ENDED,
+        f"(date)?{_LIKED}{_WHEN}?{_UNIT}",
+    ),
+    "ms_played": (
+        f"(ms|milliseconds){_PLAY}|{_PLAY}(duration|time)?(?<!time)(ms|milliseconds)",
+        f"(secs?|seconds){_PLAY}|{_PLAY}(duration|time)?(secs?|seconds)",
+    ),
+    "timezone": ("(user)?timezone|tz|zone",),
+}
+_ANY_USUAL = re.compile("|".join(["name|title|id", *map("|".join, _USUAL.values())]))
+_LEVELS = ("song", "album", "artist", "item")
+
+
+class NoSuchColumnError(UnrecognisedError, UsageError):
+    """`--map` names a column that the table lacks."""
+
+
+def known(cells: Iterable[str], options: Options) -> int:
+    """How many of these cells read as headers."""
+    mapped = {plain(column) for column in options.map.values() if not column.isdecimal()}
+    return sum(bool(_ANY_USUAL.fullmatch(h)) or h in mapped for h in map(plain, cells) if h)
+
+
+def could_hold(field: str, header: str) -> bool:
+    patterns = (*_USUAL.get(field, ()), "name|title" if field == "song" else field)
+    return any(re.fullmatch(pattern, plain(header)) for pattern in patterns)
+
+
+def mapping(table: Table, options: Options) -> dict[str, str]:
+    """The column for each field that the table has."""
+    found = {field: _named(table, name) for field, name in options.map.items() if name}
+
+    def look_for(field: str, patterns: Iterable[str]) -> None:
+        if field in found or field in options.map or not table.has_header:
+            return
+        free = [name for name in table.names if name not in found.values()]
+        for pattern in patterns:
+            match [name for name in free if re.fullmatch(pattern, plain(name))]:
+                case [name]:
+                    found[field] = name
+                    return
+                case [first, second, *_]:
+                    raise UnrecognisedError(
+                        table.source,
+                        f"both {first!r} and {second!r} could be the {field}; "
+                        f"choose with --map {field}=COLUMN (a header, or a position from 1)",
+                    )
+
+    for field, patterns in _USUAL.items():
+        look_for(field, patterns)
+    if options.kind == "users":
+        look_for("user_id", ["id"])
+        return {field: found[field] for field in ("user_id", "timezone") if field in found}
+    # A bare "title" or "name" belongs to whatever has an id and no name, or else is the song.
+    unnamed = [level for level in _LEVELS if f"{level}_id" in found and level not in found]
+    if "artist" in found and not {"album", "item"}.intersection(unnamed):
+        look_for("song", ["title", "name"])
+    elif unnamed:
+        look_for(unnamed[0], ["title", "name"] if unnamed[0] != "artist" else ["name"])
+    elif not _names_music(found):
+        look_for("item", ["title"])
+    if options.kind == "items" and not any(f"{level}_id" in found for level in _LEVELS):
+        look_for(next((f"{level}_id" for level in _LEVELS if level in found), "item_id"), ["id"])
+    return found
+
+
+def kind(table: Table, found: dict[str, str], options: Options) -> Kind:
+    """What the rows are, given their fields."""
+    if "user_id" in found and options.kind == "users":
+        return "users"
+    if not _names_music(found):
+        if found.keys() == {"user_id", "timezone"} and options.kind is None:
+            return "users"
+        wanted, example = "artists, albums, songs or items", "artist"
+        if options.kind == "users":
+            wanted, example = "users", "user_id"
+        raise UnrecognisedError(
+            table.source,
+            f"no column of {wanted} was recognised ({_listed(table)}); "
+            f"name the columns with --map, such as --map {example}=1",
+        )
+    is_timed = "time" in found and not re.search(_LIKED, plain(found["time"]))
+    is_music = any(field.startswith(("song", "album", "artist")) for field in found)
+    return options.kind or (
+        "listens" if is_music and (is_timed or "ms_played" in found) else "likes"
+    )
+
+
+def query(table: Table, found: dict[str, str]) -> str:
+    """A SELECT of the fields, in the terms of `values.Conversion`."""
+    columns = dict(found)
+    if "ms_played" in found and re.search("(?<!milli)sec", plain(found["ms_played"])):
+        columns["seconds_played"] = columns.pop("ms_played")
+    if "ms_played" in found and re.fullmatch(_ENDED, plain(found.get("time", ""))):
+        unit = "seconds" if "seconds_played" in columns else "ms"
+        columns[f"{unit}_before_time"] = found["ms_played"]
+    if "time" in found and (day := table.find("date")) and day not in found.values():
+        # The day and the time of day may be in two columns.
+        return (
+            "SELECT * EXCLUDE (day) REPLACE (with_day(day::VARCHAR, time::VARCHAR) AS time) "
+            f"FROM ({table.scan(columns | {'day': day})})"
+        )
+    return table.scan(columns)
+
+
+def _names_music(found: dict[str, str]) -> bool:
+    return any(field.removesuffix("_id") in _LEVELS for field in found)
+
+
+def _named(table: Table, column: str) -> str:
+    if column.isdecimal() and 1 <= int(column) <= len(table.names):
+        return table.names[int(column) - 1]
+    if name := table.find(column):
+        return name
+    raise NoSuchColumnError(table.source, f"there is no column {column!r} ({_listed(table)})")
+
+
+def _listed(table: Table) -> str:
+    # Unrecognised headers may well be somebody's data, which must not reach the load's record.
+    if not table.has_header:
+        return f"{len(table.names)} columns and no known header"
+    return "the columns are " + ", ".join(repr(name[:40]) for name in table.names[:20])

@@ -1,0 +1,39 @@
+-- Blank and the words that spreadsheets and scripts write for a missing time or number.
+CREATE OR REPLACE TEMP MACRO is_missing(text) AS
+    regexp_full_match(text, '(?i)[\s\x{a0}]*(#?n/?a|na[nt]|<na>|null|none|\\n|-|0000-00-00.*)?\s*');
+
+-- Stops the scan. `values.py` reads the message.
+CREATE OR REPLACE TEMP MACRO unreadable(problem, text) AS
+    error('unreadable ' || problem || ': ' || trim(text));
+
+-- Seconds, milliseconds, microseconds or nanoseconds since 1970, told apart by size.
+CREATE OR REPLACE TEMP MACRO from_epoch(n) AS make_timestamp(try_cast(
+    n * CASE WHEN abs(n) < 1e11 THEN 1e6 WHEN abs(n) < 1e14 THEN 1e3 WHEN abs(n) < 1e17 THEN 1 ELSE 1e-3 END
+    AS BIGINT
+));
+
+CREATE OR REPLACE TEMP MACRO to_utc(moment, zone) AS
+    CASE WHEN zone = 'UTC' THEN moment ELSE make_timestamp(epoch_us(timezone(zone, moment))) END;
+
+-- A length of time, in which 190,500 has a thousands separator and 190,5 a decimal comma.
+CREATE OR REPLACE TEMP MACRO to_ms(text, ms_per_unit) AS CASE
+    WHEN text IS NULL THEN NULL
+    WHEN ms_per_unit = 1 AND NOT contains(text, '.') AND try_cast(text AS BIGINT) IS NOT NULL
+        THEN text::BIGINT
+    WHEN is_missing(text) THEN NULL
+    WHEN ms_per_unit = 1 AND regexp_full_match(trim(text), '[1-9]\d{0,2}\.\d{3}')
+        THEN unreadable('point', text)
+    WHEN ms_per_unit = 1 AND regexp_full_match(trim(text), '\d{1,3}([,.''\pZ]\d{3})+')
+        THEN regexp_replace(text, '\D', '', 'g')::BIGINT
+    ELSE coalesce(
+        try_cast(try_cast(replace(text, ',', '.') AS DOUBLE) * ms_per_unit AS BIGINT),
+        unreadable('number', text)
+    )
+END;
+
+-- A time of day gets its day from another column.
+CREATE OR REPLACE TEMP MACRO with_day(day, clock) AS CASE
+    WHEN clock IS NULL THEN day
+    WHEN NOT regexp_matches(clock, '^\s*\d\d?:\d\d') THEN clock
+    WHEN NOT is_missing(day) THEN regexp_replace(trim(day), ' 00:00:00$', '') || ' ' || trim(clock)
+END;

@@ -1,0 +1,223 @@
+"""From a source to batches: open each file, recognise it, and select the common columns."""
+
+import os
+import re
+import tempfile
+import zoneinfo
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any, cast, get_args
+
+import duckdb
+
+from tastedb.errors import TasteError, UsageError
+from tastedb.ingest.readers import documents, headers, layouts, values
+from tastedb.ingest.readers.batch import FIELDS, Batch, DateOrder, Kind, Options, PassedOver
+from tastedb.ingest.readers.delimited import Delimited
+from tastedb.ingest.readers.files import File, files
+from tastedb.ingest.readers.table import Table, UnrecognisedError, path_literal
+from tastedb.ingest.readers.text import Text
+
+_ROWS = "read_rows"
+
+
+def read(
+    db: duckdb.DuckDBPyConnection, source: Any, options: Options, scratch: Path
+) -> Iterator[Batch | PassedOver]:
+    """The rows of a path, a pandas or polars frame, an Arrow table or an ibis expression."""
+    _check(options)
+    db.execute(values.MACROS)
+    with tempfile.TemporaryDirectory(dir=scratch) as folder:
+        reader = _Reader(db, options, Path(folder))
+        if isinstance(source, str | os.PathLike):
+            yield from reader.path(Path(source).expanduser())
+        else:
+            yield from reader.frame(source)
+
+
+@contextmanager
+def explained(source: str) -> Iterator[None]:
+    """Report a failed scan as a fault of its source."""
+    try:
+        yield
+    except (duckdb.OutOfMemoryException, duckdb.InterruptException):
+        raise
+    except duckdb.Error as error:
+        # Later lines quote the row, which may hold an address.
+        cause = re.sub(r' in file "[^"]*"', "", str(error).partition("\n")[0])
+        raise TasteError(f"{source}: cannot be read: {cause}") from error
+
+
+@dataclass
+class _Reader:
+    db: duckdb.DuckDBPyConnection
+    options: Options
+    scratch: Path
+    is_alone: bool = True  # not one of the files of a folder or archive, or a sheet
+    has_export: bool = False
+    has_answer: bool = False
+    refusals: list[UnrecognisedError] = field(default_factory=list)
+
+    def frame(self, frame: Any) -> Iterator[Batch | PassedOver]:
+        source = type(frame).__module__.partition(".")[0] + " table"
+        if hasattr(frame, "to_pyarrow"):
+            frame = frame.to_pyarrow()
+        elif any(getattr(getattr(frame, "index", None), "names", [])):
+            frame = frame.reset_index(allow_duplicates=True)
+        try:
+            self.db.register("read_frame", frame)
+        except duckdb.Error as error:
+            raise UsageError(
+                f"cannot load this {type(frame).__name__}: "
+                "give a path, a DataFrame, an Arrow table or an ibis table"
+            ) from error
+        try:
+            table = self._typed(source, "read_frame")
+            found = self._layouts(table)
+            yield from self._export(table, found) if found else self._plain(table)
+        finally:
+            self.db.unregister("read_frame")
+
+    def path(self, path: Path) -> Iterator[Batch | PassedOver]:
+        # Plain tables come last: what they mean depends on whether an export is beside them.
+        plain = []
+        for file in files(path, self.scratch):
+            for source, opened in self._tables(file):
+                self.is_alone = source == str(path)
+                with self._or_refused(source):
+                    table = opened()
+                    if found := self._layouts(table):
+                        yield from self._export(table, found)
+                    else:
+                        plain.append(table)
+        for table in plain:
+            with self._or_refused(table.source):
+                yield from self._plain(table)
+        if not self.has_answer:
+            if len(self.refusals) == 1:
+                raise self.refusals[0]
+            reasons = "".join(f"\n  {refusal}" for refusal in self.refusals[:5])
+            raise TasteError(f"{path}: holds no plays or likes that tastedb can read{reasons}")
+        yield from (PassedOver(refusal.source, refusal.reason) for refusal in self.refusals)
+
+    @contextmanager
+    def _or_refused(self, source: str) -> Iterator[None]:
+        try:
+            with explained(source):
+                yield
+        except UnrecognisedError as refusal:
+            self.refusals.append(refusal)
+
+    def _tables(self, file: File) -> Iterator[tuple[str, Callable[[], Table]]]:
+        if file.content != "workbook":
+            yield file.source, partial(self._open, file)
+            return
+        from tastedb.ingest.readers.workbook import Sheet, sheets
+
+        for source, cells in sheets(file, self.options.sheet):
+            yield source, partial(Sheet, source, cells, self.options, self.scratch)
+
+    def _open(self, file: File) -> Table:
+        if file.content == "parquet":
+            return self._typed(file.source, f"read_parquet({path_literal(file.path)})")
+        if file.content == "other":
+            raise UnrecognisedError(file.source, "it is not CSV, JSON, Parquet or a workbook")
+        text = Text(file, self.options.encoding, self.scratch)
+        if documents.START.match(text.head) or re.search(r"(?i)\.(nd)?jsonl?$", file.source):
+            return documents.Document(self.db, text)
+        return Delimited(text, self.options)
+
+    def _typed(self, source: str, relation: str) -> Table:
+        return Table(source, self.db.sql(f"FROM {relation}").columns, relation)
+
+    def _layouts(self, table: Table) -> list[layouts.Layout]:
+        return [] if self.options.map else layouts.recognise(table)
+
+    def _export(self, table: Table, found: list[layouts.Layout]) -> Iterator[Batch | PassedOver]:
+        self.has_export = True
+        for layout in found:
+            kind = self.options.kind or cast(Kind, layout.kind)
+            if layout.kind == "nothing":
+                self.has_answer = True
+                yield PassedOver(table.source, layout.because)
+            elif kind != layout.kind and not self.is_alone:
+                raise UnrecognisedError(table.source, f"it holds {layout.kind}, not {kind}")
+            else:
+                layout.name_columns(table)
+                select = partial(layout.query, table)
+                mapping = layout.mapping(table)
+                yield from self._batch(table, select, layout.format, kind, mapping, layout.zone)
+
+    def _plain(self, table: Table) -> Iterator[Batch]:
+        table.complete()
+        mapping = headers.mapping(table, self.options)
+        kind = headers.kind(table, mapping, self.options)
+        is_history = kind == "listens" and mapping.keys() >= {"artist", "song", "time"}
+        if self.has_export and not (is_history or "user_id" in mapping):
+            # Exports also list playlists, searches and adverts' audiences, which are not likes.
+            raise UnrecognisedError(
+                table.source, "it is not one of the export's lists of plays or likes"
+            )
+        select = partial(headers.query, table, mapping)
+        zone = "UTC" if re.search("(?i)utc|gmt", mapping.get("time", "")) else ""
+        yield from self._batch(table, select, "table", kind, mapping, zone)
+
+    def _batch(
+        self,
+        table: Table,
+        select: Callable[[], str],
+        format: str,
+        kind: Kind,
+        mapping: Mapping[str, str],
+        documented_zone: str,
+    ) -> Iterator[Batch]:
+        zone = documented_zone or self.options.timezone or "UTC"
+        with explained(table.source):
+            conversion = self._convert(table, select, zone)
+            notes = table.notes + conversion.notes(is_documented=bool(documented_zone))
+        numbered = ", rowid + 1 AS row_number" * conversion.is_stored
+        self.db.execute(
+            f"CREATE OR REPLACE TEMP VIEW read_batch AS SELECT *{numbered} FROM {_ROWS}"
+        )
+        columns = tuple(self.db.table("read_batch").columns)
+        self.has_answer = True
+        yield Batch(table.source, format, kind, "read_batch", columns, mapping, tuple(notes))
+        self.db.execute("DROP VIEW read_batch")
+        self.db.execute(f"DROP {'TABLE' if conversion.is_stored else 'VIEW'} {_ROWS}")
+
+    def _convert(self, table: Table, select: Callable[[], str], zone: str) -> values.Conversion:
+        try:
+            conversion = values.Conversion(self.db, select(), zone, self.options.date_order)
+            conversion.run(_ROWS, may_be_view=not table.is_text)
+        except values.UnreadableError as error:
+            line = table.line_of(error.value)
+            raise TasteError(
+                f"{table.source}{f', line {line}' if line else ''}: {error}"
+            ) from error
+        except duckdb.InvalidInputException:
+            if not table.recover():
+                raise
+            return self._convert(table, select, zone)
+        return conversion
+
+
+def _check(options: Options) -> None:
+    for name in options.map:
+        if name not in FIELDS:
+            raise UsageError(f"{name!r} is not a field; the fields are {', '.join(FIELDS)}")
+    for value, allowed in ((options.kind, Kind), (options.date_order, DateOrder)):
+        if value not in (None, *get_args(allowed)):
+            raise UsageError(f"{value!r} is not one of {', '.join(get_args(allowed))}")
+    if options.separator not in (None, "tab", "\\t") and len(options.separator or "") != 1:
+        raise UsageError(f"the separator must be one character, not {options.separator!r}")
+    try:
+        "".encode(options.encoding or "utf-8")
+    except LookupError:
+        raise UsageError(f"{options.encoding!r} is not an encoding") from None
+    try:
+        zoneinfo.ZoneInfo(options.timezone or "UTC")
+    except (LookupError, ValueError, OSError):
+        raise UsageError(f"{options.timezone!r} is not a time zone such as Europe/Rome") from None

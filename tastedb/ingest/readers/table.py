@@ -1,0 +1,86 @@
+"""What every kind of source looks like once it is open: named columns that SQL can scan."""
+
+import glob
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from tastedb.errors import TasteError
+
+
+class UnrecognisedError(TasteError):
+    """Not a table of music: an error for a file on its own, passed over in an archive."""
+
+    def __init__(self, source: str, reason: str) -> None:
+        super().__init__(f"{source}: {reason}")
+        self.source = source
+        self.reason = reason
+
+
+class Table:
+    """Columns with types of their own, as in Parquet or a data frame."""
+
+    is_text = False  # text is parsed once, into a temporary table
+    opening = ""  # the first rows, with tabs between cells
+    has_header = True
+
+    def __init__(self, source: str, names: Sequence[str], relation: str) -> None:
+        self.source = source
+        self.names = list(names)
+        self.relation = relation
+        self.notes: list[str] = []
+
+    def find(self, name: str) -> str | None:
+        """The column of this name, however it is spelled."""
+        if name in self.names:
+            return name
+        return next((own for own in self.names if plain(own) == plain(name) != ""), None)
+
+    def has(self, name: str) -> bool:
+        return self.find(name) is not None
+
+    def scan(self, columns: Mapping[str, str], rows: str = "") -> str:
+        """A SELECT of these columns (alias -> name), with nulls for any that are missing."""
+        found = {alias: self.find(name) for alias, name in columns.items()}
+        cells = {
+            alias: self.cell(name) if name else "NULL::VARCHAR" for alias, name in found.items()
+        }
+        return f"SELECT {aliased(cells)} FROM {self.relation}"
+
+    def cell(self, name: str) -> str:
+        return identifier(name)
+
+    def complete(self) -> None:
+        """Learn of any columns that the first rows lack."""
+
+    def recover(self) -> bool:
+        """After a failed scan: prepare for another try, raise the exact fault, or give up."""
+        return False
+
+    def line_of(self, value: str) -> int | None:
+        """The first line that holds this value."""
+        return None
+
+
+def plain(header: str) -> str:
+    """A header's letters and digits. The first element of a JSON list stands for the list."""
+    header = re.sub(r"\.0\b|(?<=^date)#.*", "", unicodedata.normalize("NFKD", header).lower())
+    return "".join(filter(str.isalnum, header))
+
+
+def aliased(expressions: Mapping[str, str]) -> str:
+    return ", ".join(f"{sql} AS {identifier(alias)}" for alias, sql in expressions.items())
+
+
+def identifier(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def literal(text: str) -> str:
+    return "'" + text.replace("'", "''") + "'"
+
+
+def path_literal(path: Path) -> str:
+    """DuckDB would take `plays [2].csv` for a pattern."""
+    return literal(glob.escape(str(path.absolute())))
