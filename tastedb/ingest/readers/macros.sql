@@ -12,6 +12,9 @@ CREATE OR REPLACE TEMP MACRO from_epoch(n) AS make_timestamp(try_cast(
     AS BIGINT
 ));
 
+-- DuckDB moves a plain cast of a struct's field out of its CASE, where it meets ''.
+CREATE OR REPLACE TEMP MACRO whole(digits) AS ('0' || digits)::INT;
+
 CREATE OR REPLACE TEMP MACRO to_utc(moment, zone) AS
     CASE WHEN zone = 'UTC' THEN moment ELSE make_timestamp(epoch_us(timezone(zone, moment))) END;
 

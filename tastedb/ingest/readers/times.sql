@@ -51,12 +51,12 @@ dated AS (
         ) AS day_words,
         CASE WHEN part.hour <> '' THEN try_cast(concat_ws(
             ':',
-            CASE part.half WHEN '' THEN part.hour::INT ELSE part.hour::INT % 12 + 12 * (part.half = 'p')::INT END,
+            CASE part.half WHEN '' THEN whole(part.hour) ELSE whole(part.hour) % 12 + 12 * (part.half = 'p')::INT END,
             part.minute,
             coalesce(nullif(regexp_replace(replace(part.second, ',', '.'), '^0(\d\d)', '\1'), ''), '0')
         ) AS TIME) END AS clock,
         CASE WHEN part.sign <> '' THEN
-            (part.sign || '1')::INT * (60 * part.zone_hours::INT + ('0' || part.zone_minutes)::INT)
+            (part.sign || '1')::INT * (60 * whole(part.zone_hours) + whole(part.zone_minutes))
         ELSE 0 END AS zone_minutes
     FROM split
 ),
