@@ -10,12 +10,14 @@ import numpy as np
 
 from tastedb.errors import TasteError
 from tastedb.ingest.readers import limits
-from tastedb.ingest.readers.table import Table, UnrecognisedError, aliased, literal, path_literal
+from tastedb.ingest.readers.table import Table, UnrecognisedError, aliased, path_literal
 from tastedb.ingest.readers.text import UTF8, Text
+from tastedb.quoting import identifier, literal
 
 START = re.compile(r'\s*(\{\s*["}]|\[\s*[\[\]{"])')
 _SAMPLE_RECORDS = 100
-_NOT_STRUCTURE = bytes(set(range(256)) - set(b'[]{}"'))
+_KEY = re.compile(r"\w+")
+_ESCAPE = re.compile(rb'\\[\\"]')
 
 
 class Document(Table):
@@ -39,12 +41,11 @@ class Document(Table):
             raise TasteError(f"{text.source}: {self._too_large()}")
         if _nests_too_deep(self.path):
             raise TasteError(f"{text.source}: nested past the limit of {limits.JSON_DEPTH} levels")
-        relation = (
-            f"read_json_objects({path_literal(self.path)}, format='{shape}', "
-            f"maximum_object_size={min(size + 16, self.limit)}, "
-            "compression='uncompressed', hive_partitioning=false)"
+        self.arguments = (
+            f"{path_literal(self.path)}, format='{shape}', compression='uncompressed', "
+            f"maximum_object_size={min(size + 16, self.limit)}, hive_partitioning=false"
         )
-        super().__init__(text.source, [], relation)
+        super().__init__(text.source, [], f"read_json_objects({self.arguments})")
         self.notes += text.notes
         self._learn_names(f"LIMIT {_SAMPLE_RECORDS}")
 
@@ -58,6 +59,11 @@ class Document(Table):
 
     def scan(self, columns: Mapping[str, str], rows: str = "") -> str:
         names = [name if rows else self.find(name) or name for name in columns.values()]
+        if self.limit == limits.JSON_RECORD_BYTES and not rows and all(map(_KEY.fullmatch, names)):
+            # Flat records take one parse this way, and two the other.
+            cells = dict(zip(columns, map(identifier, names), strict=True))
+            keys = dict.fromkeys(names, "VARCHAR")
+            return f"SELECT {aliased(cells)} FROM read_json({self.arguments}, columns={keys})"
         cells = {alias: f"cells[{position}]" for position, alias in enumerate(columns, 1)}
         pointers = ", ".join(map(_pointer, names))
         return (
@@ -113,6 +119,9 @@ class Document(Table):
     def _too_large(self) -> str:
         return f"a JSON value is larger than the limit of {self.limit // limits.MIB} MiB"
 
+    def has_records(self, rows: str) -> bool:
+        return rows.partition(".")[0] in self.parents
+
     def has(self, name: str) -> bool:
         return name in self.parents or super().has(name)
 
@@ -131,21 +140,20 @@ def _pointer(path: str) -> str:
 
 
 def _nests_too_deep(path: Path) -> bool:
-    """Counts brackets outside strings, before any recursive code meets them."""
-    depth = quotes = 0
+    """Counts the brackets outside strings, before any recursive code meets them."""
+    depth, in_string = 0, False
     with path.open("rb") as stream:
-        while chunk := stream.read(limits.MIB):
+        while chunk := stream.read(limits.MIB // 4):
             while chunk.endswith(b"\\") and (following := stream.read(1)):
                 chunk += following
-            if b"\\" in chunk:
-                chunk = re.sub(rb'\\[\\"]', b"", chunk)
-            marks = np.frombuffer(chunk.translate(None, _NOT_STRUCTURE), np.uint8)
-            brackets = np.flatnonzero(marks != ord('"'))
-            quotes_before = quotes + brackets - np.arange(len(brackets))
-            outside = marks[brackets[quotes_before % 2 == 0]]
-            depths = depth + np.cumsum(np.where(np.isin(outside, list(b"[{")), 1, -1))
-            if depths.max(initial=0) > limits.JSON_DEPTH:
+            # The space gives every chunk a first stop that changes nothing.
+            codes = np.frombuffer(b" " + _ESCAPE.sub(b"", chunk), np.uint8)
+            folded = codes | 0x20  # square brackets become curly ones
+            stops = np.r_[0, np.flatnonzero((folded == ord("{")) | (folded == ord("}")))]
+            flips = np.bitwise_xor.reduceat((codes == ord('"')).view(np.uint8), stops)
+            quoted = np.bitwise_xor.accumulate(flips) ^ in_string
+            steps = np.where(folded[stops[1:]] == ord("{"), 1, -1) * (quoted[:-1] == 0)
+            if depth + np.cumsum(steps).max(initial=0) > limits.JSON_DEPTH:
                 return True
-            depth = depths[-1] if len(depths) else depth
-            quotes += len(marks) - len(brackets)
+            depth, in_string = depth + steps.sum(), quoted[-1]
     return False

@@ -10,8 +10,9 @@ from typing import NamedTuple
 from tastedb.errors import TasteError
 from tastedb.ingest.readers import headers, limits
 from tastedb.ingest.readers.batch import Options
-from tastedb.ingest.readers.table import Table, UnrecognisedError, literal, path_literal
+from tastedb.ingest.readers.table import Table, UnrecognisedError, path_literal
 from tastedb.ingest.readers.text import scratch_file
+from tastedb.quoting import literal
 
 SAMPLE_ROWS = 200
 _HEADER_WITHIN = 30

@@ -113,8 +113,8 @@ def kind(table: Table, found: dict[str, str], options: Options) -> Kind:
             wanted, example = "users", "user_id"
         raise UnrecognisedError(
             table.source,
-            f"no column of {wanted} was recognised ({_listed(table)}); "
-            f"name the columns with --map, such as --map {example}=1",
+            f"no column of {wanted} was recognised",
+            f" ({_listed(table)}); name the columns with --map, such as --map {example}=1",
         )
     is_timed = "time" in found and not re.search(_LIKED, plain(found["time"]))
     is_music = any(field.startswith(("song", "album", "artist")) for field in found)
@@ -131,8 +131,9 @@ def query(table: Table, found: dict[str, str]) -> str:
     if "ms_played" in found and re.fullmatch(_ENDED, plain(found.get("time", ""))):
         unit = "seconds" if "seconds_played" in columns else "ms"
         columns[f"{unit}_before_time"] = found["ms_played"]
-    if "time" in found and (day := table.find("date")) and day not in found.values():
-        # The day and the time of day may be in two columns.
+    day = table.find("date")
+    may_be_clock = re.search("(?<!date)time(?!stamp)", plain(found.get("time", "")))
+    if may_be_clock and day and day not in found.values():
         return (
             "SELECT * EXCLUDE (day) REPLACE (with_day(day::VARCHAR, time::VARCHAR) AS time) "
             f"FROM ({table.scan(columns | {'day': day})})"
@@ -149,11 +150,10 @@ def _named(table: Table, column: str) -> str:
         return table.names[int(column) - 1]
     if name := table.find(column):
         return name
-    raise NoSuchColumnError(table.source, f"there is no column {column!r} ({_listed(table)})")
+    raise NoSuchColumnError(table.source, f"there is no column {column!r}", f" ({_listed(table)})")
 
 
 def _listed(table: Table) -> str:
-    # Unrecognised headers may well be somebody's data, which must not reach the load's record.
     if not table.has_header:
         return f"{len(table.names)} columns and no known header"
     return "the columns are " + ", ".join(repr(name[:40]) for name in table.names[:20])

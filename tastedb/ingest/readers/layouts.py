@@ -36,7 +36,8 @@ class Layout:
             if not all(map(headers.could_hold, fields, table.names)):
                 return False
         return (
-            all(table.has(name) for name in self.has.split(", ") if name)
+            (not self.rows or table.has_records(self.rows))
+            and all(table.has(name) for name in self.has.split(", ") if name)
             and bool(re.search(self.named, Path(table.source).name, re.IGNORECASE))
             and bool(re.search(self.opens, table.opening, re.MULTILINE))
         )
@@ -50,8 +51,9 @@ class Layout:
         columns = {name: name for name in _COLUMN.findall(self.select)}
         select = self.select
         # Several people's exports, joined into one table, must not become one person's.
-        if not self.rows and "AS user_id" not in select and table.has("user_id"):
-            columns["user_id"] = "user_id"
+        user = table.find("user_id") or table.find("user")
+        if user and not self.rows and "AS user_id" not in select:
+            columns["user_id"] = user
             select = select.replace("SELECT", "SELECT user_id,", 1)
         return f"WITH records AS ({table.scan(columns, self.rows)}) {select}"
 

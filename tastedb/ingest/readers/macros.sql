@@ -18,21 +18,23 @@ CREATE OR REPLACE TEMP MACRO whole(digits) AS ('0' || digits)::INT;
 CREATE OR REPLACE TEMP MACRO to_utc(moment, zone) AS
     CASE WHEN zone = 'UTC' THEN moment ELSE make_timestamp(epoch_us(timezone(zone, moment))) END;
 
--- A length of time, in which 190,500 has a thousands separator and 190,5 a decimal comma.
-CREATE OR REPLACE TEMP MACRO to_ms(text, ms_per_unit) AS CASE
-    WHEN text IS NULL THEN NULL
-    WHEN ms_per_unit = 1 AND NOT contains(text, '.') AND try_cast(text AS BIGINT) IS NOT NULL
-        THEN text::BIGINT
-    WHEN is_missing(text) THEN NULL
-    WHEN ms_per_unit = 1 AND regexp_full_match(trim(text), '[1-9]\d{0,2}\.\d{3}')
-        THEN unreadable('point', text)
-    WHEN ms_per_unit = 1 AND regexp_full_match(trim(text), '\d{1,3}([,.''\pZ]\d{3})+')
-        THEN regexp_replace(text, '\D', '', 'g')::BIGINT
-    ELSE coalesce(
-        try_cast(try_cast(replace(text, ',', '.') AS DOUBLE) * ms_per_unit AS BIGINT),
-        unreadable('number', text)
-    )
-END;
+-- A length of time. A negative one stands for an unknown one.
+CREATE OR REPLACE TEMP MACRO number_to_ms(n, ms_per_unit) AS
+    CASE WHEN n >= 0 THEN try_cast(n * ms_per_unit AS BIGINT) END;
+
+-- 190,500 ms has a thousands separator, and 190,5 s a decimal comma.
+CREATE OR REPLACE TEMP MACRO text_to_ms(text, ms_per_unit) AS coalesce(
+    CASE WHEN NOT contains(text, '.') THEN try_cast(text AS UINTEGER)::BIGINT * ms_per_unit END,
+    CASE
+        WHEN text IS NULL OR is_missing(text) THEN NULL
+        WHEN ms_per_unit = 1 AND regexp_full_match(trim(text), '[1-9]\d{0,2}\.\d{3}')
+            THEN unreadable('point', text)
+        WHEN ms_per_unit = 1 AND regexp_full_match(trim(text), '\d{1,3}([,.''\pZ]\d{3})+')
+            THEN try_cast(regexp_replace(text, '\D', '', 'g') AS BIGINT)
+        WHEN try_cast(replace(text, ',', '.') AS DOUBLE) IS NULL THEN unreadable('number', text)
+        ELSE number_to_ms(replace(text, ',', '.')::DOUBLE, ms_per_unit)
+    END
+);
 
 -- A time of day gets its day from another column.
 CREATE OR REPLACE TEMP MACRO with_day(day, clock) AS CASE
@@ -40,3 +42,8 @@ CREATE OR REPLACE TEMP MACRO with_day(day, clock) AS CASE
     WHEN NOT regexp_matches(clock, '^\s*\d\d?:\d\d') THEN clock
     WHEN NOT is_missing(day) THEN regexp_replace(trim(day), ' 00:00:00$', '') || ' ' || trim(clock)
 END;
+
+-- The first two numbers of a date that ends in its year.
+CREATE OR REPLACE TEMP MACRO day_and_month(text) AS regexp_extract(
+    text, '^\D*(\d\d?)[-/. ]+(\d\d?)(?:[-/. ]+\d{4}|[/.]\d\d)', ['first', 'second']
+);

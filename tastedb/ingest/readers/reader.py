@@ -21,8 +21,6 @@ from tastedb.ingest.readers.files import File, files
 from tastedb.ingest.readers.table import Table, UnrecognisedError, path_literal
 from tastedb.ingest.readers.text import Text
 
-_ROWS = "read_rows"
-
 
 def read(
     db: duckdb.DuckDBPyConnection, source: Any, options: Options, scratch: Path
@@ -177,26 +175,23 @@ class _Reader:
         zone = documented_zone or self.options.timezone or "UTC"
         with explained(table.source):
             conversion = self._convert(table, select, zone)
-            notes = table.notes + conversion.notes(is_documented=bool(documented_zone))
-        numbered = ", rowid + 1 AS row_number" * conversion.is_stored
-        self.db.execute(
-            f"CREATE OR REPLACE TEMP VIEW read_batch AS SELECT *{numbered} FROM {_ROWS}"
-        )
+        notes = list(table.notes)
+        if conversion.lacks_zone:
+            why = ", as the source says" if documented_zone else "; --timezone changes that"
+            notes.append(f"Times without a zone were read as {zone}{why}.")
         columns = tuple(self.db.table("read_batch").columns)
         self.has_answer = True
         yield Batch(table.source, format, kind, "read_batch", columns, mapping, tuple(notes))
-        self.db.execute("DROP VIEW read_batch")
-        self.db.execute(f"DROP {'TABLE' if conversion.is_stored else 'VIEW'} {_ROWS}")
+        self.db.execute("DROP VIEW read_batch; DROP TABLE IF EXISTS temp.read_rows")
 
     def _convert(self, table: Table, select: Callable[[], str], zone: str) -> values.Conversion:
         try:
             conversion = values.Conversion(self.db, select(), zone, self.options.date_order)
-            conversion.run(_ROWS, may_be_view=not table.is_text)
+            conversion.run(table.is_text)
         except values.UnreadableError as error:
             line = table.line_of(error.value)
-            raise TasteError(
-                f"{table.source}{f', line {line}' if line else ''}: {error}"
-            ) from error
+            place = f"{table.source}, line {line}" if line else table.source
+            raise TasteError(f"{place}: {error}") from error
         except duckdb.InvalidInputException:
             if not table.recover():
                 raise

@@ -7,15 +7,16 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from tastedb.errors import TasteError
+from tastedb.quoting import identifier, literal
 
 
 class UnrecognisedError(TasteError):
     """Not a table of music: an error for a file on its own, passed over in an archive."""
 
-    def __init__(self, source: str, reason: str) -> None:
-        super().__init__(f"{source}: {reason}")
+    def __init__(self, source: str, reason: str, advice: str = "") -> None:
+        super().__init__(f"{source}: {reason}{advice}")
         self.source = source
-        self.reason = reason
+        self.reason = reason  # goes on record, so unlike `advice` it quotes nothing of the file
 
 
 class Table:
@@ -39,6 +40,10 @@ class Table:
 
     def has(self, name: str) -> bool:
         return self.find(name) is not None
+
+    def has_records(self, rows: str) -> bool:
+        """Whether this is a JSON document with a list at `rows`, or a place for one."""
+        return False
 
     def scan(self, columns: Mapping[str, str], rows: str = "") -> str:
         """A SELECT of these columns (alias -> name), with nulls for any that are missing."""
@@ -71,14 +76,6 @@ def plain(header: str) -> str:
 
 def aliased(expressions: Mapping[str, str]) -> str:
     return ", ".join(f"{sql} AS {identifier(alias)}" for alias, sql in expressions.items())
-
-
-def identifier(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
-
-
-def literal(text: str) -> str:
-    return "'" + text.replace("'", "''") + "'"
 
 
 def path_literal(path: Path) -> str:

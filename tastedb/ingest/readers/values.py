@@ -1,23 +1,30 @@
 """Gives a SELECT's fields their common types: text, milliseconds, and times in UTC."""
 
 import re
-from dataclasses import dataclass
 from pathlib import Path
 from string import Template
+from typing import Any
 
 import duckdb
 
 from tastedb.errors import TasteError
-from tastedb.ingest.readers.table import aliased, literal
+from tastedb.ingest.readers.table import aliased
+from tastedb.quoting import literal
 
 MACROS = Path(__file__).with_name("macros.sql").read_text("utf-8")
-_TIMES = Template(Path(__file__).with_name("times.sql").read_text("utf-8"))
-_ABSOLUTE = r"(?i)\s*-?\d{9,}(\.\d*)?\s*|.*:\d\d.*(z|utc|gmt|[+-]\d\d?:?\d*)\s*|\D*|0"
+_USUAL_TIMES = Template(Path(__file__).with_name("usual_times.sql").read_text("utf-8"))
+_ANY_TIMES = Template(Path(__file__).with_name("times.sql").read_text("utf-8"))
+_NO_OTHER_TIMES = Template(
+    "SELECT *, quick_day IS NULL AS has_time_of_day, quick_local IS NOT NULL AS lacks_zone, "
+    "coalesce(quick, if(NOT is_missing(stamp), unreadable('quickly', stamp), NULL)) AS moment "
+    "FROM ($rows)"
+)
+_NUMBER = re.compile(r"U?[A-Z]*INT(EGER)?|DOUBLE|FLOAT|DECIMAL.*")
 _PROBLEMS = {
-    "time": "{!r} cannot be read as a time; correct it, or choose the column with --map time=COLUMN",
+    "time": "{!r} cannot be read as a time; correct it, or choose a column with --map time=COLUMN",
     "number": "{!r} cannot be read as a time played",
     "point": "the point in {!r} could mark decimals or thousands; save the column as plain numbers",
-    "order": "{!r} could have the day or the month first; say --date-order dmy or --date-order mdy",
+    "order": "the order of day and month in {!r} is ambiguous; say --date-order dmy, mdy or ymd",
 }
 
 
@@ -29,132 +36,132 @@ class UnreadableError(TasteError):
         self.value = value
 
 
-@dataclass
 class Conversion:
-    """The way from `rows` to the common columns.
+    """Makes the view `read_batch` from the query `rows`.
 
     Besides fields, `rows` may have `seconds_played`, and `ms_before_time` or
     `seconds_before_time` where play started that long before `time`.
     """
 
-    db: duckdb.DuckDBPyConnection
-    rows: str
-    zone: str
-    date_order: str | None
-    is_serial: bool | None = None
-    serial_has_time: bool = True
-
-    def __post_init__(self) -> None:
-        relation = self.db.sql(self.rows)
+    def __init__(
+        self, db: duckdb.DuckDBPyConnection, rows: str, zone: str, date_order: str | None
+    ) -> None:
+        self.db = db
+        self.rows = f"({rows})"
+        self.zone = zone
+        self.date_order = date_order
+        self.other_times = _NO_OTHER_TIMES
+        self.is_serial: bool | None = None
+        self.serial_has_time = True
+        relation = db.sql(rows)
         self.types = dict(zip(relation.columns, map(str, relation.types), strict=True))
+        self.lacks_zone = bool(re.fullmatch(r"TIMESTAMP\w*", self.types.get("time", "")))
+        self.parses_time = "time" in self.types and not self._has_plain_times()
 
-    def run(self, name: str, may_be_view: bool) -> None:
-        """Run it. What only the whole column can settle is looked up when a row first needs it."""
-        self.is_stored = self._parses_text() or not may_be_view
-        shape = "TABLE" if self.is_stored else "VIEW"
+    def run(self, is_text: bool) -> None:
+        """Whatever needs parsing is parsed now, once, so that faults are found here."""
+        lengths = (self.types.get(name) for name in ("ms_played", "seconds_played"))
+        if not (is_text or self.parses_time or "VARCHAR" in lengths):
+            self.db.execute(f"CREATE OR REPLACE TEMP VIEW read_batch AS {self._select()}")
+            return
+        self._store()
+        self.db.execute(
+            "CREATE OR REPLACE TEMP VIEW read_batch AS "
+            "SELECT COLUMNS(lambda name: name <> 'lacks_zone'), rowid + 1 AS row_number "
+            "FROM read_rows"
+        )
+        if self.parses_time:
+            [self.lacks_zone] = self._one("SELECT EXISTS (FROM read_rows WHERE lacks_zone)")
+
+    def _store(self) -> None:
+        """Starts with the fastest reading, and starts again when a row needs more."""
         try:
-            self.db.execute(f"CREATE TEMP {shape} {name} AS {self._sql()}")
+            self.db.execute(f"CREATE OR REPLACE TEMP TABLE read_rows AS {self._select()}")
         except duckdb.InvalidInputException as error:
             if not (fault := re.match(r"(?s)[\w ]+: unreadable (\w+): (.*)", str(error))):
                 raise
-            if fault[1] == "serial":
+            if fault[1] == "quickly":
+                self.other_times = _ANY_TIMES
+            elif fault[1] == "serial":
                 self._settle_serial()
             elif fault[1] != "order" or not self._settle_date_order():
                 raise UnreadableError(fault[1], fault[2]) from error
-            self.run(name, may_be_view)
+            self._store()
 
-    def notes(self, is_documented: bool) -> list[str]:
-        if not self._lacks_zone():
-            return []
-        why = ", as the source documents" if is_documented else "; --timezone changes that"
-        return [f"Times without a zone were read as {self.zone}{why}."]
-
-    def _lacks_zone(self) -> bool:
-        """Whether the first times name no zone."""
-        kind = self.types.get("time", "")
-        if kind != "VARCHAR":
-            return kind.startswith("TIMESTAMP") and "ZONE" not in kind
-        sample = f"SELECT time FROM ({self.rows}) WHERE time IS NOT NULL LIMIT 100"
-        return not all(re.fullmatch(_ABSOLUTE, t) for (t,) in self.db.execute(sample).fetchall())
-
-    def _parses_text(self) -> bool:
-        parsed = ("time", "ms_played", "seconds_played")
-        return any(name in self.types and not self._is_typed(name) for name in parsed)
-
-    def _is_typed(self, name: str) -> bool:
-        return bool(re.match("TIMESTAMP|DATE|U?[A-Z]*INT|DOUBLE|FLOAT|DECIMAL", self.types[name]))
-
-    def _sql(self) -> str:
-        rows = f"({self.rows})"
+    def _select(self) -> str:
+        rows = self.rows
         columns = {name: _cleaned(name, kind) for name, kind in self.types.items()}
-        if "seconds_played" in columns:
-            del columns["seconds_played"]
-            columns["ms_played"] = self._ms("seconds_played", 1000)
-        elif "ms_played" in columns:
-            columns["ms_played"] = self._ms("ms_played", 1)
-        if "time" in columns:
-            kind = self.types["time"]
-            if kind == "DATE":
-                columns |= {"time": "time::TIMESTAMP", "has_time_of_day": "false"}
-            elif "ZONE" in kind:
-                columns["time"] = "make_timestamp(epoch_us(time))"
-            elif kind.startswith("TIMESTAMP"):
-                columns["time"] = f"to_utc(time::TIMESTAMP, {literal(self.zone)})"
-            elif self._is_typed("time"):
-                columns["time"] = "from_epoch(time::DOUBLE)"
-            else:
-                columns |= {"time": "moment", "has_time_of_day": "has_time_of_day"}
-                rows = f"({self._times(f'SELECT *, time::VARCHAR AS stamp FROM {rows}')})"
-        for name, unit in (("ms_before_time", 1), ("seconds_before_time", 1000)):
-            if columns.pop(name, None):
-                columns["time"] += f" - to_milliseconds(coalesce({self._ms(name, unit)}, 0))"
+        if self.parses_time:
+            columns |= {"time": "moment"} | {n: n for n in ("has_time_of_day", "lacks_zone")}
+            rows = f"({self._times(f'SELECT *, time::VARCHAR AS stamp FROM {rows}')})"
+        elif self.lacks_zone:
+            columns["time"] = f"to_utc(time::TIMESTAMP, {literal(self.zone)})"
+        elif self.types.get("time") == "DATE":
+            columns |= {"time": "time::TIMESTAMP", "has_time_of_day": "false"}
+        elif self.types.get("time") == "TIMESTAMP WITH TIME ZONE":
+            columns["time"] = "make_timestamp(epoch_us(time))"
+        elif "time" in columns:
+            columns["time"] = "from_epoch(time::DOUBLE)"
+        for unit, ms in (("ms", 1), ("seconds", 1000)):
+            if columns.pop(f"{unit}_played", None):
+                columns["ms_played"] = self._ms(f"{unit}_played", ms)
+            if columns.pop(f"{unit}_before_time", None):
+                before = self._ms(f"{unit}_before_time", ms)
+                columns["time"] += f" - to_milliseconds(coalesce({before}, 0))"
         return f"SELECT {aliased(columns)} FROM {rows}"
 
+    def _has_plain_times(self) -> bool:
+        """Timestamps, dates or epochs: not text, nor numbers such as 20210304 and 44259.5."""
+        if not _NUMBER.fullmatch(self.types["time"]):
+            return self.types["time"].startswith(("TIMESTAMP", "DATE"))
+        sample = f"SELECT time FROM {self.rows} WHERE time > 0 AND isfinite(time) LIMIT 1000"
+        [latest] = self._one(f"SELECT coalesce(max(time)::DOUBLE, 0) FROM ({sample})")
+        return not (latest < 1e8 or 1.9e11 < latest < 2.1e11 or 1.9e13 < latest < 2.1e13)
+
     def _times(self, rows: str) -> str:
-        return _TIMES.substitute(
-            rows=rows,
-            zone=literal(self.zone),
-            date_order=literal(self.date_order or ""),
-            is_serial="NULL::BOOLEAN" if self.is_serial is None else self.is_serial,
-            serial_has_time=self.serial_has_time,
+        settled = {
+            "zone": literal(self.zone),
+            "date_order": literal(self.date_order or ""),
+            "is_serial": "NULL::BOOLEAN" if self.is_serial is None else self.is_serial,
+            "serial_has_time": self.serial_has_time,
+        }
+        return self.other_times.substitute(
+            settled, rows=_USUAL_TIMES.substitute(settled, rows=rows)
         )
 
-    def _ms(self, name: str, unit: int) -> str:
-        """A negative length stands for an unknown one."""
-        length = f"to_ms({name}::VARCHAR, {unit})"
+    def _ms(self, name: str, ms_per_unit: int) -> str:
         if self.types[name] == "INTERVAL":
-            length = f"epoch_ms({name})"
-        elif self._is_typed(name):
-            length = f"try_cast({name}::DOUBLE * {unit} AS BIGINT)"
-        return f"nullif(greatest({length}, -1), -1)"
+            return f"epoch_ms({name})"
+        if _NUMBER.fullmatch(self.types[name]):
+            return f"number_to_ms({name}::DOUBLE, {ms_per_unit})"
+        return f"text_to_ms({name}::VARCHAR, {ms_per_unit})"
 
     def _settle_serial(self) -> None:
-        numbers = f"SELECT try_cast(replace(time, ',', '.') AS DOUBLE) AS n FROM ({self.rows})"
-        query = f"SELECT max(n) < 80000, bool_or(n % 1 > 0) FROM ({numbers}) WHERE isfinite(n)"
-        self.is_serial, self.serial_has_time = self.db.execute(query).fetchall()[0]
+        """They are a spreadsheet's days only if none is large enough to be an epoch."""
+        self.is_serial, self.serial_has_time = self._one(
+            "SELECT max(n) <= 80000, bool_or(n % 1 > 0) FROM ("
+            f"SELECT try_cast(replace(time::VARCHAR, ',', '.') AS DOUBLE) AS n FROM {self.rows}"
+            ") WHERE isfinite(n)"
+        )
 
     def _settle_date_order(self) -> bool:
-        """A number over 12 shows which of the first two is the day."""
-        query = rf"""
-            SELECT max(try_cast(part.a AS INT)) > 12, max(try_cast(part.b AS INT)) > 12
-            FROM (
-                SELECT regexp_extract(
-                    time::VARCHAR, '^\D*(\d\d?)[-/. ]+(\d\d?)[-/. ]+\d\d', ['a', 'b']
-                ) AS part FROM ({self.rows})
-            )"""
-        day_first, month_first = self.db.execute(query).fetchall()[0]
+        """A number over 12 is the day, unless it may be the year, as in 21-03-04."""
+        day_first, month_first = self._one(
+            "SELECT bool_or(whole(part.first) > 12), bool_or(whole(part.second) > 12) FROM ("
+            f"SELECT day_and_month(time::VARCHAR) AS part FROM {self.rows})"
+        )
         if day_first != month_first:
             self.date_order = "dmy" if day_first else "mdy"
         return self.date_order is not None
 
+    def _one(self, query: str) -> tuple[Any, ...]:
+        return self.db.execute(query).fetchall()[0]
+
 
 def _cleaned(name: str, kind: str) -> str:
-    if name.startswith("is_") or (
-        name.endswith("_id") and re.fullmatch("U?[A-Z]*INT(EGER)?", kind)
-    ):
-        return name
     if kind.endswith("]"):  # of a list of artists or genres, the first
         return f"{name}[1]::VARCHAR"
-    if kind in ("DOUBLE", "FLOAT"):  # pandas turns whole numbers into floats around a gap
-        return rf"CASE WHEN isfinite({name}) THEN regexp_replace({name}::VARCHAR, '\.0$', '') END"
-    return f"decode({name})" if kind == "BLOB" else f"{name}::VARCHAR"
+    if kind == "BLOB":
+        return f"decode({name})"
+    keeps_type = name.startswith("is_") or _NUMBER.fullmatch(kind)
+    return name if keeps_type else f"{name}::VARCHAR"
