@@ -1,0 +1,52 @@
+-- One row per user, period and feature: its entropy, its top value, and the listens that a value
+-- needs to be representative.
+-- per: user
+WITH steps AS (
+    -- Sorted by listens, a feature's values form a staircase, which has few steps.
+    SELECT
+        user_key,
+        month,
+        feature,
+        listens,
+        count(*) AS width,
+        arg_min(value_key, id_order) AS first_key
+    FROM tastedb_core.value_counts
+    JOIN tastedb_core.feature_values USING (value_key)
+    GROUP BY ALL
+),
+staircases AS (
+    SELECT
+        *,
+        sum(width) OVER (curve ORDER BY listens ROWS UNBOUNDED PRECEDING)::BIGINT AS step_end,
+        sum(width) OVER curve::BIGINT AS n,
+        sum(width * listens) OVER curve::BIGINT AS total,
+        min(listens) OVER curve AS lowest,
+        max(listens) OVER curve AS highest
+    FROM steps
+    WINDOW curve AS (PARTITION BY user_key, month, feature)
+),
+corners AS (
+    -- Only a step's two ends can be the knee. Their distances from the chord are times n - 1.
+    SELECT
+        *,
+        (listens - lowest) * (n - 1) - (highest - lowest) * (step_end - width) AS above,
+        (highest - lowest) * (step_end - 1) - (listens - lowest) * (n - 1) AS below,
+        if(above > 0 AND above >= below, listens, least(listens + 1::BIGINT, highest)) AS kept_from,
+        -- Whole numbers, whose sum is the same in any order.
+        (1e17 * width * listens / total * ln(total / listens))::BIGINT AS nats,
+        CASE feature WHEN 'weekday' THEN 7 WHEN 'time_slot' THEN 6 ELSE n END AS choices
+    FROM staircases
+)
+SELECT
+    user_key,
+    month,
+    feature,
+    total,
+    n AS distinct_values,
+    if(n = 1, 0, least(1, round(sum(nats) / 1e17 / ln(choices), 14))) AS entropy,
+    arg_max(first_key, listens) AS top_key,
+    CASE WHEN feature NOT IN ('weekday', 'time_slot')
+        THEN arg_min(kept_from, (-greatest(above, below), listens))
+    END AS representative_from
+FROM corners
+GROUP BY user_key, month, feature, total, n, choices

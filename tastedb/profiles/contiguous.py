@@ -1,0 +1,165 @@
+"""Closed contiguous patterns, read off a suffix automaton of each user's days.
+
+A state of the automaton stands for all the runs of values that end at the same places, so only its
+longest run can be closed. That run grows leftwards into the states whose suffix link points to it,
+and rightwards along its edges. It is closed when none of those is heard on as many days.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+from tastedb.profiles.days import (
+    NONE,
+    Days,
+    Ints,
+    Offsets,
+    Patterns,
+    filled,
+    keep,
+    no_patterns,
+    packed,
+)
+
+
+class Edges(NamedTuple):
+    """An open-addressing table of edges, which also chains those that leave the same state."""
+
+    source: Ints
+    value: Ints
+    target: Ints
+    sibling: Ints
+    first: Ints  # per state
+
+
+class Automaton(NamedTuple):
+    length: Ints  # per state: of its longest run
+    end: Ints  # per state: a place where that run ends
+    link: Ints  # per state: the state of its longest suffix that also ends elsewhere
+    reached: Ints  # per listen: the state of its day so far
+    edges: Edges
+
+
+@njit(cache=True, nogil=True)
+def mine_contiguous(days: Days, start: int, stop: int, minsup: int) -> Patterns:
+    """Mine the users from `start` up to `stop`."""
+    found = no_patterns()
+    for user in range(start, stop):
+        day_starts = days.day_starts[days.user_starts[user] : days.user_starts[user + 1] + 1]
+        if len(day_starts) <= minsup:
+            continue
+        values = days.values[day_starts[0] : day_starts[-1]]
+        automaton = _automaton(values, day_starts)
+        support = _days_heard(automaton, day_starts)
+        is_absorbed = _absorbed(automaton, support)
+        for state in range(len(support)):
+            length, end = automaton.length[state], automaton.end[state]
+            if length >= 2 and support[state] >= minsup and not is_absorbed[state]:
+                keep(found, user, np.int64(support[state]), values[end - length : end])
+    return packed(found, filled(stop - start, minsup))
+
+
+@njit(cache=True, nogil=True)
+def _automaton(values: Ints, day_starts: Offsets) -> Automaton:
+    most_states = 2 * len(values) + 1
+    length, end, link = filled(most_states, 0), filled(most_states, 0), filled(most_states, NONE)
+    reached = filled(len(values), 0)
+    edges = _no_edges(len(values) + len(day_starts), most_states)
+    root, states = np.int64(0), np.int64(1)  # a literal would compile the helpers once more
+    for day in range(len(day_starts) - 1):
+        last = root
+        for place in range(day_starts[day] - day_starts[0], day_starts[day + 1] - day_starts[0]):
+            value = values[place]
+            state, slot = last, _slot(edges, last, value)
+            new = states if edges.source[slot] == NONE else NONE
+            if new != NONE:
+                length[new], end[new] = length[last] + 1, place + 1
+                states += 1
+            while state != NONE and edges.source[slot] == NONE:
+                _add(edges, slot, state, value, new)
+                state = link[state]
+                slot = _slot(edges, state, value)
+
+            suffix = root if state == NONE else edges.target[slot]
+            if state != NONE and length[suffix] != length[state] + 1:
+                # The shorter runs of that state now end in one more place, so they part from it.
+                whole, suffix = suffix, states
+                states += 1
+                length[suffix], end[suffix] = length[state] + 1, place + 1
+                link[suffix], link[whole] = link[whole], suffix
+                _copy_edges(edges, whole, suffix)
+                while state != NONE and edges.target[slot] == whole:
+                    edges.target[slot] = suffix
+                    state = link[state]
+                    slot = _slot(edges, state, value)
+
+            if new != NONE:
+                link[new] = suffix
+            last = reached[place] = suffix if new == NONE else new
+    return Automaton(length[:states], end, link, reached, edges)
+
+
+@njit(cache=True, nogil=True)
+def _days_heard(automaton: Automaton, day_starts: Offsets) -> Ints:
+    support = filled(len(automaton.length), 0)
+    last_day = filled(len(support), NONE)
+    for day in range(len(day_starts) - 1):
+        for place in range(day_starts[day] - day_starts[0], day_starts[day + 1] - day_starts[0]):
+            state = automaton.reached[place]
+            while state != NONE and last_day[state] != day:
+                last_day[state] = day
+                support[state] += 1
+                state = automaton.link[state]
+    return support
+
+
+@njit(cache=True, nogil=True)
+def _absorbed(automaton: Automaton, support: Ints) -> Ints:
+    """Flag the states whose run has the support of a run that is one value longer."""
+    is_absorbed = filled(len(support), 0)
+    for state in range(1, len(support)):
+        if support[automaton.link[state]] == support[state]:
+            is_absorbed[automaton.link[state]] = 1
+        slot = automaton.edges.first[state]
+        while slot != NONE:
+            if support[automaton.edges.target[slot]] == support[state]:
+                is_absorbed[state] = 1
+            slot = automaton.edges.sibling[slot]
+    return is_absorbed
+
+
+@njit(cache=True, nogil=True)
+def _no_edges(symbols: int, states: int) -> Edges:
+    slots = 4
+    while slots < 4 * symbols:  # an automaton has under three edges a symbol
+        slots *= 2
+    source, first = filled(slots, NONE), filled(states, NONE)
+    return Edges(source, filled(slots, 0), filled(slots, 0), filled(slots, 0), first)
+
+
+@njit(cache=True, nogil=True)
+def _slot(edges: Edges, state: int, value: int) -> int:
+    """Where this edge is, or else the free slot where it belongs."""
+    mask = len(edges.source) - 1
+    slot = ((state * 0x2545F4914F6CDD1D + value * 0x5851F42D4C957F2D) >> 32) & mask
+    while edges.source[slot] != NONE and (
+        edges.source[slot] != state or edges.value[slot] != value
+    ):
+        slot = (slot + 1) & mask
+    return slot
+
+
+@njit(cache=True, nogil=True)
+def _add(edges: Edges, slot: int, state: int, value: int, target: int) -> None:
+    edges.source[slot], edges.value[slot], edges.target[slot] = state, value, target
+    edges.sibling[slot], edges.first[state] = edges.first[state], slot
+
+
+@njit(cache=True, nogil=True)
+def _copy_edges(edges: Edges, state: int, copy: int) -> None:
+    slot = edges.first[state]
+    while slot != NONE:
+        value = edges.value[slot]
+        _add(edges, _slot(edges, copy, value), copy, value, np.int64(edges.target[slot]))
+        slot = edges.sibling[slot]

@@ -1,0 +1,209 @@
+"""Closed patterns with gaps, by the BIDE search of Wang and Han (2004).
+
+The search grows a pattern one value at a time, following its earliest match in each day. The
+pattern is closed unless one value fits after it, or in one of its gaps, on every day that holds it.
+If a value fits in a gap even before the earliest match ends, nothing grown from it can be closed.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+from tastedb.profiles.days import (
+    NONE,
+    Days,
+    Ints,
+    Offsets,
+    Patterns,
+    filled,
+    keep,
+    no_patterns,
+    packed,
+)
+
+
+class Search(NamedTuple):
+    """One user's days, without their rare values, and the pattern being grown in them."""
+
+    codes: Ints  # the values, numbered as first heard, so that the work ignores the order of keys
+    starts: Ints  # of each day in `codes`
+    keys: Ints  # per code
+    pattern: Ints  # codes
+    days: Ints  # reordered so that those holding the pattern come first
+    earliest: Ints  # at starts[day] + i: where the day's earliest match has the pattern's value i
+    cursors: Ints  # per day
+    tally: Ints  # per code; all zero between uses
+    last_day: Ints  # per code
+    heard: Ints  # the codes with a tally
+
+
+@njit(cache=True, nogil=True)
+def mine_gapped(
+    days: Days, start: int, stop: int, minsup: int, budget: int, budget_per_listen: int
+) -> Patterns:
+    """Mine the users from `start` up to `stop`, raising minsup for those who exceed the budget."""
+    found, minsups = no_patterns(), filled(stop - start, minsup)
+    for user in range(start, stop):
+        day_starts = days.day_starts[days.user_starts[user] : days.user_starts[user + 1] + 1]
+        codes, keys = _numbered(days.values[day_starts[0] : day_starts[-1]])
+        steps = budget + budget_per_listen * len(codes)
+
+        # Bisect. A threshold above the number of days always fits, and finds nothing.
+        trial, too_low, fits, best = minsup, minsup - 1, max(minsup, len(day_starts)), no_patterns()
+        while too_low + 1 < fits:
+            patterns = no_patterns()
+            if _search(_prepare(codes, keys, day_starts, trial), trial, steps, user, patterns):
+                fits, best = trial, patterns
+            else:
+                too_low = trial
+            trial = min(2 * too_low, (too_low + fits) // 2)
+        minsups[user - start] = fits
+        found[0] += best[0]
+        for place in range(1, len(best)):
+            found.append(best[place])
+    return packed(found, minsups)
+
+
+@njit(cache=True, nogil=True)
+def _numbered(values: Ints) -> tuple[Ints, Ints]:
+    """Number the values in the order first heard; give the numbers, and the value of each."""
+    slots = 2 * len(values) + 1
+    table, codes, keys = filled(slots, NONE), filled(len(values), 0), filled(len(values), 0)
+    count = 0
+    for place, value in enumerate(values):
+        slot = value * 0x9E3779B1 % slots
+        while table[slot] != NONE and keys[table[slot]] != value:
+            slot = (slot + 1) % slots
+        if table[slot] == NONE:
+            table[slot], keys[count] = count, value
+            count += 1
+        codes[place] = table[slot]
+    return codes, keys[:count]
+
+
+@njit(cache=True, nogil=True)
+def _prepare(codes: Ints, keys: Ints, day_starts: Offsets, minsup: int) -> Search:
+    day_count = len(day_starts) - 1
+    support, last_day = filled(len(keys), 0), filled(len(keys), NONE)
+    for day in range(day_count):
+        for code in codes[day_starts[day] - day_starts[0] : day_starts[day + 1] - day_starts[0]]:
+            support[code] += last_day[code] != day
+            last_day[code] = day
+
+    frequent, starts, days = filled(len(codes), 0), filled(day_count + 1, 0), filled(day_count, 0)
+    size = 0
+    for day in range(day_count):
+        for code in codes[day_starts[day] - day_starts[0] : day_starts[day + 1] - day_starts[0]]:
+            if support[code] >= minsup:
+                frequent[size] = code
+                size += 1
+        starts[day + 1], days[day] = size, day
+    pattern, earliest, cursors = filled(size, 0), filled(size, 0), filled(day_count, 0)
+    tally, heard = filled(len(keys), 0), filled(len(keys), 0)
+    return Search(frequent, starts, keys, pattern, days, earliest, cursors, tally, last_day, heard)
+
+
+@njit(cache=True, nogil=True)
+def _search(search: Search, minsup: int, steps: int, user: int, found: list[int]) -> bool:
+    """Add the closed patterns to `found`, unless that means reading more than `steps` values."""
+    spelled = filled(len(search.pattern), 0)
+    # Each entry is a pattern's length, its last code, and the support it had without that code.
+    pending = [(0, 0, len(search.days))]
+    while pending and steps >= 0:
+        length, code, support = pending.pop()
+        if length:
+            search.pattern[length - 1], spelled[length - 1] = code, search.keys[code]
+            support, read = _match(search, length, support)
+            is_hopeless, more = _fills_gap(search, length, support, np.bool_(False))
+            steps -= read + more
+            if is_hopeless:
+                continue
+
+        heard, read = _tally_what_follows(search, length, support)
+        steps -= read
+        is_closed = length >= 2
+        for follower in search.heard[:heard]:
+            if search.tally[follower] >= minsup:
+                pending.append((length + 1, int(follower), support))
+            is_closed &= search.tally[follower] < support
+            search.tally[follower] = 0
+
+        if is_closed:
+            is_absorbed, read = _fills_gap(search, length, support, np.bool_(True))
+            steps -= read
+            if not is_absorbed:
+                keep(found, user, support, spelled[:length])
+    return steps >= 0
+
+
+@njit(cache=True, nogil=True, inline="always")
+def _after_match(search: Search, day: int, length: int) -> int:
+    """Where the day goes on after its earliest match of the pattern's first `length` values."""
+    start: int = search.starts[day]
+    return search.earliest[start + length - 1] + 1 if length else start
+
+
+@njit(cache=True, nogil=True)
+def _match(search: Search, length: int, candidates: int) -> tuple[int, int]:
+    """Bring forward the days that also hold the pattern's last value. Give their number."""
+    support = read = 0
+    for rank in range(candidates):
+        day = search.days[rank]
+        for place in range(_after_match(search, day, length - 1), search.starts[day + 1]):
+            read += 1
+            if search.codes[place] == search.pattern[length - 1]:
+                search.earliest[search.starts[day] + length - 1] = place
+                search.days[rank], search.days[support] = search.days[support], day
+                support += 1
+                break
+    return support, read + candidates
+
+
+@njit(cache=True, nogil=True)
+def _tally_what_follows(search: Search, length: int, support: int) -> tuple[int, int]:
+    """Count the days on which each code comes after the pattern. Give the number of such codes."""
+    heard = read = 0
+    for day in search.days[:support]:
+        for place in range(_after_match(search, day, length), search.starts[day + 1]):
+            code = search.codes[place]
+            read += 1
+            if search.tally[code] == 0:
+                search.heard[heard] = code
+                heard += 1
+            elif search.last_day[code] == day:
+                continue
+            search.tally[code] += 1
+            search.last_day[code] = day
+    return heard, read
+
+
+@njit(cache=True, nogil=True)
+def _fills_gap(search: Search, length: int, support: int, whole_day: bool) -> tuple[bool, int]:
+    """Whether, on every day of the pattern, one code fits before the same one of its values.
+
+    A gap is widest when what precedes it is matched early and the rest late: as late as the day
+    allows, or without `whole_day`, ending where the earliest match does.
+    """
+    codes, tally, days, read = search.codes, search.tally, search.days[:support], 0
+    for day in days:
+        end = search.starts[day + 1] if whole_day else _after_match(search, day, length)
+        search.cursors[day] = end
+    for gap in range(length - 1, -1, -1):
+        agreed = 0  # the days so far, if they all have some code in this gap
+        for rank, day in enumerate(days):
+            late = search.cursors[day] - 1
+            while codes[late] != search.pattern[gap]:
+                late -= 1
+            read += search.cursors[day] - late
+            search.cursors[day] = late
+            if agreed == rank:
+                for place in range(_after_match(search, day, gap), late):
+                    read += 1
+                    if tally[codes[place]] == rank:
+                        tally[codes[place]] = agreed = rank + 1
+        for place in range(_after_match(search, days[0], gap), search.cursors[days[0]]):
+            tally[codes[place]] = 0
+        if agreed == support:
+            return True, read
+    return False, read

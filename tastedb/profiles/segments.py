@@ -1,0 +1,86 @@
+"""Groups listeners by k-means on their entropies, with k at the knee of the SSE curve."""
+
+import numpy as np
+
+from tastedb.pipeline.job import Job
+from tastedb.profiles.features import FEATURES
+from tastedb.profiles.kmeans import Floats, nearest, settle
+
+MOST_SEGMENTS = 30
+SAMPLE = 3_000
+
+ENTROPIES = """
+    SELECT user_key, id_order, list_position(?, feature) - 1 AS axis, entropy
+    FROM tastedb_core.indicators
+    JOIN tastedb_core.users USING (user_key)
+    WHERE month IS NULL
+"""
+
+
+def segment(job: Job) -> None:
+    rows = job.arrays(ENTROPIES, [list(FEATURES)])
+    _, firsts, user = np.unique(rows["id_order"], return_index=True, return_inverse=True)
+    if not len(firsts):
+        return
+    entropies = np.full((len(firsts), len(FEATURES)), np.nan)
+    entropies[user, rows["axis"]] = rows["entropy"]
+    points = np.ascontiguousarray(entropies[:, ~np.isnan(entropies).all(axis=0)])
+
+    wanted = job.settings["segments"]
+    fits = _fits(points, np.random.default_rng(job.settings["seed"]))
+    if len(fits) == 1 and wanted != 1:
+        job.note("Segments compare listeners, so they need at least two whose entropies differ.")
+        return
+    ks = np.arange(1 if wanted == 1 else 2, len(fits) + 1)
+    sse = np.array(job.map(lambda i, _: nearest(points, fits[ks[i] - 1])[1].sum(), len(ks), 1))
+    k = min(wanted, len(fits)) if wanted else ks[knee(sse)]
+    if wanted and k < wanted:
+        job.note(f"The listeners differ enough for {k} segments, not for {wanted}.")
+
+    settle(points, fits[k - 1], 500, 0.0)
+    labels = nearest(points, fits[k - 1])[0]
+    job.write("sse_curve", {"k": ks, "sse": sse, "is_chosen": ks == k})
+    _write_segments(job, rows["user_key"][firsts], entropies, labels)
+
+
+def knee(curve: Floats) -> int:
+    """The first point that lies farthest below the chord."""
+    return int(np.argmax(np.linspace(curve[0], curve[-1], len(curve)) - curve))
+
+
+def _fits(points: Floats, rng: np.random.Generator) -> list[Floats]:
+    """Centres for k = 1, 2, ..., fitted to a sample, until each of its points lies on one."""
+    mean = np.nanmean(points, axis=0)
+    sample = points[np.sort(rng.permutation(len(points))[:SAMPLE])]
+
+    def grown(centres: Floats, k: int) -> Floats:
+        """Add centres as k-means++ does: at points drawn by their squared distance."""
+        errors = nearest(sample, centres)[1]
+        while len(centres) < k and (reach := np.cumsum(errors))[-1] > 0:
+            point = sample[np.searchsorted(reach, rng.random() * reach[-1], side="right")]
+            centres = np.vstack([centres, np.where(np.isnan(point), mean, point)])
+            errors = np.minimum(errors, nearest(sample, centres[-1:])[1])
+        return centres
+
+    fits = [mean[None, :].copy()]
+    for k in range(2, MOST_SEGMENTS + 1):
+        if nearest(sample, fits[-1])[1].max() < 1e-20:
+            break
+        # Growing the last fit keeps the curve falling. Fresh starts go where the knee is likely.
+        tries = [grown(fits[-1], k) for _ in range(1 + 10 // k)]
+        tries += [grown(fits[0], k) for _ in range(20 // (k + 4) * 2)]
+        fits.append(min(tries, key=lambda centres: settle(sample, centres, 50, 1e-3)))
+    return fits
+
+
+def _write_segments(job: Job, user_keys: Floats, entropies: Floats, labels: Floats) -> None:
+    _, firsts, cluster, sizes = np.unique(labels, True, True, True)
+    by_size = np.lexsort((firsts, -sizes))
+    job.write("user_segments", {"user_key": user_keys, "segment": np.argsort(by_size)[cluster] + 1})
+
+    centroids = {"segment": np.arange(len(sizes)) + 1, "users": sizes[by_size]}
+    for feature, values in zip(FEATURES, entropies.T, strict=True):
+        sums = np.bincount(cluster, np.nan_to_num(values))[by_size]
+        members = np.bincount(cluster, ~np.isnan(values))[by_size]
+        centroids[f"{feature}_entropy"] = np.ma.divide(sums, members)
+    job.write("centroids", centroids)

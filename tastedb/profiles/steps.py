@@ -1,0 +1,38 @@
+"""The parts of a listening profile that are not relational."""
+
+from tastedb.pipeline.step import PythonStep, Table
+from tastedb.profiles.features import FEATURES
+
+ENTROPIES = ", ".join(f"{feature}_entropy DOUBLE" for feature in FEATURES)
+
+STEPS = [
+    PythonStep(
+        name="sequences",
+        call="tastedb.profiles.sequences:mine",
+        reads=("listens", "items", "periods"),
+        writes=(
+            Table(
+                "sequences",
+                "user_key INTEGER, feature VARCHAR, value_keys INTEGER[], support INTEGER",
+            ),
+            Table(
+                "minsups",
+                "user_key INTEGER, feature VARCHAR, minsup INTEGER, is_raised BOOLEAN",
+                key=("user_key", "feature"),
+            ),
+        ),
+        settings=("minsup", "sequence_mode"),
+        per="user",
+    ),
+    PythonStep(
+        name="segments",
+        call="tastedb.profiles.segments:segment",
+        reads=("indicators", "users"),
+        writes=(
+            Table("sse_curve", "k INTEGER, sse DOUBLE, is_chosen BOOLEAN", key=("k",)),
+            Table("centroids", f"segment INTEGER, users BIGINT, {ENTROPIES}", key=("segment",)),
+            Table("user_segments", "user_key INTEGER, segment INTEGER", key=("user_key",)),
+        ),
+        settings=("seed", "segments"),
+    ),
+]

@@ -1,0 +1,76 @@
+"""A small crowd full of awkward cases, and a way to load it."""
+
+import csv
+import random
+from datetime import UTC, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from profile_oracles import Listen
+
+ZONES = ["Europe/Paris", "America/St_Johns", "Australia/Lord_Howe", "America/Sao_Paulo", None]
+# Months change, and so do the clocks in those zones.
+DAYS = [(2009, 10, 3), (2009, 10, 4), (2009, 10, 18), (2009, 10, 25), (2009, 10, 31), (2009, 11, 1)]
+DAYS += [(2009, 12, 31), (2010, 3, 28)]
+HOURS = [0, 2, 8, 12, 15, 18, 22]
+
+
+def awkward_crowd(users, seed=0):
+    """Listens with tied stamps, slot edges, and missing dates, times, albums and genres."""
+    rng = random.Random(seed)
+    zones = {f"u{user}": rng.choice(ZONES) for user in range(users)}
+    listens = []
+    for user, zone in zones.items():
+        songs = rng.sample(range(24), rng.randint(1, 6))
+        days = rng.sample(DAYS, rng.randint(1, len(DAYS)))
+        plays = [(_stamp(rng, days, zone), rng.choice(songs)) for _ in range(5 * len(days))]
+        plays = [
+            p for i, p in enumerate(plays) if not isinstance(p[0], datetime) or p not in plays[:i]
+        ]
+        listens += [listen(user, at, song) for at, song in plays]
+    rng.shuffle(listens)
+    return listens, zones
+
+
+def _stamp(rng, days, zone):
+    day = datetime(*rng.choice(days), tzinfo=ZoneInfo(zone or "UTC"))
+    edge = (day + timedelta(hours=rng.choice(HOURS))).astimezone(UTC).replace(tzinfo=None)
+    return rng.choices(
+        [edge + timedelta(seconds=rng.choice([0, 0, 1, -1])), day.date(), None], [18, 1, 1]
+    )[0]
+
+
+def listen(user, at, song):
+    album = None if song % 5 == 0 else f"b{song // 2}"
+    return Listen(
+        user, at, f"s{song}", f"a{song // 4}", album, f"g{song // 8}" if song < 20 else None
+    )
+
+
+def load(warehouse, folder, listens, zones=None):
+    """Every id is its name too."""
+    path = folder / f"listens-{len(list(folder.glob('*.csv')))}.csv"
+    with path.open("w", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(
+            [
+                "user_id",
+                "time",
+                "song_id",
+                "song",
+                "artist_id",
+                "artist",
+                "album_id",
+                "album",
+                "genre",
+                "timezone",
+            ]
+        )
+        for user, at, song, artist, album, genre in listens:
+            stamp, zone = at and at.isoformat(), (zones or {}).get(user)
+            stamp = f"{stamp}Z" if isinstance(at, datetime) else stamp
+            writer.writerow([user, stamp, song, song, artist, artist, album, album, genre, zone])
+    warehouse.load(path)
+
+
+def rows(warehouse, table):
+    return warehouse.query(f"FROM {table} ORDER BY ALL").to_arrow_table().to_pylist()

@@ -1,0 +1,99 @@
+"""Single SQL models against the oracles, run on tables in memory so that many cases are quick."""
+
+from collections import Counter
+from datetime import datetime, timedelta
+
+import duckdb
+import profile_oracles as oracle
+import pyarrow as pa
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tastedb.pipeline.graph import graph
+
+DB = duckdb.connect()
+CLOCK_CHANGES = [
+    ("Europe/Paris", datetime(2024, 3, 31, 1)),
+    ("Europe/Paris", datetime(2024, 10, 27, 1)),
+    ("America/St_Johns", datetime(2009, 11, 1, 2, 31)),  # from 00:01 back into the day before
+    ("Australia/Lord_Howe", datetime(2023, 9, 30, 15, 30)),  # by half an hour
+    ("Pacific/Apia", datetime(2011, 12, 30, 10)),  # over a whole day
+    ("Asia/Jerusalem", datetime(2024, 3, 29)),  # at midnight in UTC
+]
+
+
+def model(name, **tables):
+    for table, records in tables.items():
+        DB.register(table, pa.Table.from_pylist(records))
+    sql = graph().writer_of[f"tastedb_core.{name}"].sql.replace("tastedb_core.", "")
+    return DB.sql(sql).to_arrow_table().to_pylist()
+
+
+def indicators(counts):
+    [row] = model(
+        "indicators",
+        value_counts=[
+            {"user_key": 1, "month": None, "value_key": key, "listens": count}
+            for key, count in enumerate(counts)
+        ],
+        feature_values=[
+            {"value_key": key, "feature": "song", "id_order": key} for key in range(len(counts))
+        ],
+    )
+    return row
+
+
+def local_times(zone, stamps):
+    music = dict.fromkeys(["song_key", "artist_key", "album_key", "genre_key", "ms_played"], 1)
+    play = {"user_key": 1, "has_time_of_day": True, "is_listen": True, **music}
+    listens = model(
+        "listens",
+        plays=[play | {"started_at": at} for at in stamps],
+        users=[{"user_key": 1, "timezone": zone}],
+    )
+    return sorted(listens, key=lambda row: row["listened_at"])
+
+
+@pytest.mark.parametrize(
+    ("counts", "kept"),
+    [
+        ([4, 3, 1, 1, 1], [4, 3]),
+        ([9, 1, 1, 1, 1], [9]),
+        ([50, 49, 48, 47, 1], [50, 49, 48, 47]),
+        ([2, 2, 2], [2, 2, 2]),
+        ([3, 2, 1], [3, 2]),
+        ([7], [7]),
+    ],
+)
+def test_knee_examples(counts, kept):
+    least = indicators(counts)["representative_from"]
+    assert [count for count in counts if count >= least] == kept
+
+
+@settings(max_examples=60)
+@given(st.lists(st.integers(1, 6) | st.integers(1, 2**31 - 1), min_size=1, max_size=12))
+def test_entropy_top_and_knee_match_the_oracle(counts):
+    row, tally = indicators(counts), Counter(dict(enumerate(counts)))
+    assert row["entropy"] == pytest.approx(oracle.entropy(tally, "song"), abs=1e-12)
+    assert 0 <= row["entropy"] <= 1
+    assert row["top_key"] == oracle.top(tally)
+    kept = {key for key, count in tally.items() if count >= row["representative_from"]}
+    assert kept == oracle.representative(tally)
+
+
+@settings(max_examples=30)
+@given(st.sampled_from(CLOCK_CHANGES), st.sets(st.integers(-200_000, 200_000), max_size=20))
+def test_local_time_matches_zoneinfo_around_clock_changes(change, seconds):
+    zone, moment = change
+    stamps = [moment + timedelta(seconds=second) for second in sorted(seconds | {-1, 0})]
+    found = [row["local_time"] for row in local_times(zone, stamps)]
+    assert found == [oracle.local(at, zone) for at in stamps]
+
+
+def test_a_slot_holds_its_last_instant_and_not_its_first():
+    slots = {row["value_key"]: row["value_id"] for row in model("calendar")}
+    stamps = [datetime(2024, 1, 1, hour, 0, 0, after) for hour in range(24) for after in (0, 1)]
+    found = [slots[row["time_slot_key"]] for row in local_times("UTC", stamps)]
+    assert found == [oracle.time_slot(at) for at in stamps]
+    assert found[16:18] == ["2-8", "8-12"]
