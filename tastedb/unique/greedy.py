@@ -1,0 +1,144 @@
+"""Algorithm 1 of Matrosova et al.: add the item that leaves the smallest crowd.
+
+Its first pick is the user's rarest item, and after that only that item's fans matter. So users
+with the same rarest item share one bit matrix, of their items by those fans, in which a crowd is
+an AND and its size a popcount.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+from tastedb.bits import ALL, NONE, Words, bit, popcount
+from tastedb.collections import Collections, Numbers
+from tastedb.unique.containment import seek
+from tastedb.unique.trails import Trails
+
+SEARCH_COST = 24
+"""Reading this many items of a collection takes as long as one binary search of it."""
+
+
+class Workspace(NamedTuple):
+    """One thread's scratch arrays, each as long as the list of items."""
+
+    row_of: Numbers
+    """An item's row in the matrix; -1 between groups."""
+    row_items: Numbers
+    fan_bits: Words
+
+
+def workspace(held: Collections) -> Workspace:
+    items = len(held.item_starts) - 1
+    return Workspace(
+        np.full(items, -1, np.int32), np.empty(items, np.int32), np.empty(items, np.uint64)
+    )
+
+
+@njit(cache=True, nogil=True)
+def search(held: Collections, users: Numbers, space: Workspace, trails: Trails) -> None:
+    """The verdict is the crowd of the whole collection. Users ordered by rarest item are quickest."""
+    first = 0
+    while first < len(users):
+        rarest = _items_of(held, users[first])[0]
+        stop, rows = first, 0
+        while stop < len(users) and _items_of(held, users[stop])[0] == rarest:
+            for item in _items_of(held, users[stop])[1:]:
+                if space.row_of[item] < 0:
+                    space.row_of[item], space.row_items[rows] = rows, item
+                    rows += 1
+            stop += 1
+        fans = held.item_users[held.item_starts[rarest] : held.item_starts[rarest + 1]]
+        matrix = _bit_matrix(held, space.row_items[:rows], fans, space.fan_bits)
+        crowd = np.empty(matrix.shape[1], np.uint64)
+        for at in range(first, stop):
+            items, start = _items_of(held, users[at]), trails.starts[at]
+            if at > first and _are_twins(items, _items_of(held, users[at - 1])):
+                trails.verdicts[at] = trails.verdicts[at - 1]
+            else:
+                trails.verdicts[at] = _whole_crowd(matrix, space.row_of, items, len(fans), crowd)
+            trails.starts[at + 1] = start
+            if trails.verdicts[at] == 1:
+                trails.items[start], trails.crowds[start] = rarest, len(fans)
+                trails.starts[at + 1] = _descend(matrix, space.row_of, items, crowd, trails, start)
+        for item in space.row_items[:rows]:
+            space.row_of[item] = -1
+        first = stop
+
+
+@njit(cache=True, nogil=True)
+def _items_of(held: Collections, user: int) -> Numbers:
+    return held.user_items[held.user_starts[user] : held.user_starts[user + 1]]
+
+
+@njit(cache=True, nogil=True)
+def _are_twins(items: Numbers, others: Numbers) -> bool:
+    same = 0
+    while same < len(items) == len(others) and items[same] == others[same]:
+        same += 1
+    return same == len(items)
+
+
+@njit(cache=True, nogil=True)
+def _bit_matrix(held: Collections, items: Numbers, fans: Numbers, fan_bits: Words) -> Words:
+    """Which of `fans` hold each of `items`, filled 64 fans at a time."""
+    matrix = np.empty((len(items), (len(fans) + 63) // 64), np.uint64)
+    rarest = len(fan_bits)
+    for item in items:
+        rarest = min(rarest, item)
+    for word in range(matrix.shape[1] if len(items) else 0):
+        for item in items:
+            fan_bits[item] = NONE
+        for at in range(64 * word, min(64 * word + 64, len(fans))):
+            start, stop, mark = held.user_starts[fans[at]], held.user_starts[fans[at] + 1], bit(at)
+            start = seek(held.user_items, start, stop, rarest)
+            if stop - start <= SEARCH_COST * len(items):
+                # Marking items that nobody asked about is harmless, and cheaper than a test.
+                for item in held.user_items[start:stop]:
+                    fan_bits[np.uint32(item)] |= mark
+            else:
+                for item in items:
+                    if held.user_items[seek(held.user_items, start, stop - 1, item)] == item:
+                        fan_bits[item] |= mark
+        for row in range(len(items)):
+            matrix[row, word] = fan_bits[items[row]]
+    return matrix
+
+
+@njit(cache=True, nogil=True)
+def _whole_crowd(matrix: Words, row_of: Numbers, items: Numbers, size: int, crowd: Words) -> int:
+    crowd[:] = ALL
+    for item in items[1:]:
+        if size > 1:
+            size = _intersect(crowd, matrix[row_of[item]])
+    return size
+
+
+@njit(cache=True, nogil=True)
+def _intersect(crowd: Words, row: Words) -> int:
+    size = 0
+    for word in range(len(crowd)):
+        crowd[word] &= row[word]
+        size += popcount(crowd[word])
+    return size
+
+
+@njit(cache=True, nogil=True)
+def _descend(
+    matrix: Words, row_of: Numbers, items: Numbers, crowd: Words, trails: Trails, at: int
+) -> int:
+    """Extend the trail whose last item is at `at` until its crowd is 1, and say where it ends."""
+    crowd[:] = ALL
+    while trails.crowds[at] > 1:
+        best, smallest = 0, np.int64(trails.crowds[at])
+        for item in items[1:]:  # in the order that breaks ties
+            row, size = row_of[item], 0
+            for word in range(len(crowd)):
+                size += popcount(crowd[word] & matrix[row, word])
+            if size < smallest:
+                best, smallest = item, size
+                if size == 1:
+                    break
+        at += 1
+        trails.items[at], trails.crowds[at] = best, _intersect(crowd, matrix[row_of[best]])
+    return at + 1

@@ -1,0 +1,180 @@
+"""A smallest fingerprint, by branch and bound.
+
+Against each rival, a fingerprint needs an item that the rival lacks: it is a hitting set. Few
+rivals matter, so the search starts knowing none. Whenever its items defeat all known rivals, it
+asks the index for one who holds them; if there is none, they are a fingerprint.
+
+Sets of items here are bitsets over the places in the user's own collection.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+from tastedb.bits import ALL, NONE, Words, bit, lowest, popcount
+from tastedb.collections import Numbers, Offsets
+from tastedb.unique.containment import Index, fans_of, holds, prefix_crowds
+from tastedb.unique.trails import Trails
+
+BUDGET = 50_000_000
+"""Words read and probes made for one user, after which the best found so far is kept."""
+RIVAL_WORDS = 1 << 21
+"""Room for the known rivals of one user. Running out of it ends the search too."""
+
+
+class Rivals(NamedTuple):
+    lacks: Words
+    """For each known rival, the user's items that they do not hold."""
+    order: Numbers
+    standing: Offsets
+    """The first `standing[depth]` rivals of `order` hold all the items chosen up to that depth."""
+
+
+@njit(cache=True, nogil=True)
+def search(index: Index, users: Numbers, sizes: Numbers, budget: int, trails: Trails) -> None:
+    """For users with a known fingerprint of `sizes` items, and no item of their own.
+
+    A trail stays empty unless a smaller one is found. The verdict is 1 if none is smaller still.
+    """
+    scratch = np.empty(len(index.user_starts), np.int32)
+    room, order = np.empty(RIVAL_WORDS, np.uint64), np.empty(RIVAL_WORDS, np.int32)
+    for at, user in enumerate(users):
+        items = index.user_items[index.user_starts[user] : index.user_starts[user + 1]]
+        words, start = len(items) // 64 + 1, trails.starts[at]
+        lacks = room[: RIVAL_WORDS // words * words].reshape(-1, words)
+        rivals = Rivals(lacks, order, np.zeros(sizes[at], np.int64))
+        best = trails.items[start : start + sizes[at]]
+        size, trails.verdicts[at] = _shrink(index, user, items, rivals, best, budget)
+        trails.starts[at + 1] = start
+        if size < sizes[at]:
+            trails.starts[at + 1] += prefix_crowds(index, best[:size], trails.crowds[start:], scratch)
+
+
+@njit(cache=True, nogil=True)
+def _shrink(
+    index: Index, user: int, items: Numbers, rivals: Rivals, best: Numbers, budget: int
+) -> tuple[int, bool]:
+    """Look for fingerprints shorter than `best`. Gives the size reached, and whether it is proven."""
+    size, words = len(best), rivals.lacks.shape[1]
+    chosen = np.empty(size, np.int32)
+    allowed = np.empty((size, words), np.uint64)  # not yet tried at this depth or above
+    branches = np.empty((size, words), np.uint64)  # still to be tried at this depth
+    allowed[0] = ALL
+    depth, is_new = np.int64(0), True
+    while depth >= 0 and size > 2:
+        if is_new and rivals.standing[depth] == 0:
+            rival, probes = _find_rival(index, user, chosen[:depth] if depth else items[:1])
+            budget -= probes + len(items)
+            if rival < 0:
+                size = depth
+                _sort_into(best, chosen[:depth])
+            elif rivals.standing[0] == len(rivals.lacks):
+                return size, False
+            else:
+                lacks = _learn(index, rival, items, rivals, depth)
+                for word in range(words if depth == size - 1 else 0):
+                    branches[depth - 1, word] &= lacks[word]  # the last item must defeat it too
+        if is_new and depth < size - 1:
+            budget -= words * rivals.standing[depth]
+            _choose_branches(rivals, depth, size - 1 - depth, allowed[depth], branches[depth])
+        place = lowest(branches[depth]) if depth < size - 1 else -1
+        is_new = place >= 0
+        if not is_new:
+            depth -= 1
+            continue
+        budget -= words + rivals.standing[depth]
+        if budget < 0:
+            return size, False
+        chosen[depth] = items[place]
+        branches[depth, place >> 6] ^= bit(place)
+        allowed[depth, place >> 6] ^= bit(place)
+        for word in range(words):
+            allowed[depth + 1, word] = allowed[depth, word]
+        _keep_holders(rivals, depth, place)
+        depth += 1
+    return size, True
+
+
+@njit(cache=True, nogil=True)
+def _find_rival(index: Index, user: int, items: Numbers) -> tuple[int, int]:
+    """The other holder of `items` with the largest collection, or -1; and the probes made."""
+    rarest, probes = items[0], 0
+    for item in items:
+        rarest = min(rarest, item)
+    for rival in fans_of(index, rarest):
+        held = 0
+        while held < len(items) and (items[held] == rarest or holds(index, rival, items[held])):
+            held += 1
+        probes += held + 1
+        if held == len(items) and rival != user:
+            return rival, probes
+    return -1, probes
+
+
+@njit(cache=True, nogil=True)
+def _learn(index: Index, rival: int, items: Numbers, rivals: Rivals, depth: int) -> Words:
+    """Add a rival who stands at every depth up to `depth`, and give what they lack."""
+    new = rivals.standing[0]
+    lacks = rivals.lacks[new]
+    lacks[:] = NONE
+    for place in range(len(items)):
+        if not holds(index, rival, items[place]):
+            lacks[place >> 6] |= bit(place)
+    free = new
+    for level in range(depth + 1):
+        rivals.order[free] = rivals.order[rivals.standing[level]]
+        free = rivals.standing[level]
+        rivals.standing[level] += 1
+    rivals.order[free] = new
+    return lacks
+
+
+@njit(cache=True, nogil=True)
+def _keep_holders(rivals: Rivals, depth: int, place: int) -> None:
+    """Bring to the front, for the next depth, the standing rivals who hold this item."""
+    kept = 0
+    for at in range(rivals.standing[depth]):
+        rival = rivals.order[at]
+        if not rivals.lacks[rival, place >> 6] & bit(place):
+            rivals.order[at], rivals.order[kept] = rivals.order[kept], rival
+            kept += 1
+    rivals.standing[depth + 1] = kept
+
+
+@njit(cache=True, nogil=True)
+def _choose_branches(rivals: Rivals, depth: int, picks: int, allowed: Words, out: Words) -> None:
+    """The items of which one must come next, if `picks` more are to defeat every rival."""
+    standing, words = rivals.order[: rivals.standing[depth]], len(allowed)
+    if picks == 1:
+        for word in range(words):
+            out[word] = allowed[word]
+            for rival in standing:
+                out[word] &= rivals.lacks[rival, word]
+        return
+    # Rivals who lack disjoint items need an item each, which bounds the size from below.
+    out[:] = NONE
+    needed, hardest, fewest = 0, standing[0], 64 * words
+    for rival in standing:
+        options, overlap = 0, NONE
+        for word in range(words):
+            options += popcount(rivals.lacks[rival, word] & allowed[word])
+            overlap |= rivals.lacks[rival, word] & out[word]
+        if options < fewest:
+            hardest, fewest = rival, options
+        if not overlap:
+            needed += 1
+            for word in range(words):
+                out[word] |= rivals.lacks[rival, word] & allowed[word]
+    for word in range(words):
+        out[word] = rivals.lacks[hardest, word] & allowed[word] if needed <= picks else NONE
+
+
+@njit(cache=True, nogil=True)
+def _sort_into(ascending: Numbers, distinct: Numbers) -> None:
+    """For a few values; numba's own sort takes seconds to compile."""
+    for value in distinct:
+        rank = 0
+        for other in distinct:
+            rank += other < value
+        ascending[rank] = value
