@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from tastedb.bits import ALL, NONE, Words, bit, popcount
+from tastedb.bits import ALL, NONE, Words, bit, popcount, prefetch
 from tastedb.collections import Collections, Numbers
 from tastedb.unique.containment import seek
 from tastedb.unique.trails import Trails
@@ -86,16 +86,24 @@ def _bit_matrix(held: Collections, items: Numbers, fans: Numbers, fan_bits: Word
     rarest = len(fan_bits)
     for item in items:
         rarest = min(rarest, item)
+    stops = np.empty(64, np.int64)
     for word in range(matrix.shape[1] if len(items) else 0):
+        block = fans[64 * word : 64 * word + 64]
+        for at, fan in enumerate(block):  # a loop of its own, so that the cache misses overlap
+            stops[at] = held.user_starts[fan + 1]
+            prefetch(held.user_items, stops[at] - 1)
+            prefetch(held.user_items, stops[at] - 17)
         for item in items:
             fan_bits[item] = NONE
-        for at in range(64 * word, min(64 * word + 64, len(fans))):
-            start, stop, mark = held.user_starts[fans[at]], held.user_starts[fans[at] + 1], bit(at)
-            start = seek(held.user_items, start, stop, rarest)
-            if stop - start <= SEARCH_COST * len(items):
+        for at, fan in enumerate(block):
+            start, stop, mark = held.user_starts[fan], stops[at], bit(at)
+            farthest = stop - SEARCH_COST * len(items)
+            if farthest <= start or held.user_items[farthest] < rarest:
                 # Marking items that nobody asked about is harmless, and cheaper than a test.
-                for item in held.user_items[start:stop]:
-                    fan_bits[np.uint32(item)] |= mark
+                # The fan holds the group's own item, which is rarer, so the loop ends there.
+                while held.user_items[np.uint64(stop - 1)] >= rarest:
+                    stop -= 1
+                    fan_bits[np.uint32(held.user_items[np.uint64(stop)])] |= mark
             else:
                 for item in items:
                     if held.user_items[seek(held.user_items, start, stop - 1, item)] == item:
