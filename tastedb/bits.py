@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import njit, types
+from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic
+from numba.extending import intrinsic, register_jitable
 from numpy.typing import NDArray
 
 Words = NDArray[np.uint64]
@@ -36,13 +36,13 @@ def prefetch(typing_context: Any, array: Any, at: Any) -> Any:
     return types.void(array, types.int64), generate
 
 
-@njit(cache=True, nogil=True)
+@register_jitable
 def bit(member: int) -> np.uint64:
     """A member's place in its word, which is `member >> 6`."""
     return ONE << np.uint64(member & 63)
 
 
-@njit(cache=True, nogil=True)
+@register_jitable
 def lowest(words: Words) -> int:
     """The smallest member, or -1."""
     for at in range(len(words)):

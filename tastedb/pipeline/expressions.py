@@ -17,7 +17,6 @@ class Expressions:
 
     def keep(self, name: str, table: ibis.Table) -> ibis.Table:
         """Evaluate `table` once, into a temporary table that lasts until `name` is used again."""
-        self.backend._run_pre_execute_hooks(table)
         self.job.db.execute(f"CREATE OR REPLACE TEMP TABLE {name} AS {self.backend.compile(table)}")
         return ibis.table(table.schema(), name)
 

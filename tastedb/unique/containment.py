@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numba import njit
+from numba.extending import register_jitable
 
 from tastedb import collections
 from tastedb.bits import ONE, Words, bit
@@ -51,12 +52,12 @@ def _fill_bitmaps(index: Index) -> None:
             index.bitmaps[row, user >> 6] |= bit(user)
 
 
-@njit(cache=True, nogil=True)
+@register_jitable
 def fans_of(index: Index, item: int) -> Numbers:
     return index.item_users[index.item_starts[item] : index.item_starts[item + 1]]
 
 
-@njit(cache=True, nogil=True)
+@register_jitable
 def seek(ascending: Numbers, start: int, stop: int, value: int) -> int:
     """The first place from `start` to `stop` that is not below `value`."""
     while start < stop:
@@ -67,7 +68,7 @@ def seek(ascending: Numbers, start: int, stop: int, value: int) -> int:
     return start
 
 
-@njit(cache=True, nogil=True, inline="always")
+@register_jitable
 def holds(index: Index, user: int, item: int) -> bool:
     if item >= index.first_mapped:
         return index.bitmaps[item - index.first_mapped, user >> 6] & bit(user) != 0
@@ -76,7 +77,7 @@ def holds(index: Index, user: int, item: int) -> bool:
     return at < stop and index.item_users[at] == user
 
 
-@njit(cache=True, nogil=True)
+@register_jitable
 def keep_fans(index: Index, item: int, users: Numbers, kept: Numbers) -> Numbers:
     """Those of the ascending `users` who hold `item`, written to `kept`, which may be `users`."""
     count = np.uint64(0)
@@ -99,7 +100,7 @@ def keep_fans(index: Index, item: int, users: Numbers, kept: Numbers) -> Numbers
     return kept[:count]
 
 
-@njit(cache=True, nogil=True)
+@register_jitable
 def prefix_crowds(index: Index, items: Numbers, crowds: Numbers, scratch: Numbers) -> int:
     """Write the crowd of each prefix of `items`, up to the first that is 1, and count those.
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numba import njit
+from numba.extending import register_jitable
 
 from tastedb.bits import ALL, NONE, Words, bit, popcount, prefetch
 from tastedb.collections import Collections, Numbers
@@ -66,12 +67,12 @@ def search(held: Collections, users: Numbers, space: Workspace, trails: Trails) 
         first = stop
 
 
-@njit(cache=True, nogil=True)
+@register_jitable
 def _items_of(held: Collections, user: int) -> Numbers:
     return held.user_items[held.user_starts[user] : held.user_starts[user + 1]]
 
 
-@njit(cache=True, nogil=True)
+@register_jitable
 def _are_twins(items: Numbers, others: Numbers) -> bool:
     same = 0
     while same < len(items) == len(others) and items[same] == others[same]:
@@ -79,7 +80,7 @@ def _are_twins(items: Numbers, others: Numbers) -> bool:
     return same == len(items)
 
 
-@njit(cache=True, nogil=True)
+@register_jitable
 def _bit_matrix(held: Collections, items: Numbers, fans: Numbers, fan_bits: Words) -> Words:
     """Which of `fans` hold each of `items`, filled 64 fans at a time."""
     matrix = np.empty((len(items), (len(fans) + 63) // 64), np.uint64)
@@ -113,7 +114,7 @@ def _bit_matrix(held: Collections, items: Numbers, fans: Numbers, fan_bits: Word
     return matrix
 
 
-@njit(cache=True, nogil=True)
+@register_jitable
 def _whole_crowd(matrix: Words, row_of: Numbers, items: Numbers, size: int, crowd: Words) -> int:
     crowd[:] = ALL
     for item in items[1:]:
@@ -122,7 +123,7 @@ def _whole_crowd(matrix: Words, row_of: Numbers, items: Numbers, size: int, crow
     return size
 
 
-@njit(cache=True, nogil=True)
+@register_jitable
 def _intersect(crowd: Words, row: Words) -> int:
     size = 0
     for word in range(len(crowd)):
@@ -131,7 +132,7 @@ def _intersect(crowd: Words, row: Words) -> int:
     return size
 
 
-@njit(cache=True, nogil=True)
+@register_jitable
 def _descend(
     matrix: Words, row_of: Numbers, items: Numbers, crowd: Words, trails: Trails, at: int
 ) -> int:

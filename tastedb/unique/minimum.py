@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numba import njit
+from numba.extending import register_jitable
 
 from tastedb.bits import ALL, NONE, Words, bit, lowest, popcount
 from tastedb.collections import Numbers, Offsets
@@ -48,10 +49,12 @@ def search(index: Index, users: Numbers, sizes: Numbers, budget: int, trails: Tr
         size, trails.verdicts[at] = _shrink(index, user, items, rivals, best, budget)
         trails.starts[at + 1] = start
         if size < sizes[at]:
-            trails.starts[at + 1] += prefix_crowds(index, best[:size], trails.crowds[start:], scratch)
+            trails.starts[at + 1] += prefix_crowds(
+                index, best[:size], trails.crowds[start:], scratch
+            )
 
 
-@njit(cache=True, nogil=True)
+@register_jitable
 def _shrink(
     index: Index, user: int, items: Numbers, rivals: Rivals, best: Numbers, budget: int
 ) -> tuple[int, bool]:
@@ -96,7 +99,7 @@ def _shrink(
     return size, True
 
 
-@njit(cache=True, nogil=True)
+@register_jitable
 def _find_rival(index: Index, user: int, items: Numbers) -> tuple[int, int]:
     """The other holder of `items` with the largest collection, or -1; and the probes made."""
     rarest, probes = items[0], 0
@@ -112,7 +115,7 @@ def _find_rival(index: Index, user: int, items: Numbers) -> tuple[int, int]:
     return -1, probes
 
 
-@njit(cache=True, nogil=True)
+@register_jitable
 def _learn(index: Index, rival: int, items: Numbers, rivals: Rivals, depth: int) -> Words:
     """Add a rival who stands at every depth up to `depth`, and give what they lack."""
     new = rivals.standing[0]
@@ -130,7 +133,7 @@ def _learn(index: Index, rival: int, items: Numbers, rivals: Rivals, depth: int)
     return lacks
 
 
-@njit(cache=True, nogil=True)
+@register_jitable
 def _keep_holders(rivals: Rivals, depth: int, place: int) -> None:
     """Bring to the front, for the next depth, the standing rivals who hold this item."""
     kept = 0
@@ -142,7 +145,7 @@ def _keep_holders(rivals: Rivals, depth: int, place: int) -> None:
     rivals.standing[depth + 1] = kept
 
 
-@njit(cache=True, nogil=True)
+@register_jitable
 def _choose_branches(rivals: Rivals, depth: int, picks: int, allowed: Words, out: Words) -> None:
     """The items of which one must come next, if `picks` more are to defeat every rival."""
     standing, words = rivals.order[: rivals.standing[depth]], len(allowed)
@@ -170,7 +173,7 @@ def _choose_branches(rivals: Rivals, depth: int, picks: int, allowed: Words, out
         out[word] = rivals.lacks[hardest, word] & allowed[word] if needed <= picks else NONE
 
 
-@njit(cache=True, nogil=True)
+@register_jitable
 def _sort_into(ascending: Numbers, distinct: Numbers) -> None:
     """For a few values; numba's own sort takes seconds to compile."""
     for value in distinct:

@@ -60,7 +60,9 @@ def find_minimum(job: Job) -> None:
 
 def _search(tables: Expressions, kernel: Kernel, users: ibis.Table, value: str) -> ibis.Table:
     """Each user's `trail` and `verdict`."""
-    queue = tables.keep("queue", users.order_by("rarest_item", "user").select("user_key", "user", value))
+    queue = tables.keep(
+        "queue", users.order_by("rarest_item", "user").select("user_key", "user", value)
+    )
     with search_udf(tables.job, kernel, tables.count(queue)) as udf:
         found = queue.select("user_key", found=udf(queue.user, queue[value].cast("uint64")))
         return tables.keep("found", found).unpack("found")
@@ -71,5 +73,4 @@ def _verdicts(found: ibis.Table, name: str) -> ibis.Table:
 
 
 def _positions(found: ibis.Table) -> ibis.Table:
-    steps = found.select("user_key", step=_.trail.unnest(), position=ibis.range(1, _.trail.length() + 1).unnest())
-    return steps.unpack("step")
+    return found.select("user_key", step=_.trail.unnest()).unpack("step")

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from itertools import count, pairwise
+from itertools import pairwise
 from typing import Any
 
 import ibis
 import ibis.expr.datatypes as dt
 import numpy as np
 import pyarrow as pa
+from ibis.backends.sql.datatypes import DuckDBType
 
 from tastedb import collections
 from tastedb.collections import Numbers
@@ -19,10 +20,13 @@ from tastedb.unique.trails import Trails, room_for
 Kernel = Callable[[Numbers, Any, Trails], None]
 """Fills the trails of some users, given one more value for each."""
 
-FOUND = dt.dtype("struct<trail: array<struct<item_key: int32, crowd: int32>>, verdict: int32>")
+FOUND = 'STRUCT(trail STRUCT("position" INT, item_key INT, crowd INT)[], verdict INT)'
 USERS_PER_TASK = 256
 
-_serial = count()
+
+@ibis.udf.scalar.builtin(signature=((dt.int32, dt.uint64), DuckDBType.from_string(FOUND)))
+def search_trail(user: int, value: int) -> Any:
+    """What the search under way finds for a user."""
 
 
 @contextmanager
@@ -51,9 +55,12 @@ def search_udf(job: Job, kernel: Kernel, total: int) -> Iterator[Callable[..., A
 
     # DuckDB runs a small input on one thread, so the kernels get threads of their own.
     with ThreadPoolExecutor(job.threads) as pool:
-        name = f"search_{next(_serial)}"
-        yield ibis.udf.scalar.pyarrow(batch, name=name, signature=((dt.int32, dt.uint64), FOUND))
-        job.db.remove_function(name)
+        # Registered here, as ibis would keep the function and its arrays for good.
+        job.db.create_function("search_trail", batch, ["INTEGER", "UBIGINT"], FOUND, type="arrow")  # type: ignore[call-overload]
+        try:
+            yield search_trail
+        finally:
+            job.db.remove_function("search_trail")
 
 
 def _item_keys(job: Job) -> Numbers:
@@ -62,8 +69,12 @@ def _item_keys(job: Job) -> Numbers:
 
 def _as_arrow(trails: Trails, item_keys: Numbers) -> pa.Array:
     end = trails.starts[-1]
+    positions = np.arange(1, end + 1, dtype=np.int32) - trails.starts[:-1].repeat(
+        np.diff(trails.starts)
+    )
     steps = pa.StructArray.from_arrays(
-        [item_keys[trails.items[:end]], trails.crowds[:end]], ["item_key", "crowd"]
+        [positions, item_keys[trails.items[:end]], trails.crowds[:end]],
+        ["position", "item_key", "crowd"],
     )
     trail = pa.ListArray.from_arrays(trails.starts, steps)
     return pa.StructArray.from_arrays([trail, trails.verdicts], ["trail", "verdict"])
