@@ -1,0 +1,9 @@
+-- One row per representative fingerprint: how many users it could belong to.
+-- key: scope, method, user_id
+SELECT
+    scope,  -- Which set of items stands for a user, such as liked_artists.
+    method,  -- kmedoids, random or coverage.
+    user_id,  -- The user's id.
+    crowd  -- Users who hold all of its items, this one included. At 1 it singles the user out.
+FROM tastedb_core.fingerprint_crowds
+JOIN tastedb_core.users USING (user_key)

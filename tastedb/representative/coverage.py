@@ -1,0 +1,196 @@
+"""The coverage search: k of one user's items, and their weights, chosen for the most hits.
+
+Only the user's own items matter in a neighbour list, so the search works on `Hits`. A plan is an
+array with a row per slot: an item (-1 while the slot is empty) and its weight.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+from tastedb.representative.arrays import Ints, Offsets, Spread
+from tastedb.representative.tastes import ABSENT, Tastes, for_each_user
+
+PASSES = 3
+
+
+class Hits(NamedTuple):
+    """For each of a user's items, the user's other items among its neighbours, nearest first."""
+
+    counts: Ints
+    items: Ints
+    ranks: Ints
+
+
+def coverage(tastes: Tastes, medoids: Ints, spread: Spread) -> Ints:
+    """Fingerprints of the size of `medoids`, with at least as many hits."""
+    weights = tastes.no_fingerprints()
+    for_each_user(spread, _cover_users, tastes, medoids, weights)
+    return weights
+
+
+@njit(cache=True, nogil=True)
+def _cover_users(users: Offsets, marks: Ints, tastes: Tastes, medoids: Ints, weights: Ints) -> None:
+    items, neighbors = tastes.items, tastes.neighbors
+    for user in users:
+        start, count = tastes.starts[user], np.int64(tastes.embedded[user])
+        fallback, size = np.empty((count, 2), np.int32), 0
+        for place in range(count):
+            marks[items[start + place]] = place + 1
+            if medoids[start + place] != ABSENT:
+                fallback[size, 0], fallback[size, 1] = place, medoids[start + place]
+                size += 1
+
+        depth = min(neighbors.shape[1], count - 1)
+        counts = np.empty(count, np.int32)
+        others, ranks = np.empty((count, depth), np.int32), np.empty((count, depth), np.int32)
+        for place in range(count):
+            item, found = items[start + place], 0
+            for rank in range(depth):
+                mark = marks[neighbors[item, rank]]
+                others[place, found], ranks[place, found] = mark - 1, rank + 1
+                found += mark > 0
+            counts[place] = found
+        for place in range(count):
+            marks[items[start + place]] = 0
+
+        plan = _best_plan(Hits(counts, others, ranks), fallback[:size])
+        for slot in range(size):
+            weights[start + plan[slot, 0]] = plan[slot, 1]
+
+
+@njit(cache=True, nogil=True)
+def _walk(hits: Hits, plan: Ints, covers: Ints) -> int:
+    """Count a plan's hits. `covers` gets how many slots predict each item, or -1 for a member."""
+    for item in range(len(covers)):
+        covers[item] = 0
+    for slot in range(len(plan)):
+        if plan[slot, 0] >= 0:
+            covers[plan[slot, 0]] = -1
+    found = 0
+    for slot in range(len(plan)):
+        item, reach = plan[slot, 0], plan[slot, 1]
+        for place in range(hits.counts[item] if item >= 0 else 0):
+            if hits.ranks[item, place] > reach:
+                break
+            other = hits.items[item, place]
+            if covers[other] < 0:
+                reach += 1
+            else:
+                found += covers[other] == 0
+                covers[other] += 1
+    return found
+
+
+@njit(cache=True, nogil=True)
+def _newcomers(hits: Hits, covers: Ints, budget: int, best: Ints) -> None:
+    """Fill row w of `best` with the item that adds the most hits at weight w, and how many."""
+    for weight in range(budget + 1):
+        best[weight, 1] = -2
+    for item in range(len(covers)):
+        if covers[item] < 0:
+            continue
+        gain, skipped = -min(covers[item], 1), 0
+        if gain > best[0, 1]:
+            best[0, 0], best[0, 1] = item, gain
+        for place in range(hits.counts[item]):
+            weight = hits.ranks[item, place] - skipped
+            if weight > budget:
+                break
+            cover = covers[hits.items[item, place]]
+            skipped += cover < 0
+            gain += cover == 0
+            if gain > best[weight, 1]:
+                best[weight, 0], best[weight, 1] = item, gain
+    for weight in range(budget + 1):
+        before = max(weight - 1, 0)
+        best[weight, 2] = weight
+        if weight and best[before, 1] >= best[weight, 1]:
+            for column in range(3):
+                best[weight, column] = best[before, column]
+
+
+@njit(cache=True, nogil=True)
+def _replace(hits: Hits, plan: Ints, slot: int, spare: int, covers: Ints, best: Ints) -> None:
+    """Refill a slot with the most promising item, trading weight with one other slot."""
+    free, heaviest = spare + plan[slot, 1], 0
+    plan[slot, 0], plan[slot, 1] = -1, 0
+    for other in range(len(plan)):
+        heaviest = max(heaviest, plan[other, 1])
+    _walk(hits, plan, covers)
+    top = min(free + heaviest, len(best) - 1)
+    _newcomers(hits, covers, top, best)
+
+    own = min(free, top)
+    most, left, partner, kept = best[own, 1], free - best[own, 2], slot, 0
+    for other in range(len(plan)):
+        item, old = plan[other, 0], plan[other, 1]
+        if item < 0:
+            continue
+        # Hits are counted from weight 0 up, so `alone` is known only once `old` is passed.
+        gain, alone, skipped = 0, 0, 0
+        row = min(free + old, top)
+        pair, pair_left, pair_row, pair_kept = best[row, 1], free + old - best[row, 2], row, 0
+        for place in range(hits.counts[item]):
+            weight = hits.ranks[item, place] - skipped
+            if weight > free + old:
+                break
+            cover = covers[hits.items[item, place]]
+            skipped += cover < 0
+            if cover == (weight <= old):
+                gain += 1
+                alone += weight <= old
+                row = min(free + old - weight, top)
+                rest = free + old - weight - best[row, 2]
+                if (gain + best[row, 1], rest) > (pair, pair_left):
+                    pair, pair_left, pair_row, pair_kept = gain + best[row, 1], rest, row, weight
+        if (pair - alone, pair_left) > (most, left):
+            most, left, own, partner, kept = pair - alone, pair_left, pair_row, other, pair_kept
+    plan[partner, 1] = kept
+    plan[slot, 0], plan[slot, 1] = best[own, 0], best[own, 2]
+
+
+@njit(cache=True, nogil=True)
+def _best_plan(hits: Hits, fallback: Ints) -> Ints:
+    """A plan of the size of `fallback`, with at least as many hits."""
+    count, size = len(hits.counts), len(fallback)
+    covers = np.empty(count, np.int32)
+    best = np.empty((hits.ranks.shape[1] + 1, 3), np.int32)
+    plan = np.empty((size, 2), np.int32)
+    trial = np.empty((size, 2), np.int32)
+    for slot in range(size):
+        plan[slot, 0], plan[slot, 1] = -1, 0
+
+    spare = count - size
+    for slot in range(size):
+        _walk(hits, plan, covers)
+        top = min(spare, len(best) - 1)
+        _newcomers(hits, covers, top, best)
+        # A slot is as scarce as its share of the weight, so that share is part of each price.
+        price, pick = (spare + 1) / (size - slot), top
+        for weight in range(top if slot < size - 1 else 0):
+            if best[weight, 1] * (pick + price) > best[pick, 1] * (weight + price):
+                pick = weight
+        plan[slot, 0], plan[slot, 1] = best[pick, 0], best[pick, 2]
+        spare -= plan[slot, 1]
+
+    found, to_beat = _walk(hits, plan, covers), _walk(hits, fallback, covers)
+    if found < to_beat:
+        plan, found, spare = fallback, to_beat, 0
+    failures = 0
+    for turn in range(PASSES * size if size > 1 else 0):
+        for slot in range(size):
+            trial[slot, 0], trial[slot, 1] = plan[slot, 0], plan[slot, 1]
+        _replace(hits, trial, turn % size, spare, covers, best)
+        tried, left = _walk(hits, trial, covers), count - size
+        for slot in range(size):
+            left -= trial[slot, 1]
+        failures += 1
+        if (tried, left) > (found, spare):
+            plan, trial, found, spare, failures = trial, plan, tried, left, 0
+        if failures == size:
+            break
+    for slot in range(size):
+        plan[slot, 1] += (spare + slot) // size
+    return plan

@@ -1,0 +1,42 @@
+"""The same comparison for users whom the embeddings have never seen."""
+
+import numpy as np
+
+from tastedb.pipeline.job import Job
+from tastedb.representative import tables
+from tastedb.representative.chance import by_chance
+from tastedb.representative.coverage import coverage
+from tastedb.representative.engines import engine_named
+from tastedb.representative.jobs import single_threaded_blas, space_of, write_for
+from tastedb.representative.kmedoids import kmedoids
+from tastedb.representative.neighbors import nearest
+from tastedb.representative.scoring import score
+from tastedb.representative.tastes import Tastes
+
+
+@single_threaded_blas
+def score_unseen_users(job: Job) -> None:
+    """Holds out the fifth of the users with the lowest seeds."""
+    if not job.query("FROM tastedb_core.neighbor_searches").fetchone():
+        return  # representative fingerprints were not asked for in this scope
+    matrix, users = tables.matrix(job), tables.users(job)
+    unseen, seen = map(np.sort, np.split(users["seed"].argsort(), [len(users["seed"]) // 5]))
+    space = space_of(job, matrix[seen])
+    found = nearest(space.points, job.settings["neighbors"], job.settings["seed"], job.map)
+    tastes = Tastes.of(matrix[unseen], users["seed"][unseen], space.columns, found.lists)
+    if not len(tastes.fingerprinted):
+        job.note("There are too few users to hold a fifth of them out.")
+        return
+
+    engine = engine_named(job.settings["kmedoids_engine"])
+    methods = {"kmedoids": (medoids := kmedoids(tastes, space.points, engine, job.map))}
+    methods["random"], methods["random_best_k"] = by_chance(tastes, medoids, job.map)
+    methods["coverage"] = coverage(tastes, medoids, job.map)
+    holders, columns = tables.greedy(job)
+    is_unseen = np.isin(holders, unseen)
+    holders = np.searchsorted(unseen, holders[is_unseen]).astype(np.int32)
+    methods["unique"] = tastes.equally_weighted(holders, columns[is_unseen])
+
+    genres, keys = tables.genres(job), users["user_key"][unseen]
+    for method, weights in methods.items():
+        write_for(job, "unseen_scores", method, score(tastes, weights, genres, keys, job.map))

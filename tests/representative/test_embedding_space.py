@@ -1,0 +1,95 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from representative_oracle import distances, serially
+from scipy import linalg, sparse
+
+from tastedb.representative import neighbors, svd
+
+
+def embedded(matrix, dimensions, normalize=False):
+    return svd.embed(sparse.csr_array(matrix, dtype=np.float32), dimensions, normalize, 0, serially)
+
+
+def assert_is_truncated_svd(matrix, dimensions, tolerance):
+    _, singular, rows = np.linalg.svd(matrix.astype(float), full_matrices=False)
+    rank = min(dimensions, (singular > 1e-9).sum())
+    kept, points = embedded(matrix, dimensions)
+    assert points.shape[1] == rank
+    assert np.linalg.norm(points, axis=0) == pytest.approx(singular[:rank], rel=tolerance)
+    assert (points.max(axis=0) >= -points.min(axis=0) - 1e-6).all()
+    if np.append(singular, 0)[rank - 1] - np.append(singular, 0)[rank] > 1e-3:
+        expected = rows[:rank].T * singular[:rank]
+        assert kept.tolist() == np.flatnonzero(np.linalg.norm(expected, axis=1) > 1e-8).tolist()
+        products = expected[kept] @ expected[kept].T
+        np.testing.assert_allclose(points @ points.T, products, atol=tolerance * singular[0] ** 2)
+
+
+@given(st.integers(0, 999), st.integers(1, 12), st.integers(1, 12), st.integers(1, 14))
+def test_small_matrices_match_a_full_svd(seed, users, items, dimensions):
+    matrix = np.random.default_rng(seed).random((users, items)) < 0.3
+    matrix[0, 0] = True
+    assert_is_truncated_svd(matrix, dimensions, 1e-5)
+
+
+def blocks(random, users, items, count):
+    is_own = np.arange(users)[:, None] % count == np.arange(items) % count
+    return random.random((users, items)) < np.where(is_own, 0.6, 0.03)
+
+
+@pytest.mark.parametrize("is_transposed", [False, True])
+@pytest.mark.parametrize("shape", ["plain", "rank 3", "rank 1", "islands"])
+def test_iteration_matches_a_full_svd(monkeypatch, shape, is_transposed):
+    monkeypatch.setattr(svd, "DENSE_SIDE", 0)
+    plain = blocks(np.random.default_rng(0), 200, 120, 6)
+    matrix = {
+        "plain": plain,
+        "rank 3": np.tile(plain[:3], (70, 1)),
+        "rank 1": np.ones((90, 70)),
+        # The pairs are too weak for a dimension; the two larger islands have one each.
+        "islands": linalg.block_diag(plain, *[np.ones((12, 14))] * 2, *[np.ones((2, 2))] * 9),
+    }[shape]
+    assert_is_truncated_svd(matrix.T if is_transposed else matrix, 8, 1e-4)
+
+
+def test_embeddings_have_unit_length_and_equal_fans_share_one():
+    matrix = blocks(np.random.default_rng(1), 40, 30, 3)
+    _, points = embedded(np.c_[matrix, matrix[:, 4]], 5, normalize=True)
+    assert np.linalg.norm(points, axis=1) == pytest.approx(1, abs=1e-6)
+    assert points[4] == pytest.approx(points[-1], abs=1e-7)
+
+
+@settings(max_examples=40)
+@given(st.integers(0, 999), st.integers(1, 700), st.integers(1, 160), st.integers(1, 5))
+def test_neighbors_are_nearest_first_and_then_by_number(seed, count, most, dimensions):
+    # Whole coordinates make exact ties, and plenty of them.
+    points = np.random.default_rng(seed).integers(1, 6, (count, dimensions)).astype(np.float32)
+    apart = distances(points) + np.diag(np.full(count, np.inf))
+    expected = apart.argsort(axis=1, kind="stable")[:, : min(most, count - 1)]
+    found = neighbors.nearest(points, most, 0, serially)
+    np.testing.assert_array_equal(found.lists, expected)
+    assert (found.recall, found.sampled) == (1, 0)
+
+
+@pytest.mark.parametrize(
+    ("clusters", "noise", "aim"), [(20, 0.3, 0.965), (1, 1, 0.965), (1, 1, 0.05), (3, 0, 0.965)]
+)
+def test_a_large_space_keeps_its_recall_and_reports_it(monkeypatch, clusters, noise, aim):
+    for name, value in {"EXACT_UP_TO": 0, "CELL": 24, "AIMED_RECALL": aim}.items():
+        monkeypatch.setattr(neighbors, name, value)
+    random = np.random.default_rng(0)
+    points = random.choice(random.normal(size=(clusters, 12)), 2000)
+    points = (points + noise * random.normal(size=points.shape)).astype(np.float32)
+    points /= np.linalg.norm(points, axis=1, keepdims=True)
+    found = neighbors.nearest(points, 30, 0, serially)
+
+    apart = distances(points) + np.diag(np.full(2000, np.inf))
+    reached = np.take_along_axis(apart, found.lists, axis=1)
+    recall = (reached <= np.sort(apart, axis=1)[:, [29]]).mean()
+    assert found.recall >= 0.95
+    assert found.recall == pytest.approx(recall, abs=0.01)
+    assert found.sampled == 1000
+    assert (np.diff(reached) > -1e-4).all()
+    assert (np.diff(np.sort(found.lists)) > 0).all()
+    assert found.lists.min() >= 0
