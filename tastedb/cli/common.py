@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import csv
 import functools
 import json
 import sys
@@ -66,6 +67,23 @@ def say(*parts: RenderableType) -> None:
 
 def say_json(value: object) -> None:
     click.echo(json.dumps(value, indent=2, ensure_ascii=False, default=str))
+
+
+def say_csv(value: object) -> None:
+    """Nested data as rows of a field's path and its value."""
+    from tastedb.spreadsheet import as_text_cell
+
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer.writerow(["field", "value"])
+    writer.writerows((path, as_text_cell(leaf)) for path, leaf in _leaves(value, ""))
+
+
+def _leaves(value: object, path: str) -> Iterator[tuple[str, object]]:
+    if isinstance(value, dict | list):
+        for key, inner in value.items() if isinstance(value, dict) else enumerate(value, 1):
+            yield from _leaves(inner, f"{path}.{key}" if path else key)
+    else:
+        yield path, value
 
 
 @contextmanager

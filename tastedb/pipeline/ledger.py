@@ -7,9 +7,9 @@ from dataclasses import astuple, dataclass
 from duckdb import DuckDBPyConnection
 
 from tastedb import settings
-from tastedb.pipeline.graph import Graph
+from tastedb.pipeline.graph import ALWAYS, BY_DEFAULT, ON_REQUEST, Graph
 from tastedb.pipeline.step import Step, digest
-from tastedb.quoting import rows
+from tastedb.quoting import literal, rows
 from tastedb.scopes import DEFAULT_SCOPES, SCOPES
 
 WHOLE = ""
@@ -46,6 +46,24 @@ class Ledger:
             db.execute(f"DELETE FROM tastedb_core.{table}")
             if records:
                 db.execute(f"INSERT INTO tastedb_core.{table} {rows(records)}")
+        self._save_freshness(db)
+
+    def _save_freshness(self, db: DuckDBPyConnection) -> None:
+        families = "tastedb_core.ledger_families"
+        built = {build.family for build in self.builds.values()}
+        for family in (ALWAYS, *BY_DEFAULT, *built.intersection(ON_REQUEST)):
+            own = f"family = {literal(family)}"
+            scopes = sorted(self._built_scopes(family)) if family in ON_REQUEST else []
+            if not self.is_current(self.graph.plan([family]), scopes):
+                db.execute(f"UPDATE {families} SET facts_version = NULL WHERE {own}")
+                continue
+            db.execute(
+                f"DELETE FROM {families} WHERE {own}; INSERT INTO {families}"
+                f" VALUES ({literal(family)}, {self.facts_version}, now()::TIMESTAMP)"
+            )
+
+    def _built_scopes(self, family: str) -> set[str]:
+        return {scope for (_, scope), b in self.builds.items() if scope and b.family == family}
 
     @property
     def scopes(self) -> list[str]:
@@ -61,8 +79,7 @@ class Ledger:
         """The parts to bring up to date. A scope that was once asked for is kept up to date."""
         if step.per != "scope":
             return [WHOLE]
-        built = {scope for (_, scope), build in self.builds.items() if build.family == step.family}
-        wanted = asked or built.union(DEFAULT_SCOPES.get(step.family, SCOPES))
+        wanted = asked or self._built_scopes(step.family).union(DEFAULT_SCOPES.get(step.family, SCOPES))
         return [scope for scope in self.scopes if scope in wanted]
 
     def recipe(self, step: Step) -> str:

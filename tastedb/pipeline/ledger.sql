@@ -26,3 +26,8 @@ CREATE TABLE IF NOT EXISTS tastedb_core.ledger_runs (
     run_id INTEGER, step VARCHAR, scope VARCHAR, started_at TIMESTAMP, seconds DOUBLE,
     outcome VARCHAR, rows BIGINT, users BIGINT, note VARCHAR
 );
+
+-- The facts that each family of results last agreed with as a whole.
+CREATE TABLE IF NOT EXISTS tastedb_core.ledger_families (
+    family VARCHAR, facts_version BIGINT, refreshed_at TIMESTAMP
+);

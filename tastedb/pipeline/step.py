@@ -3,7 +3,7 @@
 import hashlib
 import re
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Literal
 
@@ -79,7 +79,7 @@ class PythonStep(Step):
     call: str
     """`module:function`. It is imported only to be run, so planning a refresh stays quick."""
 
-    @property
+    @cached_property
     def code(self) -> str:
         modules, pending = {}, [self.call.partition(":")[0]]
         while pending:

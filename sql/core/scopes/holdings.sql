@@ -7,3 +7,5 @@ UNION ALL
 SELECT 'liked_songs', user_key, item_key FROM tastedb_core.likes WHERE level = 'song'
 UNION ALL
 SELECT 'liked_items', user_key, item_key FROM tastedb_core.likes WHERE level = 'item'
+UNION ALL
+SELECT scope::VARCHAR, user_key, item_key FROM tastedb_core.streamed

@@ -1,0 +1,41 @@
+"""Questions about the warehouse, one user, or a set of items."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from tastedb import overview
+from tastedb.api.base import Base
+from tastedb.errors import UsageError
+from tastedb.records import Record
+from tastedb.scopes import SCOPES
+
+if TYPE_CHECKING:
+    import ibis
+
+
+class Reading(Base):
+    def status(self) -> Record:
+        """What the warehouse holds, and whether its results are up to date."""
+        with self.store.read() as db:
+            return {"path": str(self.path), "bytes": self.path.stat().st_size} | overview.status(db)
+
+    def show(self, user: str | int) -> Record:
+        """All that has been worked out about one user, ready for JSON."""
+        with self.store.read() as db:
+            return overview.portrait(db, str(user).strip())
+
+    def holders(
+        self, items: str | int | Iterable[str | int], scope: str = "liked_artists"
+    ) -> ibis.Table:
+        """The `user_id` of everyone who holds all of `items`, each an `item_id` or an exact name.
+
+        >>> warehouse.holders(["Madonna", "Kylie Minogue"]).count().execute()  # doctest: +SKIP
+        """
+        from tastedb.unique.holders import holders
+
+        if scope not in SCOPES:
+            raise UsageError(f"There is no scope {scope!r}. Choose from: {', '.join(SCOPES)}.")
+        items = [items] if isinstance(items, str | int) else items
+        return holders(self.backend, [str(item) for item in items], scope)
