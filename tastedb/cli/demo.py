@@ -14,13 +14,14 @@ DEMO_PATH = "warehouse/demo.duckdb"
 @click.option("--warehouse", "-w", metavar="PATH", help=f"A new file.  [default: {DEMO_PATH}]")
 def demo(warehouse: str | None) -> None:
     """Make up a crowd in a warehouse of its own, refresh it and show the results."""
+    from tastedb.demo import fill
     from tastedb.overview import render_portrait, render_status
 
     path = named_path(warehouse) or DEMO_PATH
     opened = tastedb.open(path)
     say("Building the demo. After an install, its kernels take a while to compile, once.")
     with progress_bar() as progress:
-        user = opened.demo(progress)
+        user = fill(opened, progress)
     say("", *render_status(opened.status()), "", *render_portrait(opened.show(user)), "")
     say(f"Next: tastedb -w {shlex.quote(path)} sql 'FROM unique_fingerprints LIMIT 10'")
 

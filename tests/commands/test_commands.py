@@ -1,0 +1,106 @@
+import csv
+import json
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+
+import tastedb
+from tastedb.pipeline.graph import graph
+
+AWKWARD = ["=1+1", "[bold]Owls[/red]", "Hares\x1b[2J"]
+
+
+@pytest.fixture
+def refreshed(warehouse):
+    likes = {"user_id": ["a", "b", "c", "c", "d"], "artist": [*AWKWARD, "Moths", "Moths"]}
+    warehouse.load(pd.DataFrame(likes))
+    warehouse.refresh("unique")
+    return warehouse
+
+
+def test_sql_keeps_text_as_text_in_every_format(refreshed, run):
+    query = "SELECT item_name, -1 AS n FROM likes WHERE item_name != 'Moths' ORDER BY user_id"
+    assert json.loads(run("sql", query, "--format=json")) == [
+        {"item_name": name, "n": -1} for name in AWKWARD
+    ]
+    rows = list(csv.reader(run("sql", "-", "--format=csv", input=query).splitlines()))
+    assert rows[:3] == [["item_name", "n"], ["'=1+1", "-1"], [AWKWARD[1], "-1"]]
+    table = run("sql", query)
+    assert AWKWARD[1] in table and "\x1b" not in table
+
+
+def test_sql_is_read_only_and_reports_errors(refreshed, run):
+    assert "read-only" in run("sql", "DROP VIEW likes", status=1)
+    assert "nothing" in run("sql", "FROM nothing", status=1)
+    assert "first 1,000 rows" in run("sql", "FROM range(5000)")
+    assert json.loads(run("sql", "SELECT 'nan'::DOUBLE AS x", "--format=json")) == [{"x": None}]
+
+
+def test_show(refreshed, run):
+    assert "[bold]Owls[/red] (1)" in run("show", "b")
+    assert "also held by 1 other user" in run("show", " d ")
+    assert "no user 'z'" in run("show", "z", status=1)
+    shown = json.loads(run("show", "a", "--format=json"))["unique"]["liked_artists"]
+    assert shown["fingerprints"]["minimum"][0]["item_name"] == "=1+1"
+    assert "unique.liked_artists.fingerprints.greedy.1.item_name,'=1+1" in run(
+        "show", "a", "--format=csv"
+    )
+
+
+def test_status(refreshed, run):
+    status = json.loads(run("status", "--format=json"))
+    assert (status["users"], status["likes"], status["scopes"][0]["identifiable"]) == (4, 5, 3)
+    assert "Behind the loaded facts: profiles, representative" in run("status")
+
+
+def test_ibis_tables_keep_their_snapshot_and_new_ones_see_the_latest(refreshed):
+    before = refreshed["users"]
+    refreshed.load(pd.DataFrame({"user_id": ["e"], "artist": ["Moths"]}))
+    refreshed.refresh("unique")
+    assert (before.count().execute(), refreshed["users"].count().execute()) == (4, 5)
+    assert refreshed.sql("SELECT max(fans) AS top FROM item_popularity").top.to_list() == [3]
+    with pytest.raises(tastedb.UsageError, match="unique_fingerprints"):
+        refreshed.table("fingerprints")
+
+
+def test_settings(warehouse, run):
+    assert "Europe/Paris" in run("set", "TimeZone", "europe/paris")
+    assert "auto" in run("set", "segments")
+    assert warehouse.settings()["timezone"] == "Europe/Paris"
+    file = warehouse.path.stat().st_ino
+    run("set", "timezone", "Europe/Paris")
+    assert "from 1 to 1000, not '-2'" in run("set", "bins", "-2", status=2)
+    assert "such as 4GB" in run("set", "memory", "4", status=2)
+    assert "no setting 'bin'" in run("set", "bin", "2", status=2)
+    assert warehouse.path.stat().st_ino == file
+
+
+@pytest.mark.parametrize("command", [["status"], ["refresh"], ["show", "1"], ["sql", "SELECT 1"]])
+def test_reading_makes_no_warehouse(warehouse, run, command):
+    assert "There is no warehouse" in run(*command, status=1)
+    assert not warehouse.path.parent.exists()
+
+
+def test_help_imports_nothing_heavy():
+    heavy = "{'duckdb', 'numpy', 'rich', 'pyarrow', 'prefect'}"
+    code = f"import sys, tastedb.cli; print({heavy} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def test_the_demo_stays_out_of_a_real_warehouse(refreshed, run):
+    assert "is not the demo's" in run("demo", status=1)
+
+
+def test_the_demo_fills_the_tables_and_their_keys_hold(warehouse, run):
+    shown = run("demo")
+    for section in ("Unique fingerprints", "Representative fingerprints", "Listening profile"):
+        assert section in shown
+    for table in ("likes", "listens", "unique_fingerprints", "representative_scores", "profiles"):
+        assert warehouse.query(f"FROM {table} LIMIT 1").fetchall()
+    with warehouse.store.read() as db:
+        for model in graph().public_models:
+            if key := ", ".join(f'"{column}"' for column in model.writes[0].key):
+                repeated = f"SELECT {key} FROM {model.name} GROUP BY ALL HAVING count(*) > 1 LIMIT 1"
+                assert not db.sql(repeated).fetchall(), model.name

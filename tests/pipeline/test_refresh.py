@@ -1,0 +1,148 @@
+import os
+import pty
+import subprocess
+import sys
+from dataclasses import replace
+
+import duckdb
+import pyarrow as pa
+import pytest
+
+import tastedb
+from tastedb.pipeline.graph import Graph, graph
+from tastedb.pipeline.model_file import read_model
+from tastedb.pipeline.refresh import Refresh
+from tastedb.pipeline.step import PythonStep, Table
+
+ARTISTS = pa.table({"user_id": ["a", "a", "b"], "artist": ["Owls", "Hares", "Owls"]})
+SONGS = pa.table({"user_id": ["c"], "artist": ["Owls"], "song": ["Dusk"]})
+
+
+def built(refreshed):
+    return {(outcome.step, outcome.scope) for outcome in refreshed.built}
+
+
+def behind(warehouse):
+    return warehouse.status()["behind"]
+
+
+@pytest.fixture
+def loaded(warehouse):
+    warehouse.load(ARTISTS)
+    return warehouse
+
+
+@pytest.fixture
+def refresh_with(loaded, tmp_path):
+    """Refreshes with more steps in the graph, each given as a step or as a model's path and SQL."""
+
+    def refresh(*steps, **models):
+        for name, sql in models.items():
+            layer, table = name.split("_", 1)
+            path = tmp_path / layer / "facts" / f"{table}.sql"
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(sql)
+            steps += (read_model(path),)
+        return Refresh(["profiles"], steps=Graph([*graph().steps, *steps])).publish(loaded.store)
+
+    return refresh
+
+
+def test_only_what_changed_is_rebuilt(loaded):
+    assert ("greedy", "liked_artists") in built(loaded.refresh("unique"))
+    file = loaded.path.stat()
+    assert loaded.refresh("unique").outcomes == []
+    assert loaded.path.stat().st_ino == file.st_ino
+
+    loaded.set("min_play_seconds", 10)
+    assert not any(scope for _, scope in built(loaded.refresh("unique")))
+
+    loaded.load(SONGS)
+    assert {scope for _, scope in built(loaded.refresh("unique"))} == {"", "liked_songs"}
+    runs = loaded.query("SELECT run_id, outcome FROM runs WHERE step = 'greedy' ORDER BY 1, scope")
+    assert runs.fetchall() == [(1, "built"), (2, "skipped"), (3, "skipped"), (3, "built")]
+
+
+def test_freshness_follows_families_and_scopes(loaded):
+    loaded.load(SONGS)
+    assert behind(loaded) == ["facts", "profiles", "representative", "unique"]
+    loaded.refresh("unique", "liked_songs")
+    assert loaded.query("SELECT DISTINCT scope FROM identifiability").fetchall() == [("liked_songs",)]
+    assert behind(loaded) == ["profiles", "representative", "unique"]
+    loaded.refresh()
+    loaded.set("threads", 1)
+    assert behind(loaded) == []
+    loaded.set("seed", 3)
+    assert "unique" in behind(loaded)
+
+
+def test_a_scope_that_loses_its_data_loses_its_results(loaded):
+    loaded.refresh("unique")
+    loaded.undo(1)
+    loaded.refresh("unique")
+    assert loaded.query("SELECT count(*) FROM tastedb_core.greedy_items").fetchall() == [(0,)]
+    assert loaded.refresh("unique").outcomes == []
+
+
+def test_unknown_or_empty_requests_are_wrong_usage(loaded, run):
+    assert "Choose from: unique" in run("refresh", "--only", "uniq", status=2)
+    assert "Choose from: liked_artists" in run("refresh", "--scope", "songs", status=2)
+    assert "with data: liked_artists" in run("refresh", "--scope", "liked_songs", status=2)
+
+
+def test_a_changed_model_is_rebuilt_with_those_below_it(loaded, refresh_with):
+    view = "-- A total.\nSELECT\n    total  -- It's the sum.\nFROM tastedb_core.tally"
+    refresh_with(core_tally="SELECT count(*) AS total FROM tastedb_core.likes", main_tally=view)
+    changed = refresh_with(core_tally="SELECT 'many' AS total", main_tally=view)
+    assert built(changed) == {("tally", "")}
+    assert loaded.query("FROM main.tally").fetchall() == [("many",)]
+    comments = "SELECT comment FROM duckdb_columns() WHERE table_name = 'tally' AND comment NOT NULL"
+    assert loaded.query(comments).fetchall() == [("It's the sum.",)]
+    refresh_with()
+    assert "tally" not in loaded.tables()
+
+
+@pytest.mark.parametrize("rows", ["(1), (1)", "(1), (NULL)"])
+def test_a_broken_key_fails_the_refresh_and_changes_nothing(loaded, refresh_with, rows):
+    before = loaded.path.read_bytes()
+    with pytest.raises(tastedb.TasteError, match="tastedb_core.broken must have one row per id"):
+        refresh_with(core_broken=f"-- key: id\nSELECT id FROM (VALUES {rows}) AS t (id)")
+    assert loaded.path.read_bytes() == before
+
+
+def test_a_new_view_does_not_replace_a_users_own(loaded, refresh_with):
+    with duckdb.connect(loaded.path) as client:
+        client.execute("CREATE VIEW Tally AS SELECT 'mine'")
+    with pytest.raises(tastedb.TasteError, match="needs the name main.tally"):
+        refresh_with(main_tally="SELECT 1")
+
+
+def peek(job):
+    job.write("peeked", job.query("SELECT count(*) AS likes FROM tastedb_core.likes"))
+
+
+def test_a_python_step_reads_only_what_it_declares(loaded, refresh_with):
+    step = PythonStep(
+        name="peek",
+        family="facts",
+        call=f"{__name__}:peek",
+        reads=(),
+        writes=(Table("peeked", "likes INTEGER"),),
+    )
+    with pytest.raises(ValueError, match="does not declare"):
+        refresh_with(step)
+    refresh_with(replace(step, reads=("likes",)))
+    assert loaded.query("FROM tastedb_core.peeked").fetchall() == [(3,)]
+
+
+def test_progress_is_drawn_on_a_terminal(loaded):
+    screen, terminal = pty.openpty()
+    command = [sys.executable, "-m", "tastedb", "refresh", "-w", loaded.path, "--only=profiles"]
+    environment = os.environ | {"TERM": "xterm"}
+    with subprocess.Popen(command, stdout=terminal, stderr=terminal, env=environment) as child:
+        drawn = b""
+        while b"Built" not in drawn and b"Error" not in drawn:
+            drawn += os.read(screen, 65536)
+    os.close(screen), os.close(terminal)
+    assert child.returncode == 0
+    assert "━".encode() in drawn

@@ -1,0 +1,135 @@
+from collections import Counter
+from itertools import pairwise, permutations
+
+import numpy as np
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+from unique_oracle import Oracle
+
+from tastedb.collections import from_pairs
+from tastedb.unique import containment, greedy, minimum, random_order
+from tastedb.unique.trails import room_for
+
+
+class Searches:
+    """The kernels on `sets`, whose items are renumbered by fans as a scope's are."""
+
+    def __init__(self, sets, bitmap_bytes=containment.BITMAP_BYTES):
+        fans = Counter(item for items in sets for item in items)
+        number = {item: at for at, item in enumerate(sorted(fans, key=lambda i: (fans[i], i)))}
+        self.oracle = Oracle({u: {number[i] for i in items} for u, items in enumerate(sets)})
+        pairs = [(user, item) for user, items in self.oracle.liked.items() for item in items]
+        self.held = from_pairs(*np.array(pairs[::-1]).T, len(sets), len(fans))
+        self.index = containment.index_of(self.held, bitmap_bytes)
+
+    def run(self, users, kernel):
+        users = np.array(users, np.int32)
+        trails = room_for(self.held, users)
+        kernel(users, trails)
+        steps = list(zip(trails.items.tolist(), trails.crowds.tolist(), strict=True))
+        found = [steps[start:stop] for start, stop in pairwise(trails.starts)]
+        return zip(users.tolist(), found, trails.verdicts.tolist(), strict=True)
+
+    def greedy(self):
+        users = sorted(self.oracle.liked, key=lambda user: min(self.oracle.liked[user]))
+        space = greedy.workspace(self.held)
+        return list(self.run(users, lambda u, t: greedy.search(self.held, u, space, t)))
+
+    def random(self, users, seeds):
+        seeds = np.array(seeds, np.uint64)
+        return self.run(users, lambda u, t: random_order.search(self.index, u, seeds, t))
+
+    def minimum(self, sizes, budget=minimum.BUDGET):
+        known = np.array(list(sizes.values()), np.int32)
+        return self.run(list(sizes), lambda u, t: minimum.search(self.index, u, known, budget, t))
+
+
+def random_sets(seed, users, items, density):
+    rows = np.random.default_rng(seed).random((users, items)) < density
+    return [set(np.flatnonzero(row).tolist()) or {0} for row in rows]
+
+
+@st.composite
+def crowds(draw):
+    seed, users = draw(st.integers(0, 2**16)), draw(st.sampled_from([1, 2, 5, 20, 64, 65, 140]))
+    sets = random_sets(seed, users, draw(st.integers(1, 11)), draw(st.sampled_from([0.2, 0.5, 0.7])))
+    twins = draw(st.lists(st.sampled_from(sets), max_size=3))
+    subsets = [set(sorted(items)[::2]) for items in draw(st.lists(st.sampled_from(sets), max_size=3))]
+    return sets + twins + subsets
+
+
+bitmap_sizes = st.sampled_from([0, 64, 10**6])
+
+
+@given(crowds())
+@example([{1, 2}])
+@example([{0, 400}, {0, 401}, set(range(1, 402)), set(range(400))])  # large rivals are searched
+def test_greedy_is_algorithm_1(sets):
+    searches = Searches(sets)
+    for user, trail, crowd in searches.greedy():
+        assert crowd == searches.oracle.crowd(searches.oracle.liked[user])
+        assert trail == searches.oracle.with_crowds(searches.oracle.greedy(user))
+
+
+@given(crowds(), bitmap_sizes)
+def test_random_is_the_shortest_prefix_that_singles_out(sets, bitmap_bytes):
+    searches = Searches(sets, bitmap_bytes)
+    users = [user for user, trail, _ in searches.greedy() if trail]
+    for user, trail, _ in searches.random(users, users):
+        searches.oracle.check_fingerprint(user, trail)
+
+
+def test_every_random_order_is_as_likely():
+    searches = Searches([{0, 1, 2}, {0, 1}, {1, 2}, {0, 2}])
+    trails = searches.random([0] * 6000, range(6000))
+    orders = Counter(tuple(item for item, _ in trail) for _, trail, _ in trails)
+    assert set(orders) == set(permutations(range(3)))
+    assert all(900 < count < 1100 for count in orders.values())
+
+
+def check_minima(searches):
+    """Starting from whole collections, so that the search has to do all the shrinking."""
+    oracle = searches.oracle
+    sizes = {user: len(oracle.liked[user]) for user, trail, _ in searches.greedy() if len(trail) > 1}
+    for user, trail, is_proven in searches.minimum(sizes):
+        assert is_proven
+        assert (len(trail) or sizes[user]) == oracle.minimum_size(user)
+        if trail:
+            oracle.check_fingerprint(user, trail)
+    return sizes
+
+
+@settings(max_examples=200)
+@given(crowds(), bitmap_sizes)
+def test_minimum_is_the_brute_force_minimum(sets, bitmap_bytes):
+    check_minima(Searches(sets, bitmap_bytes))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_minimum_of_collections_wider_than_a_word(seed):
+    sizes = check_minima(Searches(random_sets(seed, 26, 300, 0.45)))
+    assert min(sizes.values()) > 64
+
+
+def test_minimum_that_needs_every_item():
+    everything = set(range(130))
+    searches = Searches([everything] + [everything - {item} for item in everything])
+    assert list(searches.minimum({0: 130})) == [(0, [], True)]
+
+
+def test_past_its_budget_the_search_keeps_the_best_found_unproven():
+    searches = Searches(random_sets(0, 300, 60, 0.7))
+    [(_, trail, is_proven)] = searches.minimum({0: len(searches.oracle.liked[0])}, budget=20_000)
+    assert not is_proven
+    searches.oracle.check_fingerprint(0, trail)
+
+
+@given(crowds(), bitmap_sizes, st.data())
+def test_crowds_of_any_sets(sets, bitmap_bytes, data):
+    searches = Searches(sets, bitmap_bytes)
+    items = st.lists(st.sampled_from(sorted(searches.oracle.fans)), min_size=1, unique=True)
+    asked = data.draw(st.lists(items, min_size=1))
+    starts = np.cumsum([0, *map(len, asked)])
+    found = containment.crowds_of(searches.index, starts, np.concatenate(asked).astype(np.int32))
+    assert found.tolist() == [searches.oracle.crowd(items) for items in asked]
