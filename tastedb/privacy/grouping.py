@@ -1,0 +1,242 @@
+"""Groups of k users who have much in common, the best groups first.
+
+A bar comes down step by step. At each step every free user who may reach it looks for the
+k - 1 free users with whom they share most, and the group forms if its worth reaches the bar.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+from tastedb.privacy.sets import Array, Rows, Sets, rows_of, sizes
+
+
+class Effort(NamedTuple):
+    bar_step: float
+    fans_scanned: int  # free fans per item; those with the largest collections stand first
+    candidates: int  # beyond four for each member of a group
+    partners_tried: int  # in the search for one group, over all its fresh starts
+
+
+THOROUGH, QUICK = Effort(0.98, 600, 108, 96), Effort(0.9, 100, 28, 16)
+THOROUGH_LIKES = 150_000
+
+
+class Pool(NamedTuple):
+    """Who is still free, and what each item is worth."""
+
+    items: Rows
+    fans: Rows
+    first_fan: Array  # per item: all fans before this place in `fans.values` are taken
+    releases: Array  # per item: the groups that release it
+    group: Array  # per user: -1 while free
+    promise: Array  # per user: the worth of their best group when last looked for
+
+
+class Search(NamedTuple):
+    """Room for one seed's search. A place is a position among the seed's items."""
+
+    effort: Effort
+    hits: Array  # per user
+    met: Array
+    tally: Array
+    place: Array  # per item: -1 outside the seed's items
+    candidates: Array
+    shared: Rows  # per candidate: places
+    holders: Array  # per place
+    worth: Array  # per place
+    left: Array  # per place: its worth while all partners so far hold it
+    ceiling: Array  # per candidate
+    trial: Array
+    partners: Array
+
+
+def form_groups(sets: Sets, k: int) -> Array:
+    """Each user's group, numbered as they formed, or -1. Rows must come largest first."""
+    users, items = sets.shape
+    size, fans = sizes(sets), rows_of(sets.T)
+    pool = Pool(
+        rows_of(sets),
+        fans,
+        first_fan=fans.starts[:-1].copy(),
+        releases=np.zeros(items),
+        group=np.full(users, -1),
+        promise=2.0 * size,
+    )
+    effort = THOROUGH if sets.nnz <= THOROUGH_LIKES else QUICK
+    width, longest = min(users, effort.candidates + 4 * k), size.max(initial=0)
+    search = Search(
+        effort,
+        hits=np.zeros(users, np.int32),
+        met=np.zeros(users, np.int32),
+        tally=np.zeros(longest + 1, np.int64),
+        place=np.full(items, -1, np.int32),
+        candidates=np.zeros(width, np.int32),
+        shared=Rows(np.zeros(width + 1, np.int64), np.zeros(size[:width].sum(), np.int32)),
+        holders=np.zeros(longest, np.int64),
+        worth=np.zeros(longest),
+        left=np.zeros(longest),
+        ceiling=np.zeros(width),
+        trial=np.zeros(k - 1, np.int32),
+        partners=np.zeros(k - 1, np.int32),
+    )
+    groups, bar = 0, np.inf
+    while (best := pool.promise[pool.group < 0].max(initial=0)) > 0:
+        bar = min(bar, best) * effort.bar_step
+        seeds = np.flatnonzero((pool.group < 0) & (pool.promise >= bar))
+        groups = _sweep(pool, search, seeds[::-1].copy(), bar, groups)
+    return pool.group
+
+
+@njit(cache=True, nogil=True)
+def _sweep(pool: Pool, search: Search, seeds: Array, bar: float, groups: int) -> int:
+    for seed in seeds:
+        if pool.group[seed] >= 0:
+            continue
+        own = pool.items.values[pool.items.starts[seed] : pool.items.starts[seed + 1]]
+        count = _shortlist(search, len(own), _meet(pool, search, seed, own))
+        _compare(pool, search, own, count)
+        pool.promise[seed] = _choose(search, len(own), count)
+        if pool.promise[seed] < bar:
+            continue
+        _form(pool, search, own, count, groups)
+        pool.group[seed] = groups
+        groups += 1
+    return groups
+
+
+@njit(cache=True, nogil=True)
+def _form(pool: Pool, search: Search, own: Array, count: int, group: int) -> None:
+    """Take in the partners, and any other candidate who holds just what they share."""
+    starts, shared = search.shared
+    holders, everyone = search.holders, len(search.partners)
+    for place in range(len(own)):
+        holders[place] = 0
+    size = 0
+    for partner in search.partners:
+        pool.group[search.candidates[partner]] = group
+        for place in shared[starts[partner] : starts[partner + 1]]:
+            holders[place] += 1
+            size += holders[place] == everyone
+            pool.releases[own[place]] += holders[place] == everyone
+    for candidate in range(count):
+        user, common = search.candidates[candidate], 0
+        if pool.items.starts[user + 1] - pool.items.starts[user] == size:
+            for place in shared[starts[candidate] : starts[candidate + 1]]:
+                common += holders[place] == everyone
+            if common == size:
+                pool.group[user] = group
+
+
+@njit(cache=True, nogil=True)
+def _meet(pool: Pool, search: Search, seed: int, own: Array) -> int:
+    """Count in `hits` how often each free user is among the first fans of the seed's items."""
+    fans, group, hits, met = pool.fans.values, pool.group, search.hits, search.met
+    count = 0
+    for item in own:
+        first = stop = pool.first_fan[item]
+        last, free = pool.fans.starts[item + 1], 0
+        while stop < last and free < search.effort.fans_scanned + len(search.partners):
+            free += group[fans[stop]] < 0
+            stop += 1
+        # The free fans close ranks, so that nobody passes over a taken one twice.
+        if free < stop - first:
+            to = stop
+            for at in range(stop - 1, first - 1, -1):
+                if group[fans[at]] < 0:
+                    to -= 1
+                    fans[to] = fans[at]
+            pool.first_fan[item] = to
+        if free > len(search.partners):
+            for user in fans[stop - free : stop]:
+                if user != seed:
+                    met[count] = user
+                    count += hits[user] == 0
+                    hits[user] += 1
+    return count
+
+
+@njit(cache=True, nogil=True)
+def _shortlist(search: Search, places: int, met: int) -> int:
+    """Make the users with the most hits the candidates, by a counting sort, and clear `hits`."""
+    tally, hits, candidates = search.tally, search.hits, search.candidates
+    for level in range(places + 1):
+        tally[level] = 0
+    for user in search.met[:met]:
+        tally[hits[user]] += 1
+    ahead = 0
+    for level in range(places, 0, -1):
+        tally[level], ahead = ahead, ahead + tally[level]
+    for user in search.met[:met]:
+        rank = tally[hits[user]]
+        if rank < len(candidates):
+            candidates[rank] = user
+            tally[hits[user]] += 1
+        hits[user] = 0
+    return min(met, len(candidates))
+
+
+@njit(cache=True, nogil=True)
+def _compare(pool: Pool, search: Search, own: Array, count: int) -> None:
+    """List the places that each candidate holds, and price those that enough of them hold."""
+    place_of, shared, holders = search.place, search.shared.values, search.holders
+    for place in range(len(own)):
+        place_of[own[place]] = place
+        holders[place] = 0
+    end = 0
+    for candidate in range(count):
+        user = search.candidates[candidate]
+        for item in pool.items.values[pool.items.starts[user] : pool.items.starts[user + 1]]:
+            if place_of[item] >= 0:
+                shared[end] = place_of[item]
+                holders[place_of[item]] += 1
+                end += 1
+        search.shared.starts[candidate + 1] = end
+    for place in range(len(own)):
+        place_of[own[place]] = -1
+        # An item's first releases teach a recommender most, so they count up to double.
+        worth = 1 + 1 / np.sqrt(1 + pool.releases[own[place]])
+        search.worth[place] = worth if holders[place] >= len(search.partners) else 0.0
+
+
+@njit(cache=True, nogil=True)
+def _choose(search: Search, places: int, count: int) -> float:
+    """Put the best candidates found into `partners`, and give the worth of what all share."""
+    starts, shared = search.shared
+    left, ceiling, trial = search.left, search.ceiling, search.trial
+    best = 0.0
+    for first in range(min(count, max(1, search.effort.partners_tried // len(trial)))):
+        worth = 0.0
+        for place in range(places):
+            left[place] = search.worth[place]
+            worth += left[place]
+        for candidate in range(count):
+            ceiling[candidate] = min(worth, 2.0 * (starts[candidate + 1] - starts[candidate]))
+        for step in range(len(trial)):
+            pick, most = -1, best
+            for candidate in range(0 if step else first, count):
+                if min(ceiling[candidate], worth) > most:
+                    total = 0.0
+                    for at in range(starts[candidate], starts[candidate + 1]):
+                        total += left[shared[at]]
+                    ceiling[candidate] = total
+                    if total > most:
+                        pick, most = candidate, total
+                        if step == 0:
+                            break
+            worth = most
+            if pick < 0:
+                break
+            trial[step], ceiling[pick] = pick, 0.0
+            at = starts[pick]
+            for place in range(places):
+                if at < starts[pick + 1] and shared[at] == place:
+                    at += 1
+                else:
+                    left[place] = 0.0
+        if pick >= 0:
+            best = worth
+            for step in range(len(trial)):
+                search.partners[step] = trial[step]
+    return best

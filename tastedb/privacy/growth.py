@@ -1,0 +1,138 @@
+"""Add likes to a release for as long as any two, or any three, of them stay in k sets.
+
+Adding a like never lowers a crowd, so only the new combinations need care. An item can go to
+those of its fans whose other released items are, among these fans, in k sets: singly for two
+known items, and in pairs as well for three. Peeling off whoever fails leaves the most such fans.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+from tastedb.privacy.sets import Array, Rows, Sets, from_pairs, most_popular_first, rows_of, sizes
+
+MOST_KNOWN = 3
+
+
+class Growing(NamedTuple):
+    """User u releases `values[starts[u] : stops[u]]`, with room for all their likes."""
+
+    starts: Array
+    stops: Array
+    values: Array
+
+    @classmethod
+    def within(cls, sets: Sets, release: Sets) -> "Growing":
+        starts = sets.indptr.astype(np.int64)
+        growing = cls(starts, starts[:-1] + sizes(release), np.zeros(sets.nnz, np.int32))
+        growing.values[growing.is_used()] = release.indices
+        return growing
+
+    def is_used(self) -> Array:
+        return np.arange(len(self.values)) < np.repeat(self.stops, np.diff(self.starts))
+
+    def as_sets(self, shape: tuple[int, int]) -> Sets:
+        owners = np.repeat(np.arange(shape[0]), self.stops - self.starts[:-1])
+        return from_pairs(owners, self.values[self.is_used()], shape)
+
+
+class Room(NamedTuple):
+    takers: Array
+    has_failed: Array  # per user
+    counts: Array  # per item
+    last_link: Array  # per item: the end of a chain of the takers who release it, or -1
+    link_user: Array
+    link_before: Array
+    chain: Array
+
+
+def grow(sets: Sets, release: Sets, k: int, known: int) -> Sets:
+    """`release`, which must keep the guarantee, with more of the likes in `sets`."""
+    users, items = sets.shape
+    growing = Growing.within(sets, release)
+    room = Room(
+        takers=np.zeros(users, np.int32),
+        has_failed=np.zeros(users, np.bool_),
+        counts=np.zeros(items, np.int32),
+        last_link=np.full(items, -1, np.int64),
+        link_user=np.zeros(sets.nnz, np.int32),
+        link_before=np.zeros(sets.nnz, np.int64),
+        chain=np.zeros(users, np.int32),
+    )
+    fans_of = rows_of(sets.T)
+    for batch in most_popular_first(sets):
+        _offer(growing, room, fans_of, batch, k, known)
+    return growing.as_sets(sets.shape)
+
+
+@njit(cache=True, nogil=True)
+def _offer(release: Growing, room: Room, fans: Rows, items: Array, k: int, known: int) -> None:
+    for item in items:
+        count = fans.starts[item + 1] - fans.starts[item]
+        for at in range(count):
+            room.takers[at] = fans.values[fans.starts[item] + at]
+        while count >= k:
+            takers = room.takers[:count]
+            if not (
+                _fail_rare(release, room, takers, k)
+                or (known == 3 and _fail_rare_pairs(release, room, takers, k))
+            ):
+                _give(release, takers, item)
+                break
+            count = 0
+            for user in takers:
+                room.takers[count] = user
+                count += not room.has_failed[user]
+                room.has_failed[user] = False
+
+
+@njit(cache=True, nogil=True)
+def _fail_rare(release: Growing, room: Room, users: Array, k: int) -> bool:
+    """Mark those of `users` who release an item that fewer than k of them release."""
+    starts, stops, values = release
+    counts, any_failed = room.counts, False
+    for user in users:
+        for at in range(starts[user], stops[user]):
+            counts[values[at]] += 1
+    for user in users:
+        for at in range(starts[user], stops[user]):
+            if counts[values[at]] < k:
+                room.has_failed[user] = any_failed = True
+                break
+    for user in users:
+        for at in range(starts[user], stops[user]):
+            counts[values[at]] = 0
+    return any_failed
+
+
+@njit(cache=True, nogil=True)
+def _fail_rare_pairs(release: Growing, room: Room, users: Array, k: int) -> bool:
+    """The same for pairs: `_fail_rare` among the users of each item in turn."""
+    starts, stops, values = release
+    chain, links, any_failed = room.chain, 0, False
+    for user in users:
+        for item in values[starts[user] : stops[user]]:
+            room.link_user[links], room.link_before[links] = user, room.last_link[item]
+            room.last_link[item] = links
+            links += 1
+    for user in users:
+        for item in values[starts[user] : stops[user]]:
+            link, room.last_link[item], count = room.last_link[item], -1, 0
+            while link >= 0:
+                chain[count] = room.link_user[link]
+                count += not room.has_failed[chain[count]]
+                link = room.link_before[link]
+            any_failed |= _fail_rare(release, room, chain[:count], k)
+    return any_failed
+
+
+@njit(cache=True, nogil=True)
+def _give(release: Growing, users: Array, item: int) -> None:
+    starts, stops, values = release
+    for user in users:
+        at = starts[user]
+        while at < stops[user] and values[at] != item:
+            at += 1
+        values[at] = item
+        stops[user] = max(stops[user], at + 1)

@@ -1,0 +1,37 @@
+"""Which likes to release, under either guarantee."""
+
+import numpy as np
+
+from tastedb.privacy import joining, pairs
+from tastedb.privacy.grouping import form_groups
+from tastedb.privacy.growth import MOST_KNOWN, grow
+from tastedb.privacy.sets import Array, Sets, fans, nothing_of, sizes, where
+
+
+def anonymous_part(sets: Sets, k: int, known: int | None) -> Sets:
+    """A part of each set: identical for k users, or with any `known` items in k of the parts."""
+    count = fans(sets)
+    usable = np.argsort(count, kind="stable")[np.count_nonzero(count < k) :]
+    if known == 1 or not len(usable):
+        return where(sets, count[sets.indices] >= k)
+    # Numbered without gaps and rarest first, the items take least room, and ties favour the rare.
+    part = _part(sets[:, usable].sorted_indices(), k, known)
+    return Sets((part.data, usable[part.indices], part.indptr), sets.shape).sorted_indices()
+
+
+def _part(sets: Sets, k: int, known: int | None) -> Sets:
+    if known is None:
+        return joining.identical_sets(sets, _groups(sets, k))
+    if known == 2:
+        return grow(sets, grow(pairs.propose(sets, k), nothing_of(sets), k, known), k, known)
+    grouped = joining.contained_sets(sets, _groups(sets, k))
+    if known > MOST_KNOWN:
+        return grouped
+    grouped, afresh = (grow(sets, start, k, known) for start in (grouped, nothing_of(sets)))
+    # Groups keep the niches that a recommender needs, so only far smaller losses displace them.
+    return afresh if sets.nnz - afresh.nnz < 0.7 * (sets.nnz - grouped.nnz) else grouped
+
+
+def _groups(sets: Sets, k: int) -> Array:
+    largest_first = np.argsort(-sizes(sets), kind="stable")
+    return form_groups(sets[largest_first], k)[np.argsort(largest_first)]

@@ -1,0 +1,67 @@
+"""Users' item sets as a sparse matrix of ones: a row per user, a column per item."""
+
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+Sets: TypeAlias = sparse.csr_array
+Array: TypeAlias = NDArray[Any]
+
+
+class Rows(NamedTuple):
+    """A matrix as kernels take it: row r is `values[starts[r] : starts[r + 1]]`, ascending."""
+
+    starts: Array
+    values: Array
+
+
+def from_pairs(rows: Array, columns: Array, shape: tuple[int, int]) -> Sets:
+    return ones(sparse.csr_array((np.ones(len(rows), np.float32), (rows, columns)), shape=shape))
+
+
+def ones(matrix: sparse.sparray) -> Sets:
+    """A one wherever `matrix` is not zero."""
+    sets = sparse.csr_array(matrix, dtype=np.float32, copy=True)
+    sets.eliminate_zeros()
+    sets.sum_duplicates()
+    sets.data[:] = 1
+    return sets
+
+
+def where(sets: Sets, is_kept: Array) -> Sets:
+    """The entries of `sets` for which `is_kept` is true."""
+    return ones(sparse.csr_array((is_kept, sets.indices, sets.indptr), shape=sets.shape))
+
+
+def labelled(labels: Array, count: int) -> Sets:
+    """A row for each of `labels`, with a one in that column; empty for a label of -1."""
+    rows = np.flatnonzero(labels >= 0)
+    return from_pairs(rows, labels[rows], (len(labels), count))
+
+
+def sizes(sets: Sets) -> Array:
+    return np.diff(sets.indptr).astype(np.int64)
+
+
+def fans(sets: Sets) -> Array:
+    return np.bincount(sets.indices, minlength=sets.shape[1])
+
+
+def rows_of(matrix: sparse.sparray) -> Rows:
+    """A copy, which a kernel may rearrange."""
+    by_row = matrix.tocsr()
+    by_row.sort_indices()
+    return Rows(by_row.indptr.astype(np.int64), by_row.indices.astype(np.int32))
+
+
+def nothing_of(sets: Sets) -> Sets:
+    return sparse.csr_array(sets.shape, dtype=np.float32)
+
+
+def most_popular_first(sets: Sets) -> list[Array]:
+    """The items that have fans, in batches between which Ctrl-C is heard."""
+    count = fans(sets)
+    items = np.argsort(-count, kind="stable")[: np.count_nonzero(count)]
+    return np.split(items, np.flatnonzero(np.diff(count[items].cumsum() // 500_000)) + 1)
