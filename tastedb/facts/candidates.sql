@@ -1,10 +1,4 @@
 -- The plays that another format may also have recorded, numbered from 0, fullest record first.
-WITH mixed_users AS (
-    SELECT user_key
-    FROM (SELECT DISTINCT user_key, file_id, format FROM tastedb_core.stored_plays)
-    GROUP BY user_key
-    HAVING min(format) < max(format)
-)
 SELECT
     row_number() OVER (
         ORDER BY fullness DESC, ms_played DESC, is_private DESC, is_skipped DESC, format, started_at

@@ -4,8 +4,7 @@
 WITH crowded AS (
     SELECT hash(user_key, item_key, started_at) AS slot
     FROM tastedb_core.stored_plays
-    GROUP BY slot
-    HAVING count(*) > 1
+    QUALIFY slot = lag(slot) OVER (ORDER BY slot)
 ),
 suspects AS NOT MATERIALIZED (
     SELECT *

@@ -11,7 +11,6 @@ from tastedb.pipeline.job import Job
 def repeated_plays(job: Job) -> None:
     find_repeats(job.db, job.narrowed)
     job.insert("repeated_plays", "FROM repeats")
-    job.db.execute("DROP TABLE temp.repeats")
 
 
 def find_repeats(db: DuckDBPyConnection, narrowed: Callable[[str], str]) -> int:
@@ -23,18 +22,22 @@ def find_repeats(db: DuckDBPyConnection, narrowed: Callable[[str], str]) -> int:
     def query(name: str) -> str:
         return narrowed(Path(__file__).with_name(f"{name}.sql").read_text(encoding="utf-8"))
 
-    def rows_written(statement: str) -> int:
-        return db.execute(statement).fetchall()[0][0]
+    def create(table: str, name: str) -> int:
+        return db.execute(f"CREATE OR REPLACE TEMP TABLE {table} AS {query(name)}").fetchall()[0][0]
 
-    count = rows_written(f"CREATE OR REPLACE TEMP TABLE repeats AS {query('copies')}")
-    if candidates := rows_written(f"CREATE TEMP TABLE candidates AS {query('candidates')}"):
-        from tastedb.facts.matching import outdone
+    copies = create("repeats", "copies")
+    if not create("mixed_users", "mixed_users"):
+        return copies
 
-        pairs = db.execute(query("pairs")).fetchnumpy()
-        db.register("outdone", {"place": outdone(candidates, *pairs.values()).nonzero()[0]})
-        count += rows_written(
-            "INSERT INTO repeats SELECT user_key, play_id FROM candidates JOIN outdone USING (place)"
-        )
-        db.unregister("outdone")
-    db.execute("DROP TABLE temp.candidates")
-    return count
+    from tastedb.facts.matching import outdone
+
+    candidates = create("candidates", "candidates")
+    pairs = db.execute(query("pairs")).fetchnumpy()
+    [places] = outdone(candidates, *pairs.values()).nonzero()
+    db.register("outdone", {"place": places})
+    db.execute(
+        "INSERT INTO repeats SELECT user_key, play_id FROM candidates JOIN outdone USING (place);"
+        "DROP TABLE temp.candidates"
+    )
+    db.unregister("outdone")
+    return copies + len(places)

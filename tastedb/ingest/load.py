@@ -8,6 +8,7 @@ from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
+from tastedb import settings
 from tastedb.errors import TasteError, UsageError
 from tastedb.facts.repeats import find_repeats
 from tastedb.ingest import readers
@@ -20,6 +21,8 @@ from tastedb.ingest.sources import digest_of, name_of
 from tastedb.ingest.staging import Staging
 from tastedb.quoting import literal
 from tastedb.warehouse.store import Store
+
+STAGING_BYTES = 3_000_000_000
 
 
 def load(
@@ -75,6 +78,10 @@ def _stage(
     receipt: Receipt,
 ) -> None:
     staging = Staging(db, options.user)
+    if is_limited_here := settings.read(db)["memory"] is None:
+        # Parsed text is read twice, in order, so it spills at little cost.
+        [(limit,)] = db.sql("SELECT parse_formatted_bytes(current_setting('memory_limit'))").fetchall()
+        db.execute(f"SET memory_limit = '{min(limit, STAGING_BYTES)} bytes'")
     for source in sources:
         for batch in readers.read(db, source, options, scratch):
             if isinstance(batch, PassedOver):
@@ -85,6 +92,8 @@ def _stage(
             receipt.files.append((batch, rows))
             receipt.rows_read += rows
             receipt.notes = list(dict.fromkeys([*receipt.notes, *batch.notes, *notes]))
+    if is_limited_here:
+        db.execute(f"SET memory_limit = '{limit} bytes'")
 
 
 def _fold_names(db: DuckDBPyConnection, scratch: Path) -> None:

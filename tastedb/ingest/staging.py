@@ -66,7 +66,18 @@ class Staging:
             f"INSERT INTO {table} BY NAME SELECT {self.file_id} AS file_id,"
             f" {what}_ref, row_count, first_row, {', '.join(texts)} FROM batch_{what}"
         )
-        matches = (f"source.{name} IS NOT DISTINCT FROM batch_{what}.{name}" for name in columns)
+        return self._match(f"batch_{what}", columns)
+
+    def _match(self, distinct: str, columns: list[str]) -> str:
+        """Where the distinct values have distinct hashes, comparing those is exact, and faster."""
+        if len(columns) > 1:
+            ours, theirs = (
+                f"hash({', '.join(f'{table}.{column}' for column in columns)})"
+                for table in (distinct, "source")
+            )
+            if scalar(self.db, f"SELECT count(DISTINCT {ours}) = count(*) FROM {distinct}"):
+                return f"{ours} = {theirs}"
+        matches = (f"source.{name} IS NOT DISTINCT FROM {distinct}.{name}" for name in columns)
         return " AND ".join(matches) or "true"
 
     def _owner(self, batch: Batch) -> tuple[str | None, list[str]]:
