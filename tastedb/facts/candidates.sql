@@ -8,7 +8,7 @@ SELECT
     item_key,
     epoch_us(started_at) AS started_us,
     format
-FROM tastedb_core.stored_plays
+FROM stored_plays
 SEMI JOIN mixed_users USING (user_key)
 ANTI JOIN repeats USING (play_id)
 WHERE has_time_of_day

@@ -3,12 +3,12 @@
 -- only the nth in another file.
 WITH crowded AS (
     SELECT hash(user_key, item_key, started_at) AS slot
-    FROM tastedb_core.stored_plays
+    FROM stored_plays
     QUALIFY slot = lag(slot) OVER (ORDER BY slot)
 ),
 suspects AS NOT MATERIALIZED (
     SELECT *
-    FROM tastedb_core.stored_plays
+    FROM stored_plays
     SEMI JOIN crowded ON slot = hash(user_key, item_key, started_at)
 ),
 numbered AS (

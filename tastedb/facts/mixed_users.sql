@@ -1,5 +1,5 @@
 -- The users who have plays in more than one format.
 SELECT user_key
-FROM tastedb_core.stored_plays
+FROM stored_plays
 GROUP BY user_key
 HAVING min(hash(format)) < max(hash(format))

@@ -12,7 +12,7 @@ STEPS = [
     PythonStep(
         name="repeated_plays",
         call="tastedb.facts.repeats:repeated_plays",
-        reads=("stored_plays",),
+        reads=("tastedb_raw.plays", "tastedb_raw.files", "mention_keys"),
         writes=(Table("repeated_plays", "user_key INTEGER, play_id BIGINT"),),
         per="user",
     ),

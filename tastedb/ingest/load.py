@@ -129,9 +129,5 @@ def _store(db: DuckDBPyConnection, kinds: Set[str], receipt: Receipt) -> None:
         receipt.rows_kept += new_likes
     if "listens" in kinds:
         [(plays, earlier)] = run(db, "store_plays")
-        receipt.rows_kept += plays - _repeats_among(db, "near_plays")
-        receipt.rows_kept += _repeats_among(db, "earlier_plays") if earlier else 0
-
-
-def _repeats_among(db: DuckDBPyConnection, plays: str) -> int:
-    return find_repeats(db, lambda sql: sql.replace("tastedb_core.stored_plays", plays))
+        receipt.rows_kept += plays - find_repeats(db, "FROM near_plays")
+        receipt.rows_kept += find_repeats(db, "FROM earlier_plays") if earlier else 0

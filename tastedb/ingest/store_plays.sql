@@ -1,5 +1,5 @@
 -- Stores the staged plays, and shows them and the earlier ones that they may repeat in the
--- shape of the model stored_plays. Gives how many there are of each.
+-- shape of facts/stored_plays.sql. Gives how many there are of each.
 INSERT INTO tastedb_raw.plays
 SELECT
     getvariable('load_id'),

@@ -71,7 +71,7 @@ def kept():
             """,
             [[play._asdict() | {"format": play.format} for play in plays]],
         )
-        count = find_repeats(db, lambda sql: sql.replace("tastedb_core.stored_plays", "stored"))
+        count = find_repeats(db, "FROM stored")
         repeats = {play_id for _, play_id in db.sql("FROM repeats").fetchall()}
         assert count == len(repeats)
         return [play for play_id, play in enumerate(plays) if play_id not in repeats]

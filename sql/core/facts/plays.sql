@@ -17,5 +17,7 @@ SELECT
         WHEN ms_played IS NULL AND is_skipped THEN 'skipped'
     END::ENUM('excluded', 'private', 'short', 'skipped') AS not_counted,
     not_counted IS NULL AS is_listen
-FROM tastedb_core.stored_plays
-ANTI JOIN tastedb_core.repeated_plays USING (play_id)
+FROM tastedb_raw.plays
+JOIN tastedb_core.mention_keys USING (mention_key)
+JOIN tastedb_raw.files USING (file_id)
+WHERE play_id NOT IN (SELECT play_id FROM tastedb_core.repeated_plays)
