@@ -2,48 +2,37 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import date
 from decimal import Decimal
 from itertools import groupby, zip_longest
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from tastedb.profiles.features import FEATURES, MUSIC, TIME_SLOTS, WEEKDAYS
 from tastedb.quoting import literal
+from tastedb.records import Record, grouped, records
 from tastedb.terminal import Count, counted, heading, plain, table
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
     from rich.console import RenderableType
 
-Row = dict[str, Any]
 SHOWN_VALUES, SHOWN_MONTHS, BAR_WIDTH = 5, 6, 16
 NOTABLE_GAP = 0.05  # in entropy, between a segment and the crowd
 
 
-def describe(db: DuckDBPyConnection, user_id: str) -> Row:
+def describe(db: DuckDBPyConnection, user_id: str) -> Record:
     """The whole model, ready for JSON. It is empty for a user without a profile."""
 
-    def fetch(sql: str) -> list[Row]:
-        result = db.execute(sql)
-        names = [column[0] for column in result.description]
-        return [
-            {
-                n: v.isoformat() if isinstance(v, date) else v
-                for n, v in zip(names, row, strict=True)
-            }
-            for row in result.fetchall()
-        ]
-
-    def own(name: str, rest: str = "") -> list[Row]:
-        return fetch(f"SELECT * EXCLUDE (user_id) FROM main.{name} WHERE user_id = {who} {rest}")
+    def own(name: str, rest: str = "") -> list[Record]:
+        return records(
+            db, f"SELECT * EXCLUDE (user_id) FROM main.{name} WHERE user_id = {who} {rest}"
+        )
 
     who = literal(user_id)
     if not (profiles := own("profiles")):
         return {}
     by_listens = "ORDER BY listens DESC, value_id"
-    monthly_sets = _grouped(own("monthly_supports", f"AND is_representative {by_listens}"), "month")
+    monthly_sets = grouped(own("monthly_supports", f"AND is_representative {by_listens}"), "month")
     model = profiles[0] | {
         "supports": _by_feature(own("supports", by_listens), FEATURES),
         "frequent_sequences": _by_feature(
@@ -55,30 +44,23 @@ def describe(db: DuckDBPyConnection, user_id: str) -> Row:
             month | {"representative": _by_feature(monthly_sets[month["month"]], MUSIC)}
             for month in own("monthly_profiles", "ORDER BY month")
         ],
-        "segments": fetch("FROM main.segments ORDER BY segment"),
+        "segments": records(db, "FROM main.segments ORDER BY segment"),
     }
     return model | {"notes": list(_notes(model))}
 
 
-def _grouped(rows: Iterable[Row], column: str) -> dict[str, list[Row]]:
-    groups = defaultdict(list)
-    for row in rows:
-        groups[row.pop(column)].append(row)
-    return groups
-
-
-def _by_feature(rows: Iterable[Row], features: Sequence[str]) -> dict[str, list[Row]]:
-    groups = _grouped(rows, "feature")
+def _by_feature(rows: Iterable[Record], features: Sequence[str]) -> dict[str, list[Record]]:
+    groups = grouped(rows, "feature")
     return {feature: groups[feature] for feature in features}
 
 
-def _notes(model: Row) -> Iterator[str]:
+def _notes(model: Record) -> Iterator[str]:
     if model["segment"] is None:
         yield "A segment needs a crowd: load other people's listens to see who listens alike."
     if unknown := [f"{feature}s" for feature in MUSIC if not model["supports"][feature]]:
         yield (
             f"These listens name no {' or '.join(unknown)}. "
-            "`tastedb load FILE --as items` adds albums and genres from a table of songs or artists."
+            "`tastedb load FILE --as items` adds them from a table of songs."
         )
     if not model["supports"]["weekday"]:
         yield "These listens have no dates, which weekdays, time slots, sequences and months need."
@@ -92,7 +74,7 @@ def _notes(model: Row) -> Iterator[str]:
             )
 
 
-def render(model: Row) -> Iterator[RenderableType]:
+def render(model: Record) -> Iterator[RenderableType]:
     if not model:
         return
     yield heading("Listening profile")
@@ -129,7 +111,7 @@ class Percent(Decimal):
         return "<1%" if 0 < self < 0.005 else f"{float(self):.0%}"
 
 
-def _segment(model: Row) -> str:
+def _segment(model: Record) -> str:
     segments = model["segments"]
     own = segments[model["segment"] - 1]
     traits: dict[str, list[str]] = {"steadier": [], "more varied": []}
@@ -147,7 +129,7 @@ def _segment(model: Row) -> str:
     )
 
 
-def _indicators(model: Row) -> Iterator[Sequence[object]]:
+def _indicators(model: Record) -> Iterator[Sequence[object]]:
     for feature, values in model["supports"].items():
         if values:
             entropy, top = Decimal(f"{model[f'{feature}_entropy']:.2f}"), values[0]
@@ -160,14 +142,14 @@ def _indicators(model: Row) -> Iterator[Sequence[object]]:
             )
 
 
-def _sets(model: Row) -> Iterator[Sequence[object]]:
+def _sets(model: Record) -> Iterator[Sequence[object]]:
     for feature in MUSIC:
         if kept := [value for value in model["supports"][feature] if value["is_representative"]]:
             share = Percent(sum(value["support"] for value in kept))
             yield feature, Count(len(kept)), share, _first([value["value"] for value in kept], ", ")
 
 
-def _habits(model: Row) -> Iterator[Sequence[object]]:
+def _habits(model: Record) -> Iterator[Sequence[object]]:
     def bars(feature: str, values: Sequence[str]) -> list[tuple[object, ...]]:
         shares = {value["value"]: value["support"] for value in model["supports"][feature]}
         scale = BAR_WIDTH / max(shares.values(), default=1)
@@ -178,7 +160,7 @@ def _habits(model: Row) -> Iterator[Sequence[object]]:
     return (days + slots for days, slots in zip_longest(*sides, fillvalue=("", "", "")))
 
 
-def _sequences(model: Row) -> Iterator[Sequence[object]]:
+def _sequences(model: Record) -> Iterator[Sequence[object]]:
     for feature, patterns in model["frequent_sequences"].items():
         if patterns:
             # That one artist or genre follows itself is no news.
@@ -189,7 +171,7 @@ def _sequences(model: Row) -> Iterator[Sequence[object]]:
             yield feature, Count(len(patterns)), Count(best["support"]), _first(names, " → ")
 
 
-def _months(model: Row) -> Iterator[Sequence[object]]:
+def _months(model: Record) -> Iterator[Sequence[object]]:
     for month in model["months"][-SHOWN_MONTHS:]:
         drift = None if month["artist_drift"] is None else Percent(month["artist_drift"])
         counts = Count(month["listens"]), Count(month["artists"])
@@ -200,7 +182,7 @@ def _spoken(feature: str) -> str:
     return feature.replace("_", " ")
 
 
-def _credited(value: Row) -> str:
+def _credited(value: Record) -> str:
     return f"{value['value']} ({value['artist']})" if value["artist"] else value["value"]
 
 

@@ -10,7 +10,7 @@ MOST_SEGMENTS = 30
 SAMPLE = 3_000
 
 ENTROPIES = """
-    SELECT user_key, id_order, list_position(?, feature) - 1 AS axis, entropy
+    SELECT user_key, id_order, enum_code(feature) AS axis, entropy
     FROM tastedb_core.indicators
     JOIN tastedb_core.users USING (user_key)
     WHERE month IS NULL
@@ -18,7 +18,7 @@ ENTROPIES = """
 
 
 def segment(job: Job) -> None:
-    rows = job.arrays(ENTROPIES, [list(FEATURES)])
+    rows = job.arrays(ENTROPIES)
     _, firsts, user = np.unique(rows["id_order"], return_index=True, return_inverse=True)
     if not len(firsts):
         return

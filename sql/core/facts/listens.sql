@@ -1,7 +1,7 @@
 -- One row per play that counts as a listen, with its local time. A bare date stays that date.
 -- The weekday and time slot are keys of `calendar`.
 -- per: user
-WITH zoned AS (
+WITH zoned AS NOT MATERIALIZED (
     SELECT
         plays.*,
         started_at::DATE AS day,
@@ -17,13 +17,8 @@ offsets AS (
         day,
         epoch_us(timezone(zone, timezone('UTC', day::TIMESTAMP))) - epoch_us(day) AS early,
         epoch_us(timezone(zone, timezone('UTC', (day + 1)::TIMESTAMP))) - epoch_us(day + 1) AS late
-    FROM (
-        SELECT DISTINCT
-            coalesce(users.timezone, getvariable('timezone')::VARCHAR) AS zone,
-            started_at::DATE AS day
-        FROM tastedb_core.plays AS plays
-        JOIN tastedb_core.users AS users USING (user_key)
-    )
+    -- With DISTINCT zone, day, the planner expects as many days as plays, and joins backwards.
+    FROM (SELECT zone, unnest(list(DISTINCT day)) AS day FROM zoned GROUP BY zone)
 )
 SELECT
     user_key,

@@ -17,7 +17,9 @@ SELECT
     user_key,
     month,
     feature,
-    1 - coalesce(sum(least(listens * last_total, last_listens * total)), 0) / (total * last_total) AS drift
+    1 - coalesce(sum(least(listens * last_total, last_listens * total)), 0)
+        / (total * last_total) AS drift
 FROM steps
-LEFT JOIN (heard_again JOIN tastedb_core.feature_values USING (value_key)) USING (user_key, month, feature)
+LEFT JOIN (heard_again JOIN tastedb_core.feature_values USING (value_key))
+    USING (user_key, month, feature)
 GROUP BY user_key, month, feature, total, last_total

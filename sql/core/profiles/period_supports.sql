@@ -4,7 +4,7 @@
 SELECT
     counts.user_key,
     counts.month,
-    named.feature,
+    named.feature::VARCHAR AS feature,
     value_id,
     value,
     artist,

@@ -4,7 +4,8 @@ WITH heard AS (
     SELECT
         user_key,
         date_trunc('month', local_time)::DATE AS month,
-        unnest([song_key, artist_key, album_key, genre_key, weekday_key, time_slot_key]) AS value_key
+        unnest([song_key, artist_key, album_key, genre_key, weekday_key, time_slot_key])
+            AS value_key
     FROM tastedb_core.listens
 ),
 monthly AS MATERIALIZED (

@@ -1,0 +1,172 @@
+"""Listening profiles at the size of Guidotti et al., against pandas and SPMF's BIDE+."""
+
+import argparse
+from collections.abc import Callable
+from datetime import date
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+import tastedb
+from benchmarks import harness
+from benchmarks.harness import Cost, command, report
+from benchmarks.profiles_peers import Patterns, pandas_profile, spmf_bide
+from tastedb.profiles.days import Days
+from tastedb.profiles.features import FEATURES, MUSIC
+from tastedb.profiles.gapped import mine_gapped
+from tastedb.profiles.sequences import BUDGET, BUDGET_PER_LISTEN
+from tastedb.synthetic import likes
+from tastedb.synthetic.listens import listening
+
+PEER_USERS = 200
+HEAVY_LISTENS, ON_REPEAT = 500_000, 10_000
+
+
+def refresh(path: Path) -> Cost:
+    return command(path, "refresh", "--only", "profiles")
+
+
+def warm_up() -> None:
+    """Kernels are compiled once per installation, which is no part of any figure."""
+    with harness.new_warehouse() as path:
+        warehouse = tastedb.open(path)
+        warehouse.load(listening(10).listens)
+        for mode in ("contiguous", "gapped"):
+            warehouse.set("sequence_mode", mode)
+            warehouse.refresh("profiles")
+
+
+def first_users(users: int) -> tuple[Path, pd.DataFrame, dict[str, str]]:
+    """The crowd's file, and the listens and zones of the users that the peers are run on."""
+
+    def write(path: Path) -> None:
+        heard = listening(users)
+        zones = heard.users["timezone"].combine_chunks().dictionary_encode()
+        user = heard.listens["user_id"].combine_chunks().indices
+        pq.write_table(heard.listens.append_column("timezone", zones.take(user)), path)
+
+    path = harness.cached(f"listens-{users}.parquet", write)
+    first = next(pq.ParquetFile(path).iter_batches(200 * PEER_USERS)).to_pandas()
+    ids = {"user_id": "user_id", "song_id": "song", "artist_id": "artist", "album_id": "album"}
+    sample = first[[*ids, "genre"]].rename(columns=ids).astype(str).assign(time=first["time"])
+    return path, sample, dict(zip(sample["user_id"], first["timezone"], strict=True))
+
+
+def whole_crowd(users: int) -> None:
+    source, sample, zones = first_users(users)
+    profiles = {}
+
+    def peer() -> None:
+        for user, listens in sample.groupby("user_id"):
+            profiles[user] = pandas_profile(listens, zones[user])
+
+    with harness.new_warehouse() as path:
+        report(f"load {users:,} users x 200 listens", command(path, "load", source))
+        full = refresh(path)
+        report("refresh --only profiles", full, "3 GB", full.gigabytes <= 3)
+        pandas = harness.seconds(peer) * users / len(profiles)
+        report(f"pandas loop, scaled up from {len(profiles)} users", f"{pandas:.0f} s")
+        ratio = pandas / full.seconds
+        report("  times faster", f"{ratio:.1f}", "15", ratio >= 15)
+        agrees = _agrees(path, profiles)
+        report("  same entropies, representative sets and sequences", agrees, "True", agrees)
+
+        later = listening(likes.crowd(users // 100), 20, days=2, last_day=date(2024, 4, 16))
+        tastedb.open(path).load(later.listens)
+        partial_cost = refresh(path)
+        report("refresh after 20 new listens for 1% of the users", partial_cost)
+        share = partial_cost.seconds / full.seconds
+        report("  share of the full refresh", f"{share:.2f}", "0.25", share <= 0.25)
+
+
+def _agrees(path: Path, profiles: dict) -> bool:
+    def ours(columns: str, table: str, where: str = "true") -> list[tuple]:
+        sql = f"SELECT user_id, {columns} FROM {table} WHERE user_id IN ? AND {where} ORDER BY ALL"
+        return tastedb.open(path).query(sql, [list(profiles)]).fetchall()
+
+    parts = [(user, f, profiles[user][f]) for user in profiles for f in MUSIC]
+    kept = [(user, f, value) for user, f, part in parts for value in part["representative"]]
+    runs = [(u, f, list(run), n) for u, f, part in parts for run, n in part["sequences"].items()]
+    entropies = ours(", ".join(f"{feature}_entropy" for feature in FEATURES), "profiles")
+    return (
+        all(
+            np.allclose(row, [profiles[u][f]["entropy"] for f in FEATURES]) for u, *row in entropies
+        )
+        and sorted(kept) == ours("feature, value_id", "supports", "is_representative")
+        and sorted(runs) == ours("feature, value_ids, support", "frequent_sequences")
+    )
+
+
+def gapped(users: int) -> None:
+    _, sample, _ = first_users(users)
+    databases = [
+        [day.tolist() for _, day in values.groupby(sample["time"].dt.date)]
+        for feature in MUSIC
+        for _, values in pd.Series(sample[feature].factorize()[0] + 1).groupby(sample["user_id"])
+    ]
+    every_day = [day for days in databases for day in days]
+    days = Days(
+        np.concatenate(every_day, dtype=np.int32),
+        np.cumsum([0, *map(len, every_day)]),
+        np.cumsum([0, *map(len, databases)]),
+    )
+    mine = partial(
+        mine_gapped, days, 0, len(databases), budget=BUDGET, budget_per_listen=BUDGET_PER_LISTEN
+    )
+    found = mine(minsup=3)
+    ours = harness.seconds(partial(mine, minsup=3))
+    patterns: list[Patterns] = [{} for _ in databases]
+    for user, support, run in zip(
+        found.users, found.supports, np.split(found.values, found.starts[1:-1]), strict=True
+    ):
+        patterns[user][tuple(run.tolist())] = support
+
+    theirs, expected = spmf_bide(list(zip(databases, found.minsups.tolist(), strict=True)))
+    raised = (found.minsups > 3).sum()
+    report(f"gapped mining of {len(databases)} users' features, one thread", f"{ours:.2f} s")
+    report(f"  patterns, with minsup raised for {raised}", f"{len(found.users):,}")
+    report("SPMF BIDE+ in one warm JVM, told the final minsups", f"{theirs:.2f} s")
+    report("  times faster", f"{theirs / ours:.1f}", "2", theirs >= 2 * ours)
+    report("  same patterns", patterns == expected, "True", patterns == expected)
+
+
+def one_heavy_user(_: int) -> None:
+    def write(path: Path) -> None:
+        crowd = likes.crowd(100)
+        fan = likes.Crowd(
+            crowd.likes.set_column(0, "user_id", pa.repeat(1, len(crowd.likes))), crowd.items
+        )
+        listens = listening(fan, HEAVY_LISTENS - ON_REPEAT, days=15 * 365).listens
+        start = pc.max(listens["time"]).value
+        times = pa.array(start + 200_000_000 * np.arange(1, ON_REPEAT + 1), listens["time"].type)
+        repeat = listens.take(np.zeros(ON_REPEAT, int)).set_column(1, "time", times)
+        pq.write_table(pa.concat_tables([listens, repeat]), path)
+
+    with harness.new_warehouse() as path:
+        command(path, "load", harness.cached("listens-of-one.parquet", write))
+        for mode in ("contiguous", "gapped"):
+            tastedb.open(path).set("sequence_mode", mode)
+            cost = refresh(path)
+            what = f"one user, {HEAVY_LISTENS:,} listens, 23 days on repeat: {mode}"
+            report(what, cost, "seconds", cost.seconds < 20)
+
+
+PARTS: dict[str, Callable[[int], None]] = {
+    "crowd": whole_crowd,
+    "gapped": gapped,
+    "one": one_heavy_user,
+}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--users", type=int, default=30_000)
+    parser.add_argument("--only", choices=PARTS)
+    arguments = parser.parse_args()
+    warm_up()
+    for name in [arguments.only] if arguments.only else PARTS:
+        PARTS[name](arguments.users)
