@@ -12,7 +12,7 @@ from tastedb.ingest.readers import limits
 from tastedb.ingest.readers.batch import Options
 from tastedb.ingest.readers.grid import SAMPLE_ROWS, Grid, Row, likeliest_header, usual_width
 from tastedb.ingest.readers.table import UnrecognisedError
-from tastedb.ingest.readers.text import UTF8, Text
+from tastedb.ingest.readers.text import Text
 
 _SEPARATORS = "\t,;|"
 _NO_SEPARATOR = "\x1f"
@@ -26,7 +26,7 @@ class Delimited(Grid):
         self.text = text
         head = text.head
         lines = head.split("\n")
-        if len(text.start) > limits.LINE_BYTES:
+        if text.is_long:
             lines.pop()
             if not lines:
                 raise UnrecognisedError(text.source, f"line 1 {_TOO_LONG}")
@@ -42,7 +42,7 @@ class Delimited(Grid):
 
     def scan(self, columns: Mapping[str, str], rows: str = "") -> str:
         if not self.relation:
-            is_ready = self.text.encoding == UTF8 and self.first_line == 1
+            is_ready = self.text.is_utf8 and self.first_line == 1
             path = self.text.path if is_ready else self.text.as_utf8(self.first_line - 1)
             self.relation = self.read_csv(path, self.separator, self.quote)
         select = super().scan(columns)
@@ -55,10 +55,6 @@ class Delimited(Grid):
     def recover(self) -> bool:
         if self.is_rewritten:
             return False
-        if self.text.encoding == UTF8:
-            with self.text.path.open("rb") as stream:
-                self.text.settle_encoding(stream)
-            self.notes += self.text.notes
         self.relation, self.is_rewritten = self.rewritten(), True
         return True
 

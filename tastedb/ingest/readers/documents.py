@@ -9,9 +9,10 @@ import duckdb
 import numpy as np
 
 from tastedb.errors import TasteError
-from tastedb.ingest.readers import limits
+from tastedb.ingest.readers import headers, limits
+from tastedb.ingest.readers.batch import Options
 from tastedb.ingest.readers.table import Table, UnrecognisedError, aliased, path_literal
-from tastedb.ingest.readers.text import UTF8, Text
+from tastedb.ingest.readers.text import Text
 from tastedb.quoting import identifier, literal
 
 START = re.compile(r'\s*(\{\s*["}]|\[\s*[\[\]{"])')
@@ -26,8 +27,7 @@ class Document(Table):
     def __init__(self, db: duckdb.DuckDBPyConnection, text: Text) -> None:
         if not text.head.strip():
             raise UnrecognisedError(text.source, "it is empty")
-        is_ready = text.encoding == UTF8 and not text.start.startswith(b"\xef\xbb\xbf")
-        self.path = text.path if is_ready else text.as_utf8()
+        self.path = text.path if text.is_utf8 and not text.has_mark else text.as_utf8()
         self.db = db
         self.text = text
         head = text.head.lstrip()
@@ -49,11 +49,13 @@ class Document(Table):
         self.notes += text.notes
         self._learn_names(f"LIMIT {_SAMPLE_RECORDS}")
 
-    def complete(self) -> None:
+    def complete(self, options: Options) -> None:
         self._learn_names()
         # A table may come wrapped, as in {"exported": ..., "plays": [...]}.
         lists = {name.partition(".0.")[0] for name in self.names if ".0." in name}
-        if len(lists) == 1 and self.limit == limits.JSON_DOCUMENT_BYTES:
+        inner = [name.partition(".0.")[2] for name in self.names]
+        is_wrapper = headers.known(inner, options) >= headers.known(self.names, options)
+        if len(lists) == 1 and is_wrapper and self.limit == limits.JSON_DOCUMENT_BYTES:
             self.relation = self._records(lists.pop())
             self._learn_names()
 

@@ -114,7 +114,8 @@ class Grid(Table):
         first = _first_full(sample, self.width)
         if score > 1:
             return likeliest
-        is_named = score == 1 and likeliest.line <= first.line
+        # One known word is weak evidence: there are songs called "Time".
+        is_named = score == 1 and likeliest.line <= first.line and not _has_gap(likeliest, sample)
         if options.header:
             return likeliest if is_named else first
         if not options.map or not all(column.isdecimal() for column in options.map.values()):
@@ -161,6 +162,12 @@ def _first_full(sample: list[Row], width: int) -> Row:
     """The first row that is more than a title or a comment."""
     full = (row for row in sample if "".join(row.cells[1:]).strip() or width == 1)
     return next(full, sample[0])
+
+
+def _has_gap(header: Row, sample: list[Row]) -> bool:
+    """Whether a column with values, other than an index in the first, would have no name."""
+    columns = zip(*(row.cells[1:] for row in sample if row.line >= header.line), strict=False)
+    return any(not name.strip() and any(values) for name, *values in columns)
 
 
 def _is_value(cell: str) -> bool:

@@ -1,7 +1,7 @@
 """Which column holds which field: the usual headers, and what `--map` says."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from tastedb.errors import UsageError
 from tastedb.ingest.readers.batch import Kind, Options
@@ -45,7 +45,7 @@ _USUAL = {
     "timezone": ("(user)?timezone|tz|zone",),
 }
 _ANY_USUAL = re.compile("|".join(["name|title|id", *map("|".join, _USUAL.values())]))
-_LEVELS = ("song", "album", "artist", "item")
+_LEVELS = ("song", "album", "item", "artist")
 
 
 class NoSuchColumnError(UnrecognisedError, UsageError):
@@ -55,7 +55,7 @@ class NoSuchColumnError(UnrecognisedError, UsageError):
 def known(cells: Iterable[str], options: Options) -> int:
     """How many of these cells read as headers."""
     mapped = {plain(column) for column in options.map.values() if not column.isdecimal()}
-    return sum(bool(_ANY_USUAL.fullmatch(h)) or h in mapped for h in map(plain, cells) if h)
+    return sum(bool(_ANY_USUAL.fullmatch(h)) or h in mapped for h in {*map(plain, cells)} if h)
 
 
 def could_hold(field: str, header: str) -> bool:
@@ -94,7 +94,7 @@ def mapping(table: Table, options: Options) -> dict[str, str]:
         look_for("song", ["title", "name"])
     elif unnamed:
         look_for(unnamed[0], ["title", "name"] if unnamed[0] != "artist" else ["name"])
-    elif not _names_music(found):
+    elif not finest_level(found):
         look_for("item", ["title"])
     if options.kind == "items" and not any(f"{level}_id" in found for level in _LEVELS):
         look_for(next((f"{level}_id" for level in _LEVELS if level in found), "item_id"), ["id"])
@@ -105,7 +105,7 @@ def kind(table: Table, found: dict[str, str], options: Options) -> Kind:
     """What the rows are, given their fields."""
     if "user_id" in found and options.kind == "users":
         return "users"
-    if not _names_music(found):
+    if not (level := finest_level(found)):
         if found.keys() == {"user_id", "timezone"} and options.kind is None:
             return "users"
         wanted, example = "artists, albums, songs or items", "artist"
@@ -116,10 +116,25 @@ def kind(table: Table, found: dict[str, str], options: Options) -> Kind:
             f"no column of {wanted} was recognised",
             f" ({_listed(table)}); name the columns with --map, such as --map {example}=1",
         )
+    finest = found.get(level) or found[f"{level}_id"]
+    if re.search(r"\.0\b", finest):
+        raise UnrecognisedError(
+            table.source, "a record holds a list of items", f" in {finest!r}; give each its own"
+        )
     is_timed = "time" in found and not re.search(_LIKED, plain(found["time"]))
     is_music = any(field.startswith(("song", "album", "artist")) for field in found)
-    return options.kind or (
-        "listens" if is_music and (is_timed or "ms_played" in found) else "likes"
+    if options.kind:
+        return options.kind
+    if is_music and (is_timed or "ms_played" in found):
+        return "listens"
+    if options.user or found.keys() & {"user_id", "time"}:
+        return "likes"
+    if any(field == "genre" or field.endswith("_id") for field in found):
+        return "items"
+    raise UnrecognisedError(
+        table.source,
+        "it names no user; say --user ID if these are one person's likes, "
+        "or --as items if it is a catalogue",
     )
 
 
@@ -141,8 +156,8 @@ def query(table: Table, found: dict[str, str]) -> str:
     return table.scan(columns)
 
 
-def _names_music(found: dict[str, str]) -> bool:
-    return any(field.removesuffix("_id") in _LEVELS for field in found)
+def finest_level(fields: Container[str]) -> str | None:
+    return next((level for level in _LEVELS if level in fields or f"{level}_id" in fields), None)
 
 
 def _named(table: Table, column: str) -> str:

@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from tastedb.ingest.readers import headers
+from tastedb.ingest.readers.delimited import Delimited
 from tastedb.ingest.readers.grid import Grid
 from tastedb.ingest.readers.table import Table
 
@@ -26,6 +27,7 @@ class Layout:
     columns: str = ""  # names, by position, for a table that needs no header
     rows: str = ""  # where in a JSON document the records are
     zone: str = ""  # the documented zone of times that name none
+    encoding: str = ""  # the layout's own, for a file that is all ASCII
     because: str = ""  # why `nothing` is read
 
     def matches(self, table: Table) -> bool:
@@ -42,7 +44,9 @@ class Layout:
             and bool(re.search(self.opens, table.opening, re.MULTILINE))
         )
 
-    def name_columns(self, table: Table) -> None:
+    def prepare(self, table: Table) -> None:
+        if self.encoding and isinstance(table, Delimited):
+            table.text.declare(self.encoding)
         if self.columns and isinstance(table, Grid):
             table.rename(self.columns.split(", "))
 

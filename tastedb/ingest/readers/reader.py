@@ -144,13 +144,13 @@ class _Reader:
             elif kind != layout.kind and not self.is_alone:
                 raise UnrecognisedError(table.source, f"it holds {layout.kind}, not {kind}")
             else:
-                layout.name_columns(table)
+                layout.prepare(table)
                 select = partial(layout.query, table)
                 mapping = layout.mapping(table)
                 yield from self._batch(table, select, layout.format, kind, mapping, layout.zone)
 
     def _plain(self, table: Table) -> Iterator[Batch]:
-        table.complete()
+        table.complete(self.options)
         mapping = headers.mapping(table, self.options)
         kind = headers.kind(table, mapping, self.options)
         is_history = kind == "listens" and mapping.keys() >= {"artist", "song", "time"}

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from tastedb.errors import TasteError
+from tastedb.ingest.readers.batch import Options
 from tastedb.quoting import identifier, literal
 
 
@@ -56,7 +57,7 @@ class Table:
     def cell(self, name: str) -> str:
         return identifier(name)
 
-    def complete(self) -> None:
+    def complete(self, options: Options) -> None:
         """Learn of any columns that the first rows lack."""
 
     def recover(self) -> bool:

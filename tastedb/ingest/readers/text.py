@@ -1,20 +1,23 @@
 """A file's bytes as text."""
 
 import io
+import re
 import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from itertools import islice
 from pathlib import Path
 from typing import IO
+
+import chardet
 
 from tastedb.errors import TasteError
 from tastedb.ingest.readers import limits
 from tastedb.ingest.readers.files import File
 
-UTF8 = "utf-8-sig"
-_USUAL = "utf-16 utf-16-le utf-16-be utf-32 cp1252 cp1250 cp1251 cp932 gb18030 cp949 big5 mac-roman"
+# Offered the look-alikes of Windows-1252 too, chardet picks one for a quarter of short tables.
+_USUAL = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 cp1251 cp932 gb18030 cp949"
+_EVIDENCE_BYTES = 16 * limits.MIB
 
 
 class Text:
@@ -22,56 +25,39 @@ class Text:
         self.source = file.source
         self.path = file.path
         self.scratch = scratch
-        self.stated = encoding
         with file.path.open("rb") as stream:
-            self.start = stream.read(limits.LINE_BYTES + 1)
-        self.encoding = UTF8
-        self.settle_encoding(io.BytesIO(self.start))
-
-    def settle_encoding(self, lines: IO[bytes]) -> None:
-        """Choose by the lines that are not ASCII. A stray byte in UTF-8 is a fault, not a clue."""
-        telling = list(islice((line for line in lines if not line.isascii()), 1000))
-        valid = sum("\ufffd" not in line.decode(errors="replace")[:-1] for line in telling)
-        is_wide = self.start[:16].count(0) > 3 or self.start[:2] in (b"\xff\xfe", b"\xfe\xff")
-        if self.stated:
-            self.encoding = self.stated
-        elif is_wide or 2 * valid < len(telling):
-            import chardet
-
-            sample = self.start if is_wide else b"".join(telling)
-            guess = chardet.detect(sample, include_encodings=_USUAL.split())
-            self.encoding = guess["encoding"] or UTF8
-        elif self.start.startswith(b"+ACM-"):  # Libre.fm's "#", after a trip through a spreadsheet
-            with suppress(UnicodeError):
-                self.path.read_text("utf-7")
-                self.encoding = "utf-7"
+            start = stream.read(_EVIDENCE_BYTES)
+        self.is_stated = encoding is not None
+        self.encoding = encoding or _encoding_of(start)
+        self.is_long = len(start) > limits.LINE_BYTES
+        self.has_mark = start.startswith(b"\xef\xbb\xbf")
+        first = io.TextIOWrapper(io.BytesIO(start[: limits.LINE_BYTES]), self.encoding, "replace")
+        with self._decoding():
+            self.head = first.read().removeprefix("\ufeff")  # with plain line ends
 
     @property
-    def head(self) -> str:
-        """The first megabyte, with plain line ends."""
-        stream = io.TextIOWrapper(io.BytesIO(self.start), self.encoding, errors="replace")
-        return stream.read().removeprefix("\ufeff")
+    def is_utf8(self) -> bool:
+        return self.encoding in ("utf-8", "utf-8-sig")
 
     @property
     def notes(self) -> list[str]:
-        if self.stated or self.encoding.lower().startswith("utf"):
+        if self.is_stated or self.encoding.startswith("utf"):
             return []
-        return [f"The text is not UTF-8 and was read as {self.encoding}; --encoding changes that."]
+        word = re.search(r"[A-Za-z]{0,12}[^\0-\x7f]{1,12}[A-Za-z]{0,12}", self.head)
+        example = f", as in {word[0]!r}" if word else ""
+        return [f"The text was read as {self.encoding}{example}; --encoding changes that."]
+
+    def declare(self, encoding: str) -> None:
+        """Take a layout's seven-bit encoding, unless the user or the bytes say otherwise."""
+        if not self.is_stated and self.head.isascii():
+            self.encoding = encoding
 
     @contextmanager
     def open(self) -> Iterator[IO[str]]:
-        try:
-            with self.path.open(encoding=self.encoding) as stream:
-                if stream.read(1) != "\ufeff":
-                    stream.seek(0)
-                yield stream
-        except UnicodeError as error:
-            with self.path.open(encoding=self.encoding, errors="replace") as stream:
-                line = next((n for n, text in enumerate(stream, 1) if "\ufffd" in text), 1)
-            raise TasteError(
-                f"{self.source}, line {line}: not valid {self.encoding.removesuffix('-sig')} text; "
-                "name the encoding with --encoding"
-            ) from error
+        with self._decoding(), self.path.open(encoding=self.encoding) as stream:
+            if stream.read(1) != "\ufeff":
+                stream.seek(0)
+            yield stream
 
     def as_utf8(self, skip_lines: int = 0) -> Path:
         """A copy in the one encoding that DuckDB reads at full speed."""
@@ -81,6 +67,26 @@ class Text:
             shutil.copyfileobj(stream, copy)
         return Path(copy.name)
 
+    @contextmanager
+    def _decoding(self) -> Iterator[None]:
+        try:
+            yield
+        except UnicodeError as error:
+            line = 1
+            with suppress(UnicodeError), self.path.open("r", -1, self.encoding, "replace") as stream:
+                line = next((n for n, text in enumerate(stream, 1) if "\ufffd" in text), 1)
+            raise TasteError(
+                f"{self.source}, line {line}: not valid {self.encoding.removesuffix('-sig')} text; "
+                "name the encoding with --encoding"
+            ) from error
+
 
 def scratch_file(scratch: Path) -> IO[str]:
     return tempfile.NamedTemporaryFile("w", encoding="utf-8", newline="", dir=scratch, delete=False)
+
+
+def _encoding_of(start: bytes) -> str:
+    name = chardet.detect(
+        start, max_bytes=_EVIDENCE_BYTES, include_encodings=_USUAL.split(), compat_names=False
+    )["encoding"]
+    return "utf-8" if name in (None, "ascii") else str(name)

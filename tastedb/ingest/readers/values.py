@@ -8,6 +8,7 @@ from typing import Any
 import duckdb
 
 from tastedb.errors import TasteError
+from tastedb.ingest.readers.headers import finest_level
 from tastedb.ingest.readers.table import aliased
 from tastedb.quoting import literal
 
@@ -90,7 +91,7 @@ class Conversion:
 
     def _select(self) -> str:
         rows = self.rows
-        columns = {name: _cleaned(name, kind) for name, kind in self.types.items()}
+        columns = {name: _cleaned(name, self.types) for name in self.types}
         if self.parses_time:
             columns |= {"time": "moment"} | {n: n for n in ("has_time_of_day", "lacks_zone")}
             rows = f"({self._times(f'SELECT *, time::VARCHAR AS stamp FROM {rows}')})"
@@ -158,9 +159,11 @@ class Conversion:
         return self.db.execute(query).fetchall()[0]
 
 
-def _cleaned(name: str, kind: str) -> str:
-    if kind.endswith("]"):  # of a list of artists or genres, the first
-        return f"{name}[1]::VARCHAR"
+def _cleaned(name: str, types: dict[str, str]) -> str:
+    kind = types[name]
+    if kind.endswith("]"):  # a list of what is liked is many rows; of a song's artists, the first
+        is_finest = name.removesuffix("_id") == finest_level(types)
+        return f"unnest({name})::VARCHAR" if is_finest else f"{name}[1]::VARCHAR"
     if kind == "BLOB":
         return f"decode({name})"
     keeps_type = name.startswith("is_") or _NUMBER.fullmatch(kind)
