@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 Ints = NDArray[np.int32]
 Offsets = NDArray[np.int64]
 Floats = NDArray[np.float32]
+Doubles = NDArray[np.float64]
 
 Spread = Callable[[Callable[[int, int], Any], int, int], list[Any]]
 """As `Job.map`: calls function(start, stop) on chunks of a range, and lists the results."""

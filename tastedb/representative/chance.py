@@ -5,7 +5,7 @@ from numba import njit
 
 from tastedb.draws import draw_below
 from tastedb.representative.arrays import Ints, Offsets, Spread
-from tastedb.representative.tastes import ABSENT, Tastes, for_each_user, largest_k, predict
+from tastedb.representative.tastes import ABSENT, Tastes, largest_k, predict
 
 # Past the part of a user's stream that random unique fingerprints read.
 FIRST_DRAW = 2**40
@@ -13,8 +13,14 @@ FIRST_DRAW = 2**40
 
 def by_chance(tastes: Tastes, medoids: Ints, spread: Spread) -> tuple[Ints, Ints]:
     """One draw for each k. Gives those of the size of `medoids`, and those that predict best."""
-    matched, best = tastes.no_fingerprints(), tastes.no_fingerprints()
-    for_each_user(spread, _draw_users, tastes, medoids, matched, best)
+    matched, best = tastes.over_shards(spread, _draw_shard, medoids)
+    return matched, best
+
+
+def _draw_shard(tastes: Tastes, medoids: Ints, first: int, stop: int) -> tuple[Ints, Ints]:
+    shard, places = tastes.shard(first, stop)
+    matched, best = shard.no_fingerprints(), shard.no_fingerprints()
+    _draw_users(shard.fingerprinted, shard.no_marks(), shard, medoids[places], matched, best)
     return matched, best
 
 

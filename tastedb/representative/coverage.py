@@ -10,7 +10,7 @@ import numpy as np
 from numba import njit
 
 from tastedb.representative.arrays import Ints, Offsets, Spread
-from tastedb.representative.tastes import ABSENT, Tastes, for_each_user
+from tastedb.representative.tastes import ABSENT, Tastes
 
 PASSES = 3
 
@@ -25,8 +25,13 @@ class Hits(NamedTuple):
 
 def coverage(tastes: Tastes, medoids: Ints, spread: Spread) -> Ints:
     """Fingerprints of the size of `medoids`, with at least as many hits."""
-    weights = tastes.no_fingerprints()
-    for_each_user(spread, _cover_users, tastes, medoids, weights)
+    return tastes.over_shards(spread, _cover_shard, medoids)
+
+
+def _cover_shard(tastes: Tastes, medoids: Ints, first: int, stop: int) -> Ints:
+    shard, places = tastes.shard(first, stop)
+    weights = shard.no_fingerprints()
+    _cover_users(shard.fingerprinted, shard.no_marks(), shard, medoids[places], weights)
     return weights
 
 

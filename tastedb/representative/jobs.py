@@ -1,5 +1,7 @@
 """The steps of this family. Each reads its arrays, calls one method, and writes the result."""
 
+from functools import partial
+
 import numpy as np
 import pyarrow as pa
 from scipy import sparse
@@ -7,9 +9,9 @@ from threadpoolctl import ThreadpoolController
 
 from tastedb.pipeline.job import Job
 from tastedb.representative import tables
+from tastedb.representative.arrays import Ints, Offsets
 from tastedb.representative.chance import by_chance
 from tastedb.representative.coverage import coverage
-from tastedb.representative.engines import engine_named
 from tastedb.representative.kmedoids import kmedoids
 from tastedb.representative.neighbors import nearest
 from tastedb.representative.scoring import score
@@ -47,7 +49,7 @@ def find_neighbors(job: Job) -> None:
 
 @single_threaded_blas
 def pick_medoids(job: Job) -> None:
-    tastes, engine = tables.tastes(job), engine_named(job.settings["kmedoids_engine"])
+    tastes, engine = tables.tastes(job), job.settings["kmedoids_engine"]
     tables.write_picks(job, "kmedoids", kmedoids(tastes, tables.space(job).points, engine, job.map))
     if not len(tastes.fingerprinted):
         job.note(
@@ -89,11 +91,15 @@ def _crowds(job: Job, method: str) -> pa.Table:
     # Columns ascend with their fans, so these rows have the rarest item first.
     sets = sparse.csr_array((weights, (users, columns)), (len(keys), len(tables.item_keys(job))))
     starts, items = sets.indptr.astype(np.int64), sets.indices.astype(np.int32)
-    parts = job.map(
-        lambda a, b: containment.crowds_of(index, starts[a : b + 1], items), len(keys), 4096
-    )
+    parts = job.map(partial(_crowds_of_users, index, starts, items), len(keys), 4096)
     holders = np.flatnonzero(np.diff(starts))
     return pa.table({"user_key": keys[holders], "crowd": np.concatenate(parts)[holders]})
+
+
+def _crowds_of_users(
+    index: containment.Index, starts: Offsets, items: Ints, first: int, stop: int
+) -> Ints:
+    return containment.crowds_of(index, starts[first : stop + 1], items)
 
 
 def write_for(job: Job, table: str, method: str, rows: pa.Table) -> None:

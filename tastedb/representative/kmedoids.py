@@ -4,18 +4,24 @@ import numpy as np
 from numba import njit
 
 from tastedb.representative.arrays import Floats, Ints, Offsets, Spread
-from tastedb.representative.engines import Engine
+from tastedb.representative.engines import Engine, engine_named
 from tastedb.representative.medoids import TOTAL, distances_between, medoid_ladder
-from tastedb.representative.tastes import ABSENT, Tastes, for_each_user, largest_k, predict
+from tastedb.representative.tastes import ABSENT, Tastes, largest_k, predict
 
 SAMPLE = 5000
 
 
-def kmedoids(tastes: Tastes, points: Floats, engine: Engine, spread: Spread) -> Ints:
-    weights, users = tastes.no_fingerprints(), tastes.fingerprinted
-    is_batched = (tastes.embedded[users] <= SAMPLE) & (engine is medoid_ladder)
-    for_each_user(spread, _singly, tastes, points, engine, weights, users=users[~is_batched])
-    for_each_user(spread, _batched, tastes, points, weights, users=users[is_batched])
+def kmedoids(tastes: Tastes, points: Floats, engine_name: str, spread: Spread) -> Ints:
+    return tastes.over_shards(spread, _shard_medoids, points, engine_name)
+
+
+def _shard_medoids(tastes: Tastes, points: Floats, engine_name: str, first: int, stop: int) -> Ints:
+    shard, engine = tastes.shard(first, stop)[0], engine_named(engine_name)
+    weights, users, marks = shard.no_fingerprints(), shard.fingerprinted, shard.no_marks()
+    is_batched = (shard.embedded[users] <= SAMPLE) & (engine is medoid_ladder)
+    if not is_batched.all():
+        _singly(users[~is_batched], marks, shard, points, engine, weights)
+    _batched(users[is_batched], marks, shard, points, weights)
     return weights
 
 

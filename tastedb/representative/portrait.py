@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from decimal import Decimal
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from tastedb.quoting import literal
+from tastedb.records import Record, grouped, records
 from tastedb.scopes import SCOPES
 from tastedb.terminal import Count, heading, plain, table
 
@@ -18,28 +19,30 @@ METHODS = ("kmedoids", "coverage", "random", "unique")
 SCORES = ("item_accuracy", "recall", "genre_accuracy")
 
 
-def describe(db: DuckDBPyConnection, user_id: str) -> dict[str, Any]:
+def describe(db: DuckDBPyConnection, user_id: str) -> Record:
     """By scope and method: the scores, and the items from the heaviest down."""
 
-    def own(columns: str, view: str, order: str) -> list[dict[str, Any]]:
-        rows = db.sql(
+    def own(columns: str, view: str, order: str) -> list[Record]:
+        return records(
+            db,
             f"SELECT scope, method, {columns} FROM main.{view}"
-            f" WHERE user_id = {literal(user_id)} ORDER BY {order}"
+            f" WHERE user_id = {literal(user_id)} ORDER BY {order}",
         )
-        return [dict(zip(rows.columns, row, strict=True)) for row in rows.fetchall()]
 
     scores = own(f"k, {', '.join(SCORES)}", "representative_scores", "scope")
     scores.sort(key=lambda row: (SCOPES.index(row["scope"]), METHODS.index(row["method"])))
-    scopes: dict[str, Any] = {}
-    for row in scores:
-        scope, method = row.pop("scope"), row.pop("method")
-        scopes.setdefault(scope, {})[method] = row | {"items": []}
-    for row in own("item_id, item_name, weight", "representative_fingerprints", "-weight, item_id"):
-        scopes[row.pop("scope")][row.pop("method")]["items"].append(row)
-    return scopes
+    picks = own("item_id, item_name, weight", "representative_fingerprints", "-weight, item_id")
+    items = {scope: grouped(rows, "method") for scope, rows in grouped(picks, "scope").items()}
+    return {
+        scope: {
+            method: row | {"items": items[scope][method]}
+            for method, (row,) in grouped(rows, "method").items()
+        }
+        for scope, rows in grouped(scores, "scope").items()
+    }
 
 
-def render(scopes: dict[str, Any]) -> Iterator[RenderableType]:
+def render(scopes: Record) -> Iterator[RenderableType]:
     for scope, methods in scopes.items():
         yield heading(f"Representative fingerprints: {scope}")
         yield table(
@@ -50,7 +53,7 @@ def render(scopes: dict[str, Any]) -> Iterator[RenderableType]:
         yield plain("Each item predicts as many of its nearest neighbours as its weight.", "dim")
 
 
-def _cells(fingerprint: dict[str, Any]) -> Iterator[object]:
+def _cells(fingerprint: Record) -> Iterator[object]:
     yield Count(fingerprint["k"])
     for score in map(fingerprint.get, SCORES):
         yield None if score is None else Decimal(f"{score:.2f}")

@@ -3,21 +3,18 @@
 import numpy as np
 import pyarrow as pa
 from numba import njit
-from numpy.typing import NDArray
 
-from tastedb.representative.arrays import Ints, Offsets, Spread
-from tastedb.representative.tastes import ABSENT, Tastes, for_each_user, predict
+from tastedb.representative.arrays import Doubles, Ints, Offsets, Spread
+from tastedb.representative.tastes import ABSENT, Tastes, predict
 
 NO_GENRE = 0
 
 
 def score(tastes: Tastes, weights: Ints, genres: Ints, user_keys: Ints, spread: Spread) -> pa.Table:
     """A row per fingerprint. `genres` numbers each column's genre from 1, or has NO_GENRE."""
-    measures = np.zeros((len(tastes.embedded), 4))
-    genre_count = int(genres.max(initial=NO_GENRE)) + 1
-    for_each_user(spread, _measure, tastes, weights, genres[tastes.columns], genre_count, measures)
-    users = np.flatnonzero(measures[:, 0])
-    k, predicted, hits, genre_overlap = measures[users].T
+    measures = tastes.over_shards(spread, _measure_shard, weights, genres[tastes.columns])
+    users = np.flatnonzero(measures[0])
+    k, predicted, hits, genre_overlap = measures[:, users]
     items = np.diff(tastes.starts)[users]
     is_whole = k == items
     return pa.table(
@@ -32,6 +29,15 @@ def score(tastes: Tastes, weights: Ints, genres: Ints, user_keys: Ints, spread: 
     )
 
 
+def _measure_shard(tastes: Tastes, weights: Ints, genres: Ints, first: int, stop: int) -> Doubles:
+    shard, places = tastes.shard(first, stop)
+    measures = np.zeros((4, len(shard.embedded)))
+    held, guessed = np.zeros((2, genres.max() + 1), np.int32)
+    users, marks = shard.fingerprinted, shard.no_marks()
+    _measure(users, marks, shard, weights[places], genres, held, guessed, measures)
+    return measures
+
+
 @njit(cache=True, nogil=True)
 def _measure(
     users: Offsets,
@@ -39,11 +45,11 @@ def _measure(
     tastes: Tastes,
     weights: Ints,
     genres: Ints,
-    genre_count: int,
-    measures: NDArray[np.float64],
+    held: Ints,
+    guessed: Ints,
+    measures: Doubles,
 ) -> None:
-    """Fill each user's row with k, |P|, hits, and the overlap of genre shares or -1."""
-    held, guessed = np.zeros(genre_count, np.int32), np.zeros(genre_count, np.int32)
+    """Fill each user's column with k, |P|, hits, and the overlap of genre shares or -1."""
     for user in users:
         start, stop = tastes.starts[user], tastes.starts[user + 1]
         items, own = tastes.items[start:stop], weights[start:stop]
@@ -66,5 +72,5 @@ def _measure(
             held[genre] = 0
         for place in range(size):
             guessed[genres[predicted[place]]] = 0
-        measures[user, 0], measures[user, 1], measures[user, 2] = k, size, hits
-        measures[user, 3] = shared / (all_held * all_guessed) if all_held * all_guessed else -1
+        measures[0, user], measures[1, user], measures[2, user] = k, size, hits
+        measures[3, user] = shared / (all_held * all_guessed) if all_held * all_guessed else -1

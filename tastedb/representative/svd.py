@@ -9,15 +9,13 @@ from numpy.typing import NDArray
 from scipy import linalg, sparse
 from scipy.sparse.csgraph import connected_components
 
-from tastedb.representative.arrays import Floats, Spread
+from tastedb.representative.arrays import Doubles, Floats, Spread
 
 DENSE_SIDE = 1000
 SPARE_VECTORS = 16
 PANEL = 36
 BAND = 4096
 NOISE = 1e-8
-
-Doubles = NDArray[np.float64]
 
 
 def embed(

@@ -5,7 +5,8 @@ weight where it is in its user's fingerprint, and ABSENT elsewhere.
 """
 
 from collections.abc import Callable
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import njit
@@ -16,7 +17,7 @@ from tastedb.representative.arrays import Ints, Offsets, Spread
 
 ABSENT = -1
 LARGEST_K = 20
-PARTS = 64
+SHARDS = 64
 OWN, TAKEN = 1, 2
 
 
@@ -31,6 +32,8 @@ class Tastes(NamedTuple):
     neighbors: Ints
     columns: Ints
     """The column of the user-item matrix that each item's number stands for."""
+    cuts: Offsets
+    """The first user of each shard, and the end of the last. Shards are about equal work."""
 
     @classmethod
     def of(
@@ -43,7 +46,31 @@ class Tastes(NamedTuple):
         held.sort_indices()
         starts, items = held.indptr.astype(np.int64), held.indices.astype(np.int32, copy=False)
         embedded = np.add.reduceat(held.data, starts[:-1], dtype=np.int64)
-        return cls(starts, items, embedded, seeds, neighbors, columns.astype(np.int32))
+        work = np.append(0, np.cumsum(embedded**1.5))
+        cuts = np.unique(work.searchsorted(np.linspace(0, work[-1], SHARDS + 1)[:-1]))
+        cuts = np.append(cuts, len(embedded))
+        return cls(starts, items, embedded, seeds, neighbors, columns.astype(np.int32), cuts)
+
+    def over_shards(self, spread: Spread, function: Callable[..., Any], *arguments: object) -> Any:
+        """The joined results of function(self, *arguments, first, stop) for each shard.
+
+        `function` is at module level and changes no argument, so it can run in another process.
+        """
+        parts = spread(partial(function, self, *arguments), len(self.cuts) - 1, 1)
+        return np.concatenate(parts, axis=-1)
+
+    def shard(self, first: int, stop: int) -> tuple["Tastes", slice]:
+        """The users of a range of shards, and where their items lie in `items`."""
+        begin, end = self.cuts[first], self.cuts[stop]
+        places = slice(self.starts[begin], self.starts[end])
+        shard = self._replace(
+            starts=self.starts[begin : end + 1] - places.start,
+            items=self.items[places],
+            embedded=self.embedded[begin:end],
+            seeds=self.seeds[begin:end],
+            cuts=np.array([0, end - begin]),
+        )
+        return shard, places
 
     @property
     def fingerprinted(self) -> NDArray[np.intp]:
@@ -51,6 +78,10 @@ class Tastes(NamedTuple):
 
     def no_fingerprints(self) -> Ints:
         return np.full(len(self.items), ABSENT, np.int32)
+
+    def no_marks(self) -> Ints:
+        """A kernel's scratch space: a zero per item, which it leaves as it found it."""
+        return np.zeros(len(self.columns), np.int32)
 
     def rows(self, weights: Ints) -> tuple[NDArray[np.intp], Ints, Ints]:
         """The user, column and weight of each item of the fingerprints, user after user."""
@@ -75,26 +106,6 @@ class Tastes(NamedTuple):
         if len(users):
             fingerprints[places[users, self.columns.argsort()[columns]]] = weights
         return fingerprints
-
-
-def for_each_user(
-    spread: Spread,
-    kernel: Callable[..., None],
-    tastes: Tastes,
-    *arguments: object,
-    users: NDArray[np.intp] | None = None,
-) -> None:
-    """Call kernel(users, marks, tastes, *arguments) on parts of the users who get a fingerprint.
-
-    `marks` is scratch space, a zero per item. Users are dealt out in turn, which evens the work.
-    """
-    everyone = tastes.fingerprinted if users is None else users
-
-    def part(first: int, _: int) -> None:
-        marks = np.zeros(len(tastes.columns), np.int32)
-        kernel(everyone[first::PARTS].copy(), marks, tastes, *arguments)
-
-    spread(part, min(PARTS, len(everyone)), 1)
 
 
 @njit(cache=True, nogil=True)

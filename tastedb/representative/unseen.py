@@ -6,7 +6,6 @@ from tastedb.pipeline.job import Job
 from tastedb.representative import tables
 from tastedb.representative.chance import by_chance
 from tastedb.representative.coverage import coverage
-from tastedb.representative.engines import engine_named
 from tastedb.representative.jobs import single_threaded_blas, space_of, write_for
 from tastedb.representative.kmedoids import kmedoids
 from tastedb.representative.neighbors import nearest
@@ -28,7 +27,7 @@ def score_unseen_users(job: Job) -> None:
         job.note("There are too few users to hold a fifth of them out.")
         return
 
-    engine = engine_named(job.settings["kmedoids_engine"])
+    engine = job.settings["kmedoids_engine"]
     methods = {"kmedoids": (medoids := kmedoids(tastes, space.points, engine, job.map))}
     methods["random"], methods["random_best_k"] = by_chance(tastes, medoids, job.map)
     methods["coverage"] = coverage(tastes, medoids, job.map)

@@ -1,3 +1,4 @@
+import pickle
 from collections import Counter
 from itertools import pairwise
 
@@ -35,8 +36,8 @@ class Crowd:
         user_seeds = random.integers(2**63, size=len(sizes), dtype=np.uint64)
         self.tastes = Tastes.of(sparse.csr_array(held), user_seeds, np.arange(200), lists)
 
-    def medoids(self, engine=medoid_ladder):
-        return kmedoids(self.tastes, self.points, engine, serially)
+    def medoids(self, spread=serially):
+        return kmedoids(self.tastes, self.points, "tastedb", spread)
 
     def fingerprints(self, weights):
         return [
@@ -87,7 +88,9 @@ def test_a_huge_collection_is_sampled_but_weighed_whole(monkeypatch):
         seen.append((len(distances), most))
         return medoid_ladder(distances, most)
 
-    weights = crowd.medoids(engine)
+    with monkeypatch.context() as patch:
+        patch.setattr(kmedoids_module, "engine_named", lambda name: engine)
+        weights = crowd.medoids()
     assert seen == [(30, 20), (30, 13), (20, 3)]
     np.testing.assert_array_equal(weights, crowd.medoids())
     for user, found in enumerate(crowd.fingerprints(weights)):
@@ -120,6 +123,19 @@ def test_coverage_by_one_item_is_the_best_possible(seed, sizes):
     ):
         best = max(crowd.hits(user, {item: sizes[user] - 1}) for item in crowd.held[user])
         assert crowd.hits(user, found) == best
+
+
+def test_a_shard_can_be_worked_on_from_a_copy_of_its_arguments():
+    def on_copies(function, count, chunk):
+        return serially(lambda *part: pickle.loads(pickle.dumps(function))(*part), count, chunk)
+
+    crowd = Crowd(0, [1, 150, 2, 90, 20, 1])
+    assert len(crowd.tastes.cuts) > 3
+    np.testing.assert_array_equal(medoids := crowd.medoids(on_copies), crowd.medoids())
+    for method in coverage, by_chance:
+        np.testing.assert_array_equal(
+            method(crowd.tastes, medoids, on_copies), method(crowd.tastes, medoids, serially)
+        )
 
 
 def test_random_items_are_equally_likely():
