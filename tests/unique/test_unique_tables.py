@@ -114,10 +114,9 @@ def test_past_the_budget_minima_are_fingerprints_but_unproven(warehouse, monkeyp
 
 
 def test_holders(warehouse):
-    warehouse.load(
-        likes({"a": {"1", "2"}, "b": {"1", "2", "3"}, "c": {"1", "4"}}),
-        pa.table({"artist_id": list("1234"), "artist": ["Owls", "O'Hares", "Twice", "Twice"]}),
-    )
+    warehouse.load(likes({"a": {"1", "2"}, "b": {"1", "2", "3"}, "c": {"1", "4"}}))
+    names = pa.table({"artist_id": list("1234"), "artist": ["Owls", "O'Hares", "Twice", "Twice"]})
+    warehouse.load(names, kind="items")
     warehouse.refresh("unique")
 
     def holders(items):
