@@ -1,0 +1,58 @@
+const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+
+async function loadPlotly() {
+  const packed = Uint8Array.from(atob(document.getElementById("plotly").text), (c) => c.charCodeAt());
+  const unpacked = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
+  const source = await new Response(unpacked, { headers: { "Content-Type": "text/javascript" } }).blob();
+  const script = Object.assign(document.createElement("script"), { src: URL.createObjectURL(source) });
+  await new Promise((loaded) => document.head.append(Object.assign(script, { onload: loaded })));
+}
+
+function theme() {
+  const style = getComputedStyle(document.body);
+  const colour = (name) => style.getPropertyValue(`--${name}`);
+  const rules = { gridcolor: colour("rule"), linecolor: colour("rule") };
+  const axis = { ...rules, zerolinecolor: colour("rule"), automargin: true, fixedrange: true, title: { standoff: 8 } };
+  return {
+    data: { heatmap: [{ textfont: { color: colour("ink") } }] },
+    layout: {
+      font: { family: style.fontFamily, size: 12, color: colour("quiet") },
+      hoverlabel: { bgcolor: colour("ink"), bordercolor: colour("ink"), font: { color: colour("card") } },
+      paper_bgcolor: "rgba(0,0,0,0)",
+      plot_bgcolor: "rgba(0,0,0,0)",
+      margin: { l: 8, r: 14, t: 12, b: 8 },
+      showlegend: false,
+      dragmode: false,
+      xaxis: axis,
+      yaxis: { ...axis, ticklabelstandoff: 4 },
+      polar: { bgcolor: "rgba(0,0,0,0)", radialaxis: { ...rules, showline: false, ticks: "" }, angularaxis: { ...rules, ticks: "", rotation: 90, direction: "clockwise" } },
+    },
+  };
+}
+
+// One chart at a time, so that the page answers meanwhile. A hidden tab's charts wait until shown.
+let queue = loadPlotly();
+function draw(plot) {
+  plot.ariaBusy = true;
+  queue = queue.then(async () => {
+    if (plot.clientWidth) {
+      const { data, layout } = JSON.parse(plot.dataset.figure);
+      const size = { width: plot.clientWidth, height: plot.clientHeight };
+      await Plotly.newPlot(plot, data, { ...layout, ...size, template: theme() }, { displayModeBar: false });
+      await new Promise((resume) => setTimeout(resume));
+    }
+    plot.ariaBusy = false;
+  }).catch(console.error);
+}
+
+const resized = new ResizeObserver((entries) => entries.forEach((entry) => draw(entry.target)));
+all(".plot").forEach((plot) => resized.observe(plot));
+matchMedia("(prefers-color-scheme: dark)").onchange = () => all(".plot").forEach(draw);
+
+for (const button of all("button[data-tab]")) {
+  button.onclick = () => {
+    const section = button.closest("section");
+    all("button[data-tab]", section).forEach((other) => (other.ariaPressed = other === button));
+    all(".tab", section).forEach((tab) => (tab.hidden = tab.dataset.tab !== button.dataset.tab));
+  };
+}
