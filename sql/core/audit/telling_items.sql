@@ -1,0 +1,20 @@
+-- One row per scope and each of the 20 items that stand in most users' minimum fingerprints.
+-- An item that serves for one user is left out: naming it would hand out that user's fingerprint.
+-- key: scope, item_key
+-- per: scope
+WITH used AS (
+    SELECT scope, item_key, count(*) AS users
+    FROM tastedb_core.minimum_items
+    GROUP BY scope, item_key
+    HAVING count(*) > 1
+)
+
+SELECT
+    scope,
+    item_key,
+    users,
+    fans,
+    row_number() OVER (PARTITION BY scope ORDER BY users DESC, item) AS rank
+FROM used
+JOIN tastedb_core.scope_items USING (scope, item_key)
+QUALIFY rank <= 20
