@@ -20,11 +20,17 @@ if TYPE_CHECKING:
     help="unique, representative or profiles; studies and audit are built only when named.",
 )
 @click.option("--scope", "scopes", multiple=True, metavar="NAME", help="Such as liked_songs.")
+@click.option("--prefect", is_flag=True, help="Run as a Prefect flow, with a task for each step.")
 @pass_warehouse
-def refresh(warehouse: Warehouse, only: tuple[str, ...], scopes: tuple[str, ...]) -> None:
+def refresh(
+    warehouse: Warehouse, only: tuple[str, ...], scopes: tuple[str, ...], prefect: bool
+) -> None:
     """Build whatever is out of date."""
-    with progress_bar() as progress:
-        refreshed = warehouse.refresh(only, scopes, progress)
+    if prefect:
+        refreshed = warehouse.refresh_with_prefect(only, scopes)
+    else:
+        with progress_bar() as progress:
+            refreshed = warehouse.refresh(only, scopes, progress)
     say(*refreshed.summary())
 
 

@@ -4,8 +4,6 @@ The guard is a read-only handle. It lives in a child process, because a process 
 a file whenever it closes any descriptor of it, as copying does.
 """
 
-import os
-import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,6 +11,7 @@ from pathlib import Path
 
 from tastedb.errors import BusyError, TasteError
 from tastedb.warehouse.connection import connect, connect_to_warehouse
+from tastedb.warehouse.tether import tethered, until_released
 
 HOLDING = "holding\n"
 BUSY_STATUS = 75
@@ -25,14 +24,7 @@ def log_of(path: Path) -> Path:
 @contextmanager
 def guarded(path: Path, patience: float) -> Iterator[None]:
     """Inside the block, `path` is a whole warehouse that nobody can open for writing."""
-    with subprocess.Popen(
-        [sys.executable, "-P", "-m", __name__, path, str(patience)],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        text=True,
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
-        start_new_session=True,  # Ctrl-C is for the parent, whose exit ends the child
-    ) as child:
+    with tethered(__name__, path, patience) as child:
         assert child.stdout
         try:
             answer = child.stdout.readline()
@@ -53,7 +45,7 @@ def hold(path: Path, patience: float) -> None:
             writer.execute("CHECKPOINT")
         db = connect_to_warehouse(path, patience)
     print(HOLDING, end="", flush=True)
-    sys.stdin.read()
+    until_released()
 
 
 if __name__ == "__main__":

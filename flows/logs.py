@@ -1,0 +1,16 @@
+"""Keeps tracebacks out of Prefect's logs where the message says it all."""
+
+import logging
+
+from tastedb.errors import TasteError
+
+
+def _without_traceback(record: logging.LogRecord) -> bool:
+    if record.exc_info and isinstance(record.exc_info[1], TasteError):
+        record.exc_info = None
+    return True
+
+
+def log_failures_plainly() -> None:
+    for name in ("prefect.flow_runs", "prefect.task_runs"):
+        logging.getLogger(name).addFilter(_without_traceback)
