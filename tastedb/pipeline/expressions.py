@@ -1,6 +1,8 @@
 """A job's tables as ibis expressions, and expressions as rows to write."""
 
 import ibis
+import pyarrow as pa
+from duckdb import DuckDBPyRelation
 
 from tastedb.pipeline.job import Job
 from tastedb.pipeline.step import qualified
@@ -15,13 +17,19 @@ class Expressions:
         catalog, schema, table = self.job.narrowed(qualified(name)).split(".")
         return self.backend.table(table, database=(catalog, schema))
 
-    def keep(self, name: str, table: ibis.Table) -> ibis.Table:
+    def keep(self, name: str, table: ibis.Table | pa.Table) -> ibis.Table:
         """Evaluate `table` once, into a temporary table that lasts until `name` is used again."""
-        self.job.db.execute(f"CREATE OR REPLACE TEMP TABLE {name} AS {self.backend.compile(table)}")
-        return ibis.table(table.schema(), name)
+        is_arrow = isinstance(table, pa.Table)
+        self.job.db.register("kept", table if is_arrow else self._relation(table))
+        self.job.db.execute(f"CREATE OR REPLACE TEMP TABLE {name} AS FROM kept")
+        self.job.db.unregister("kept")
+        return ibis.table(ibis.schema(table.schema) if is_arrow else table.schema(), name)
+
+    def _relation(self, expression: ibis.Expr) -> DuckDBPyRelation:
+        return self.job.db.sql(self.backend.compile(expression))
 
     def count(self, table: ibis.Table) -> int:
-        return self.job.db.sql(self.backend.compile(table.count())).fetchall()[0][0]
+        return self._relation(table.count()).fetchall()[0][0]
 
     def write(self, name: str, *parts: ibis.Table) -> None:
         """Append the union of `parts`, sorted by user so that one user's rows are quick to read."""

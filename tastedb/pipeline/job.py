@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import pkgutil
 from collections.abc import Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -11,11 +12,13 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
 from tastedb.pipeline.narrowing import Part
-from tastedb.pipeline.step import TABLE_NAME, Step, qualified
+from tastedb.pipeline.step import TABLE_NAME, Model, PythonStep, Step, qualified
 from tastedb.quoting import literal
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
+
+    from tastedb.pipeline.cluster import Cluster
 
 T = TypeVar("T")
 
@@ -28,10 +31,21 @@ class Job:
     part: Part
     settings: dict[str, Any]
     """Only those that the step declares."""
-    memo: dict[Hashable, Any]
-    progress: Callable[[float], None]
+    memo: dict[Hashable, Any] = field(default_factory=dict)
+    progress: Callable[[float], None] = lambda done: None  # noqa: E731
+    cluster: Cluster | None = None
+    """Where `map` runs, if not on this machine."""
     notes: list[str] = field(default_factory=list)
     rows_written: int = 0
+
+    def __post_init__(self) -> None:
+        self.settings = {key: self.settings[key] for key in self.step.settings}
+
+    def run(self) -> None:
+        if isinstance(self.step, PythonStep):
+            pkgutil.resolve_name(self.step.call)(self)
+        elif isinstance(self.step, Model):
+            self.insert(self.step.name, self.step.sql)
 
     @cached_property
     def threads(self) -> int:
@@ -64,8 +78,13 @@ class Job:
     def insert(self, table: str, select: str) -> None:
         """Append a query's rows. In a per-scope step, they are this scope's."""
         if self.scope:
-            select = f"SELECT {literal(self.scope)} AS scope, COLUMNS(lambda c: c != 'scope') FROM (\n{select}\n)"
-        statement = f"INSERT INTO {qualified(table)} BY NAME {self.part.rewrite(select)}"
+            columns = f"{literal(self.scope)} AS scope, COLUMNS(lambda name: name != 'scope')"
+            select = f"SELECT {columns} FROM (\n{select}\n)"
+        self.append(table, self.part.rewrite(select))
+
+    def append(self, table: str, select: str) -> None:
+        """Append a query's rows, taking the query as it stands."""
+        statement = f"INSERT INTO {qualified(table)} BY NAME {select}"
         self.rows_written += self.db.execute(statement).fetchall()[0][0]
 
     def note(self, text: str) -> None:
@@ -80,15 +99,15 @@ class Job:
 
     def map(self, function: Callable[[int, int], T], count: int, chunk: int) -> list[T]:
         """The results of `function(start, stop)` over `range(count)`, worked on by all threads."""
-        starts = range(0, count, chunk)
+        spans = [range(start, min(start + chunk, count)) for start in range(0, count, chunk)]
+        if self.cluster:
+            return self.cluster.map(self, function, spans)
         results = []
         pool = ThreadPoolExecutor(self.threads)
         try:
-            for result in pool.map(
-                lambda start: function(start, min(start + chunk, count)), starts
-            ):
+            for result in pool.map(lambda span: function(span.start, span.stop), spans):
                 results.append(result)
-                self.progress(len(results) / len(starts))
+                self.progress(len(results) / len(spans))
         finally:
             pool.shutdown(cancel_futures=True)
         return results

@@ -1,22 +1,27 @@
 """Runs steps on a draft of the warehouse, skipping those that are unchanged."""
 
-import pkgutil
+from __future__ import annotations
+
 import time
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import astuple, dataclass
 from datetime import UTC, datetime
-from typing import Any, Literal
+from functools import partial
+from typing import TYPE_CHECKING, Any, Literal
 
 from duckdb import DuckDBPyConnection
 
 from tastedb.pipeline import narrowing
 from tastedb.pipeline.checks import check_key, digests_of
-from tastedb.pipeline.graph import Graph
+from tastedb.pipeline.graph import ALWAYS, Graph
 from tastedb.pipeline.job import Job
 from tastedb.pipeline.ledger import WHOLE, Build, Ledger
 from tastedb.pipeline.narrowing import Part
 from tastedb.pipeline.step import LISTENERS, Model, PythonStep, Step, qualified
 from tastedb.quoting import rows
+
+if TYPE_CHECKING:
+    from tastedb.pipeline.cluster import Cluster
 
 Progress = Callable[[str, float], None]
 """Hears what is being built, and the share of it that is done."""
@@ -43,6 +48,7 @@ class Runner:
         self.db, self.scopes, self.progress = db, scopes, progress
         self.ledger = Ledger(db, graph)
         self.outcomes: list[Outcome] = []
+        self.cluster: Cluster | None = None
         self._measured_facts: set[str] = set()
         self._family, self._memo = "", dict[Hashable, Any]()
         narrowing.prepare(db)
@@ -93,17 +99,15 @@ class Runner:
         label = f"{step.name} {scope}".strip()
         self.progress(label, 0)
         part = self._part(step, scope)
-        settings = {key: self.ledger.settings[key] for key in step.settings}
-        job = Job(
-            self.db, step, scope, part, settings, self._memo, lambda d: self.progress(label, d)
-        )
+        progress = partial(self.progress, label)
+        job = Job(self.db, step, scope, part, self.ledger.settings, self._memo, progress)
         if not _is_view(step):
             self._clear(step, part)
             if step.per == "user":
                 outcome.users = part.record_listeners(step)
             if outcome.users != 0:
                 part.narrow([*step.inputs, *step.outputs])
-                _execute(step, job)
+                self._execute(job)
             outcome.rows = job.rows_written
         signature = self.ledger.signature(step, scope)
         for table in step.writes:
@@ -113,6 +117,16 @@ class Runner:
             step.family, signature, self.ledger.recipe(step), 0, " ".join(job.notes) or None
         )
         outcome.outcome = "built"
+
+    def _execute(self, job: Job) -> None:
+        step = job.step
+        # Facts cost more to send than to work out.
+        if self.cluster and step.per == "user" and step.family != ALWAYS:
+            self.cluster.build(job)
+            return
+        if isinstance(step, PythonStep) and step.maps_users:
+            job.cluster = self.cluster
+        job.run()
 
     def _part(self, step: Step, scope: str) -> Part:
         if step.per == "scope":
@@ -141,10 +155,3 @@ class Runner:
 
 def _is_view(step: Step) -> bool:
     return isinstance(step, Model) and step.is_view
-
-
-def _execute(step: Step, job: Job) -> None:
-    if isinstance(step, PythonStep):
-        pkgutil.resolve_name(step.call)(job)
-    elif isinstance(step, Model):
-        job.insert(step.name, step.sql)

@@ -60,7 +60,7 @@ def _drop_all_but(db: DuckDBPyConnection, steps: Graph, current: set[str]) -> No
         db.execute(f"DELETE FROM tastedb_core.{ledger} WHERE table_name IN ?", [list(outdated)])
     kept = [step.name for step in steps.steps if current.issuperset(step.outputs)]
     for ledger in ("ledger_builds", "ledger_listeners"):
-        db.execute(f"DELETE FROM tastedb_core.{ledger} WHERE step NOT IN ?::VARCHAR[]", [kept])
+        db.execute(f"DELETE FROM tastedb_core.{ledger} WHERE step NOT IN ?", [kept])
 
 
 def _refuse_to_overwrite(db: DuckDBPyConnection, new: list[Step]) -> None:

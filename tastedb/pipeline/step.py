@@ -78,6 +78,8 @@ class Model(Step):
 class PythonStep(Step):
     call: str
     """`module:function`. It is imported only to be run, so planning a refresh stays quick."""
+    maps_users: bool = False
+    """Whether all that it gives to `Job.map` is work on users that a cluster can take."""
 
     @cached_property
     def code(self) -> str:

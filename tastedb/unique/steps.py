@@ -19,6 +19,7 @@ STEPS = [
             fingerprints("greedy_items"),
         ),
         per="scope",
+        maps_users=True,
     ),
     PythonStep(
         name="random",
@@ -26,6 +27,7 @@ STEPS = [
         reads=(*SCOPE, "crowds"),
         writes=(fingerprints("random_items"),),
         per="scope",
+        maps_users=True,
     ),
     PythonStep(
         name="minimum",
@@ -36,5 +38,6 @@ STEPS = [
             Table("unproven_minima", USER, key=("scope", "user_key")),
         ),
         per="scope",
+        maps_users=True,
     ),
 ]

@@ -1,10 +1,15 @@
-"""What a search kernel gives back for a batch of users."""
+"""A search over a batch of users: how it is cut into tasks, and what it gives back."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
+import pyarrow as pa
 
 from tastedb.collections import Collections, Numbers
+
+USERS_PER_TASK = 256
 
 
 class Trails(NamedTuple):
@@ -25,3 +30,35 @@ def room_for(held: Collections, users: Numbers) -> Trails:
         np.empty(items, np.int32),
         np.zeros(len(users), np.int32),
     )
+
+
+class Search(NamedTuple):
+    kernel: Callable[[Numbers, Any, Trails], None]
+    """Fills the trails of some users, given one more value for each."""
+    held: Collections
+    item_keys: Numbers
+
+    def tasks(self, users: Numbers, values: Any) -> tuple[Callable[[int, int], pa.Array], int]:
+        """A function of a range of tasks, and their count. A rarest item's users stay together."""
+        rarest = self.held.user_items[self.held.user_starts[users]]
+        groups = np.flatnonzero(np.diff(rarest, prepend=-1))
+        cuts = groups[np.unique(groups // USERS_PER_TASK, return_index=True)[1]]
+        return partial(self.run, users, values, np.append(cuts, len(users))), len(cuts)
+
+    def run(self, users: Numbers, values: Any, cuts: Any, first: int, stop: int) -> pa.Array:
+        span = slice(cuts[first], cuts[stop])
+        trails = room_for(self.held, users[span])
+        self.kernel(users[span], values[span], trails)
+        return _as_arrow(trails, self.item_keys)
+
+
+def _as_arrow(trails: Trails, item_keys: Numbers) -> pa.Array:
+    end = trails.starts[-1]
+    firsts = trails.starts[:-1].repeat(np.diff(trails.starts))
+    positions = np.arange(1, end + 1, dtype=np.int32) - firsts
+    steps = pa.StructArray.from_arrays(
+        [positions, item_keys[trails.items[:end]], trails.crowds[:end].copy()],
+        ["position", "item_key", "crowd"],
+    )
+    trail = pa.ListArray.from_arrays(trails.starts, steps)
+    return pa.StructArray.from_arrays([trail, trails.verdicts], ["trail", "verdict"])

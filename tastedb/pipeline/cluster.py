@@ -1,0 +1,142 @@
+"""Runs the per-user work of a step on other machines, a shard of users to a task.
+
+Workers run the driver's own SQL and kernels. They read and write only the scratch folder, and
+each attempt writes files of its own, so a task that is run twice does no harm.
+"""
+
+import tempfile
+import uuid
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain, pairwise
+from pathlib import Path
+from typing import Any, TypeVar
+
+from duckdb import DuckDBPyConnection
+
+from tastedb import settings
+from tastedb.errors import TasteError
+from tastedb.pipeline.graph import graph
+from tastedb.pipeline.job import Job
+from tastedb.pipeline.narrowing import Part
+from tastedb.pipeline.shipping import pack, unpack
+from tastedb.pipeline.step import LISTENERS, Step
+from tastedb.quoting import literal
+from tastedb.warehouse.connection import connect
+
+T = TypeVar("T")
+SCHEMAS = ("tastedb_raw", "tastedb_core")
+SETTINGS = "tastedb_raw.settings"
+
+
+@dataclass(frozen=True)
+class Parcel:
+    """A call that waits in the scratch folder. It is all that the scheduler gets to see."""
+
+    step: str
+    code: str
+    path: Path
+
+    def run(self) -> Path:
+        """On a worker: make the call, and say where its result is."""
+        if (self.step, self.code) not in {(step.name, step.code) for step in graph().steps}:
+            raise TasteError("A worker has another version of tastedb than the driver.")
+        if not self.path.exists():
+            raise TasteError(f"A worker cannot see {self.path.parent}. Share the scratch folder.")
+        return pack(unpack(self.path)(), self.path.parent)
+
+
+@dataclass(frozen=True)
+class Cluster:
+    scratch: Path
+    shards: int
+    run_all: Callable[[Sequence[Parcel]], Sequence[Path]]
+    """Has each parcel run by a worker."""
+
+    def map(self, job: Job, function: Callable[[int, int], T], spans: list[range]) -> list[T]:
+        """`Job.map`. The spans are dealt out in turn, as costly users tend to stand together."""
+        with self._folder() as folder:
+            shards, packed = min(self.shards, len(spans)), pack(function, folder)
+            calls = [partial(_map, packed, spans[shard::shards]) for shard in range(shards)]
+            found = self._call(job.step, calls, folder)
+        return [found[at % shards][at // shards] for at in range(len(spans))]
+
+    def build(self, job: Job) -> None:
+        """`Job.run`, for a step that is built per user."""
+        db, tables = job.db, [*job.step.inputs, *job.step.outputs]
+        own = [table for table in tables if "user_key" in db.sql(f"FROM {table}").columns]
+        with self._folder() as folder:
+            common = _export(job, folder, [SETTINGS, *(set(tables) - set(own))], "true")
+            calls = [
+                partial(_build, job.step, common, _export(job, folder, own, condition))
+                for condition in self._shard_conditions(job)
+            ]
+            for built, notes in self._call(job.step, calls, folder):
+                with _attached(db, built, "built", read_only=True):
+                    for table in job.step.outputs:
+                        job.append(table, f"FROM built.{table}")
+                job.notes += [note for note in notes if note not in job.notes]
+
+    def _shard_conditions(self, job: Job) -> list[str]:
+        """Ranges of users, which keep the results sorted."""
+        firsts = job.query(
+            f"SELECT min(user_key) FROM (SELECT user_key, ntile({self.shards})"
+            f" OVER (ORDER BY user_key) AS shard FROM {LISTENERS}) GROUP BY shard ORDER BY shard"
+        ).fetchall()
+        bounds = pairwise([*chain(*firsts), 2**31])
+        return [f"user_key >= {first} AND user_key < {stop}" for first, stop in bounds]
+
+    def _call(self, step: Step, calls: Sequence[Callable[[], T]], folder: Path) -> list[T]:
+        parcels = [Parcel(step.name, step.code, pack(call, folder)) for call in calls]
+        return [unpack(result) for result in self.run_all(parcels)]
+
+    @contextmanager
+    def _folder(self) -> Iterator[Path]:
+        with tempfile.TemporaryDirectory(dir=self.scratch, ignore_cleanup_errors=True) as folder:
+            yield Path(folder)
+
+
+def _map(packed: Path, spans: list[range]) -> list[Any]:
+    function = unpack(packed)
+    return [function(span.start, span.stop) for span in spans]
+
+
+@contextmanager
+def _attached(db: DuckDBPyConnection, path: Path, name: str, *, read_only: bool) -> Iterator[None]:
+    db.execute(f"ATTACH {literal(path)} AS {name} (READ_ONLY {read_only})")
+    yield
+    db.execute(f"DETACH {name}")
+
+
+def _export(job: Job, folder: Path, tables: list[str], condition: str) -> Path:
+    path = folder / f"{uuid.uuid4()}.duckdb"
+    with _attached(job.db, path, "shard", read_only=False):
+        for schema in SCHEMAS:
+            job.db.execute(f"CREATE SCHEMA shard.{schema}")
+        for table in tables:
+            rows = job.part.rewrite(f"FROM {table} WHERE {condition}")
+            job.db.execute(f"CREATE TABLE shard.{table} AS {rows}")
+    return path
+
+
+def _build(step: Step, common: Path, shard: Path) -> tuple[Path, list[str]]:
+    built = shard.with_name(f"{uuid.uuid4()}.duckdb")
+    with connect(built, read_only=False) as db:
+        for schema in SCHEMAS:
+            db.execute(f"CREATE SCHEMA {schema}")
+        for name, path in {"common": common, "shard": shard}.items():
+            db.execute(f"ATTACH {literal(path)} AS {name} (READ_ONLY)")
+            shipped = db.sql(
+                f"SELECT schema_name || '.' || table_name FROM duckdb_tables()"
+                f" WHERE database_name = '{name}'"
+            )
+            for (table,) in shipped.fetchall():
+                kind = "TABLE" if table in step.outputs else "VIEW"
+                db.execute(f"CREATE {kind} {table} AS FROM {name}.{table}")
+        settings.apply(db)
+        db.execute("SET threads = 1")  # the worker runs a task on each of its own threads
+        job = Job(db, step, "", Part(db), settings.read(db))
+        job.run()
+    return built, job.notes
