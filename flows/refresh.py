@@ -3,6 +3,11 @@
 Prefect is told names of steps, counts and times. The data stays in the warehouse.
 """
 
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
 from prefect import flow, get_run_logger, task
 from prefect.artifacts import create_markdown_artifact
 from prefect.cache_policies import NO_CACHE
@@ -13,14 +18,28 @@ from tastedb.pipeline.runner import Outcome, Runner
 from tastedb.pipeline.step import Step
 from tastedb.warehouse.store import Store
 
+if TYPE_CHECKING:
+    from tastedb.pipeline.cluster import Cluster
+
 
 @flow(name="tastedb-refresh", persist_result=False)
 def refresh(
-    warehouse: str, only: list[str] | None = None, scopes: list[str] | None = None
+    warehouse: str,
+    only: list[str] | None = None,
+    scopes: list[str] | None = None,
+    scratch: str | None = None,
 ) -> Refreshed:
-    """Build whatever is out of date in a warehouse, and publish it as one snapshot."""
+    """Build whatever is out of date in a warehouse, and publish it as one snapshot.
+
+    With `scratch` and a DaskTaskRunner, the per-user work goes to the Dask workers.
+    """
     log_failures_plainly()
-    refreshed = Refresh(only or (), scopes or (), run_step=StepTasks()).publish(Store(warehouse))
+    store, cluster = Store(warehouse), None
+    if scratch:
+        from tastedb.flows.dask import cluster_of_flow
+
+        cluster = cluster_of_flow(Path(scratch), store.path)
+    refreshed = Refresh(only or (), scopes or (), run_step=StepTasks(cluster)).publish(store)
     for sentence in refreshed.summary():
         get_run_logger().info(sentence)
     create_markdown_artifact(_summary(refreshed), key="tastedb-refresh")
@@ -30,14 +49,15 @@ def refresh(
 class StepTasks:
     """Runs each step as a task that follows the tasks of its parents."""
 
-    def __init__(self) -> None:
+    def __init__(self, cluster: Cluster | None) -> None:
+        self.cluster = cluster
         self.results: dict[str, list[Outcome]] = {}
 
     def __call__(self, runner: Runner, step: Step) -> None:
         # The draft is thrown away if any step fails, so a task's result cannot be used again.
         @task(name=step.name, tags=[step.family], cache_policy=NO_CACHE, persist_result=False)
         def run_step() -> list[Outcome]:
-            outcomes = runner.run(step)
+            outcomes = runner.run(step, self.cluster)
             for outcome in outcomes:
                 get_run_logger().info(_account(outcome))
             return outcomes

@@ -21,13 +21,20 @@ if TYPE_CHECKING:
 )
 @click.option("--scope", "scopes", multiple=True, metavar="NAME", help="Such as liked_songs.")
 @click.option("--prefect", is_flag=True, help="Run as a Prefect flow, with a task for each step.")
+@click.option("--dask", metavar="ADDRESS", help="Send the per-user work to this Dask scheduler.")
+@click.option("--scratch", metavar="DIR", help="With --dask: a folder that the workers share.")
 @pass_warehouse
 def refresh(
-    warehouse: Warehouse, only: tuple[str, ...], scopes: tuple[str, ...], prefect: bool
+    warehouse: Warehouse,
+    only: tuple[str, ...],
+    scopes: tuple[str, ...],
+    prefect: bool,
+    dask: str | None,
+    scratch: str | None,
 ) -> None:
     """Build whatever is out of date."""
-    if prefect:
-        refreshed = warehouse.refresh_with_prefect(only, scopes)
+    if prefect or dask or scratch:
+        refreshed = warehouse.refresh_with_prefect(only, scopes, dask, scratch)
     else:
         with progress_bar() as progress:
             refreshed = warehouse.refresh(only, scopes, progress)

@@ -4,10 +4,10 @@ Workers run the driver's own SQL and kernels. They read and write only the scrat
 each attempt writes files of its own, so a task that is run twice does no harm.
 """
 
-import tempfile
+import socket
 import uuid
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, pairwise
@@ -22,9 +22,10 @@ from tastedb.pipeline.graph import graph
 from tastedb.pipeline.job import Job
 from tastedb.pipeline.narrowing import Part
 from tastedb.pipeline.shipping import pack, unpack
-from tastedb.pipeline.step import LISTENERS, Step
+from tastedb.pipeline.step import LISTENERS, Step, digest
 from tastedb.quoting import literal
 from tastedb.warehouse.connection import connect
+from tastedb.warehouse.scratch import fresh_folder
 
 T = TypeVar("T")
 SCHEMAS = ("tastedb_raw", "tastedb_core")
@@ -51,6 +52,7 @@ class Parcel:
 @dataclass(frozen=True)
 class Cluster:
     scratch: Path
+    warehouse: Path
     shards: int
     run_all: Callable[[Sequence[Parcel]], Sequence[Path]]
     """Has each parcel run by a worker."""
@@ -92,10 +94,8 @@ class Cluster:
         parcels = [Parcel(step.name, step.code, pack(call, folder)) for call in calls]
         return [unpack(result) for result in self.run_all(parcels)]
 
-    @contextmanager
-    def _folder(self) -> Iterator[Path]:
-        with tempfile.TemporaryDirectory(dir=self.scratch, ignore_cleanup_errors=True) as folder:
-            yield Path(folder)
+    def _folder(self) -> AbstractContextManager[Path]:
+        return fresh_folder(self.scratch, f"tastedb-{digest(socket.gethostname(), self.warehouse)}-")
 
 
 def _map(packed: Path, spans: list[range]) -> list[Any]:

@@ -48,19 +48,19 @@ class Runner:
         self.db, self.scopes, self.progress = db, scopes, progress
         self.ledger = Ledger(db, graph)
         self.outcomes: list[Outcome] = []
-        self.cluster: Cluster | None = None
         self._measured_facts: set[str] = set()
         self._family, self._memo = "", dict[Hashable, Any]()
         narrowing.prepare(db)
 
-    def run(self, step: Step) -> list[Outcome]:
+    def run(self, step: Step, cluster: Cluster | None = None) -> list[Outcome]:
         """Bring one step up to date. Its parents must have been run."""
         if step.family != self._family:
             self._family, self._memo = step.family, {}
         self._measure_facts(step)
         for scope in self.ledger.emptied_scopes(step):
             self._remove(step, scope)
-        outcomes = [self._run_part(step, scope) for scope in self.ledger.parts(step, self.scopes)]
+        parts = self.ledger.parts(step, self.scopes)
+        outcomes = [self._run_part(step, scope, cluster) for scope in parts]
         self.outcomes += outcomes
         return outcomes
 
@@ -85,17 +85,17 @@ class Runner:
         for table in step.outputs:
             self.ledger.digests[table].pop(scope, None)
 
-    def _run_part(self, step: Step, scope: str) -> Outcome:
+    def _run_part(self, step: Step, scope: str, cluster: Cluster | None) -> Outcome:
         outcome = Outcome(step.name, scope, datetime.now(UTC).replace(tzinfo=None))
         started = time.perf_counter()
         if not self.ledger.is_unchanged(step, scope):
-            self._build(step, scope, outcome)
+            self._build(step, scope, cluster, outcome)
         build = self.ledger.builds[step.name, scope]
         build.facts_version = self.ledger.facts_version
         outcome.note, outcome.seconds = build.note, time.perf_counter() - started
         return outcome
 
-    def _build(self, step: Step, scope: str, outcome: Outcome) -> None:
+    def _build(self, step: Step, scope: str, cluster: Cluster | None, outcome: Outcome) -> None:
         label = f"{step.name} {scope}".strip()
         self.progress(label, 0)
         part = self._part(step, scope)
@@ -107,7 +107,7 @@ class Runner:
                 outcome.users = part.record_listeners(step)
             if outcome.users != 0:
                 part.narrow([*step.inputs, *step.outputs])
-                self._execute(job)
+                _execute(job, cluster)
             outcome.rows = job.rows_written
         signature = self.ledger.signature(step, scope)
         for table in step.writes:
@@ -117,16 +117,6 @@ class Runner:
             step.family, signature, self.ledger.recipe(step), 0, " ".join(job.notes) or None
         )
         outcome.outcome = "built"
-
-    def _execute(self, job: Job) -> None:
-        step = job.step
-        # Facts cost more to send than to work out.
-        if self.cluster and step.per == "user" and step.family != ALWAYS:
-            self.cluster.build(job)
-            return
-        if isinstance(step, PythonStep) and step.maps_users:
-            job.cluster = self.cluster
-        job.run()
 
     def _part(self, step: Step, scope: str) -> Part:
         if step.per == "scope":
@@ -155,3 +145,14 @@ class Runner:
 
 def _is_view(step: Step) -> bool:
     return isinstance(step, Model) and step.is_view
+
+
+def _execute(job: Job, cluster: Cluster | None) -> None:
+    step = job.step
+    # Facts cost more to send than to work out.
+    if cluster and step.per == "user" and step.family != ALWAYS:
+        cluster.build(job)
+        return
+    if isinstance(step, PythonStep) and step.maps_users:
+        job.cluster = cluster
+    job.run()

@@ -4,9 +4,8 @@ import fcntl
 import logging
 import os
 import shutil
-import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,6 +17,7 @@ from tastedb.errors import TasteError
 from tastedb.pipeline.shape import reshape
 from tastedb.warehouse.connection import connect, connect_to_warehouse
 from tastedb.warehouse.guard import guarded, log_of
+from tastedb.warehouse.scratch import fresh_folder
 
 FORMAT = Path(__file__).with_name("format.sql")
 READ_PATIENCE = 2.0
@@ -104,15 +104,9 @@ class Store:
         finally:
             os.close(lock)
 
-    @contextmanager
-    def _scratch(self) -> Iterator[Path]:
-        """A new folder on the warehouse's disk. Those of killed runs are removed first."""
-        prefix = self._beside("draft-").name
-        for entry in self.path.parent.iterdir():
-            if entry.name.startswith(prefix):
-                shutil.rmtree(entry, ignore_errors=True)
-        with tempfile.TemporaryDirectory(prefix=prefix, dir=self.path.parent) as folder:
-            yield Path(folder)
+    def _scratch(self) -> AbstractContextManager[Path]:
+        """A folder on the warehouse's own disk, from which a rename is atomic."""
+        return fresh_folder(self.path.parent, self._beside("draft-").name)
 
     def _beside(self, suffix: str) -> Path:
         return self.path.with_name(f".{self.path.name}.{suffix}")

@@ -1,0 +1,48 @@
+"""The Dask cluster behind the running flow's task runner, as a place for shards of users."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from prefect import task
+from prefect.cache_policies import NO_CACHE
+from prefect.context import FlowRunContext
+from prefect_dask import DaskTaskRunner
+
+from tastedb.errors import TasteError
+from tastedb.flows.workers import WithoutTelemetry, without_telemetry
+from tastedb.pipeline.cluster import Cluster, Parcel
+
+SHARDS_PER_THREAD = 2
+SECONDS_TO_FIND_A_WORKER = 120
+
+
+def task_runner(address: str) -> DaskTaskRunner:
+    return DaskTaskRunner(address=address)
+
+
+def cluster_of_flow(scratch: Path, warehouse: Path) -> Cluster:
+    runner = getattr(FlowRunContext.get(), "task_runner", None)
+    if not isinstance(runner, DaskTaskRunner):
+        raise TasteError("A scratch folder is for a flow whose task runner is a DaskTaskRunner.")
+    try:
+        runner.client.wait_for_workers(1, SECONDS_TO_FIND_A_WORKER)
+        runner.client.run_on_scheduler(without_telemetry)
+        runner.client.register_plugin(WithoutTelemetry())
+    except (OSError, ValueError, ImportError) as error:
+        raise TasteError(f"The Dask cluster at {runner.address} cannot be used: {error}") from error
+    shards = SHARDS_PER_THREAD * sum(runner.client.nthreads().values())
+    return Cluster(scratch, warehouse, max(shards, 1), _run_all)
+
+
+@task(cache_policy=NO_CACHE, persist_result=False)
+def run_shard(parcel: Parcel) -> Path:
+    return parcel.run()
+
+
+def _run_all(parcels: Sequence[Parcel]) -> list[Path]:
+    futures = [
+        run_shard.with_options(name=f"{parcel.step} shard").submit(parcel) for parcel in parcels
+    ]
+    for future in futures:  # also after a failure, so that no worker still writes to the scratch
+        future.wait()
+    return [future.result() for future in futures]
