@@ -2,11 +2,12 @@
 
 import json
 import re
+from array import array
 from collections.abc import Iterator, Mapping
+from itertools import accumulate
 from pathlib import Path
 
 import duckdb
-import numpy as np
 
 from tastedb.errors import TasteError
 from tastedb.ingest.readers import headers, limits
@@ -19,6 +20,8 @@ START = re.compile(r'\s*(\{\s*["}]|\[\s*[\[\]{"])')
 _SAMPLE_RECORDS = 100
 _KEY = re.compile(r"\w+")
 _ESCAPE = re.compile(rb'\\[\\"]')
+_NOT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}'))
+_STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")  # as signed bytes, 1 and -1
 
 
 class Document(Table):
@@ -148,14 +151,12 @@ def _nests_too_deep(path: Path) -> bool:
         while chunk := stream.read(limits.MIB // 4):
             while chunk.endswith(b"\\") and (following := stream.read(1)):
                 chunk += following
-            # The space gives every chunk a first stop that changes nothing.
-            codes = np.frombuffer(b" " + _ESCAPE.sub(b"", chunk), np.uint8)
-            folded = codes | 0x20  # square brackets become curly ones
-            stops = np.r_[0, np.flatnonzero((folded == ord("{")) | (folded == ord("}")))]
-            flips = np.bitwise_xor.reduceat((codes == ord('"')).view(np.uint8), stops)
-            quoted = np.bitwise_xor.accumulate(flips) ^ in_string
-            steps = np.where(folded[stops[1:]] == ord("{"), 1, -1) * (quoted[:-1] == 0)
-            if depth + np.cumsum(steps).max(initial=0) > limits.JSON_DEPTH:
+            chunk = _ESCAPE.sub(b"", chunk) if b"\\" in chunk else chunk
+            # Most strings hold no bracket, and are down to a pair of quotes.
+            parts = chunk.translate(_STEPS, _NOT_STRUCTURE).replace(b'""', b"").split(b'"')
+            steps = array("b", b"".join(parts[in_string::2]))
+            depths = list(accumulate(steps, initial=depth))
+            if max(depths) > limits.JSON_DEPTH:
                 return True
-            depth, in_string = depth + steps.sum(), quoted[-1]
+            depth, in_string = depths[-1], in_string ^ (len(parts) % 2 == 0)
     return False

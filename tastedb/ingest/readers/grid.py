@@ -17,7 +17,7 @@ from tastedb.quoting import literal
 SAMPLE_ROWS = 200
 _HEADER_WITHIN = 30
 _NUMBER_OR_TIME = re.compile(r"-?\d[\d.,:/ TZ+-]*|.*\d:\d\d.*")
-_COMMENT = re.compile(r"#|\+ACM-")
+_COMMENT = re.compile(r"#|\+ACM-|```")
 
 
 class Row(NamedTuple):

@@ -156,6 +156,11 @@ def query(table: Table, found: dict[str, str]) -> str:
     return table.scan(columns)
 
 
+def may_be_length(found: dict[str, str]) -> bool:
+    """Players call a track's length "Time", and Deezer a time played "Listening Time"."""
+    return bool(re.fullmatch(f"{_PLAY}?time(ms|s)?", plain(found.get("time", ""))))
+
+
 def finest_level(fields: Container[str]) -> str | None:
     return next((level for level in _LEVELS if level in fields or f"{level}_id" in fields), None)
 

@@ -28,6 +28,7 @@ class Layout:
     rows: str = ""  # where in a JSON document the records are
     zone: str = ""  # the documented zone of times that name none
     encoding: str = ""  # the layout's own, for a file that is all ASCII
+    quotes: str = ""  # `bare` where a quote is always part of a name
     because: str = ""  # why `nothing` is read
 
     def matches(self, table: Table) -> bool:
@@ -47,6 +48,8 @@ class Layout:
     def prepare(self, table: Table) -> None:
         if self.encoding and isinstance(table, Delimited):
             table.text.declare(self.encoding)
+        if self.quotes == "bare" and isinstance(table, Delimited):
+            table.quote = ""
         if self.columns and isinstance(table, Grid):
             table.rename(self.columns.split(", "))
 

@@ -1,6 +1,6 @@
 -- Blank and the words that spreadsheets and scripts write for a missing time or number.
 CREATE OR REPLACE TEMP MACRO is_missing(text) AS
-    regexp_full_match(text, '(?i)[\s\x{a0}]*(#?n/?a|na[nt]|<na>|null|none|\\n|-|0000-00-00.*)?\s*');
+    regexp_full_match(text, '(?i)[\s\x{a0}]*(#?n/?a|#[a-z/0]+[!?]|na[nt]|<na>|null|none|\\n|-|0000-00-00.*)?\s*');
 
 -- Stops the scan. `values.py` reads the message.
 CREATE OR REPLACE TEMP MACRO unreadable(problem, text) AS
@@ -26,7 +26,7 @@ CREATE OR REPLACE TEMP MACRO number_to_ms(n, ms_per_unit) AS
 CREATE OR REPLACE TEMP MACRO text_to_ms(text, ms_per_unit) AS coalesce(
     CASE WHEN NOT contains(text, '.') THEN try_cast(text AS UINTEGER)::BIGINT * ms_per_unit END,
     CASE
-        WHEN text IS NULL OR is_missing(text) THEN NULL
+        WHEN text IS NULL OR is_missing(text) OR regexp_matches(text, '^\s*[-−]\d') THEN NULL
         WHEN ms_per_unit = 1 AND regexp_full_match(trim(text), '[1-9]\d{0,2}\.\d{3}')
             THEN unreadable('point', text)
         WHEN ms_per_unit = 1 AND regexp_full_match(trim(text), '\d{1,3}([,.''\pZ]\d{3})+')

@@ -110,7 +110,8 @@ class _Reader:
             self.refusals.append(refusal)
 
     def _tables(self, file: File) -> Iterator[tuple[str, Callable[[], Table]]]:
-        if file.content != "workbook":
+        # Word processors use the same containers as spreadsheets.
+        if file.content != "workbook" or re.search(r"(?i)\.(doc|ppt|msg|db|od[tp])$", file.source):
             yield file.source, partial(self._open, file)
             return
         from tastedb.ingest.readers.workbook import Sheet, sheets
@@ -121,7 +122,7 @@ class _Reader:
     def _open(self, file: File) -> Table:
         if file.content == "parquet":
             return self._typed(file.source, f"read_parquet({path_literal(file.path)})")
-        if file.content == "other":
+        if file.content != "text":
             raise UnrecognisedError(file.source, "it is not CSV, JSON, Parquet or a workbook")
         text = Text(file, self.options.encoding, self.scratch)
         if documents.START.match(text.head) or re.search(r"(?i)\.(nd)?jsonl?$", file.source):
@@ -161,7 +162,8 @@ class _Reader:
             )
         select = partial(headers.query, table, mapping)
         zone = "UTC" if re.search("(?i)utc|gmt", mapping.get("time", "")) else ""
-        yield from self._batch(table, select, "table", kind, mapping, zone)
+        may_be_length = "time" not in self.options.map and headers.may_be_length(mapping)
+        yield from self._batch(table, select, "table", kind, mapping, zone, may_be_length)
 
     def _batch(
         self,
@@ -171,10 +173,17 @@ class _Reader:
         kind: Kind,
         mapping: Mapping[str, str],
         documented_zone: str,
+        may_be_length: bool = False,
     ) -> Iterator[Batch]:
         zone = documented_zone or self.options.timezone or "UTC"
         with explained(table.source):
             conversion = self._convert(table, select, zone)
+        if may_be_length and conversion.has_only_small_times():
+            raise UnrecognisedError(
+                table.source,
+                f"the column {mapping['time']!r} holds lengths, not moments; name another "
+                "with --map time=COLUMN, or none with --map time=",
+            )
         notes = list(table.notes)
         if conversion.lacks_zone:
             why = ", as the source says" if documented_zone else "; --timezone changes that"

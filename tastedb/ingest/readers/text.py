@@ -9,15 +9,12 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
-import chardet
-
 from tastedb.errors import TasteError
 from tastedb.ingest.readers import limits
 from tastedb.ingest.readers.files import File
 
 # Offered the look-alikes of Windows-1252 too, chardet picks one for a quarter of short tables.
 _USUAL = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 cp1251 cp932 gb18030 cp949"
-_EVIDENCE_BYTES = 16 * limits.MIB
 
 
 class Text:
@@ -26,12 +23,12 @@ class Text:
         self.path = file.path
         self.scratch = scratch
         with file.path.open("rb") as stream:
-            start = stream.read(_EVIDENCE_BYTES)
+            start = stream.read(limits.LINE_BYTES + 1)
         self.is_stated = encoding is not None
         self.encoding = encoding or _encoding_of(start)
         self.is_long = len(start) > limits.LINE_BYTES
         self.has_mark = start.startswith(b"\xef\xbb\xbf")
-        first = io.TextIOWrapper(io.BytesIO(start[: limits.LINE_BYTES]), self.encoding, "replace")
+        first = io.TextIOWrapper(io.BytesIO(start), self.encoding, "replace")
         with self._decoding():
             self.head = first.read().removeprefix("\ufeff")  # with plain line ends
 
@@ -73,7 +70,10 @@ class Text:
             yield
         except UnicodeError as error:
             line = 1
-            with suppress(UnicodeError), self.path.open("r", -1, self.encoding, "replace") as stream:
+            with (
+                self.path.open(encoding=self.encoding, errors="replace") as stream,
+                suppress(UnicodeError),
+            ):
                 line = next((n for n, text in enumerate(stream, 1) if "\ufffd" in text), 1)
             raise TasteError(
                 f"{self.source}, line {line}: not valid {self.encoding.removesuffix('-sig')} text; "
@@ -86,7 +86,9 @@ def scratch_file(scratch: Path) -> IO[str]:
 
 
 def _encoding_of(start: bytes) -> str:
+    import chardet
+
     name = chardet.detect(
-        start, max_bytes=_EVIDENCE_BYTES, include_encodings=_USUAL.split(), compat_names=False
+        start, max_bytes=limits.LINE_BYTES, include_encodings=_USUAL.split(), compat_names=False
     )["encoding"]
     return "utf-8" if name in (None, "ascii") else str(name)

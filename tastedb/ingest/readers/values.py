@@ -74,6 +74,11 @@ class Conversion:
         if self.parses_time:
             [self.lacks_zone] = self._one("SELECT EXISTS (FROM read_rows WHERE lacks_zone)")
 
+    def has_only_small_times(self) -> bool:
+        """Whether the times are numbers too small to be seconds since 1970."""
+        query = "SELECT max(time) BETWEEN '1970-01-01 00:00:01' AND '1970-03-01' FROM read_batch"
+        return self.parses_time and bool(self._one(query)[0])
+
     def _store(self) -> None:
         """Starts with the fastest reading, and starts again when a row needs more."""
         try:

@@ -40,8 +40,8 @@ def sheets(file: File, only: str | None) -> Iterator[tuple[str, list[list[Any]]]
             names = ", ".join(map(repr, book.sheet_names))
             raise UsageError(f"{file.source}: there is no sheet {only!r} (the sheets are {names})")
         for name in [only] if only else book.sheet_names:
-            cells = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
-            yield f"{file.source}/{name}", cells
+            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+            yield f"{file.source}/{name}", sheet.to_python(skip_empty_area=False)
     except CalamineError as error:
         raise TasteError(f"{file.source}: cannot be read as a workbook: {error}") from error
 

@@ -1,9 +1,11 @@
 -- Google Takeout's watch history. Only the channels called "Artist - Topic" carry audio tracks.
+-- nothing: has header, title, time; named search; because searches are not plays
 -- listens: has header, title, time; zone UTC
 SELECT
-    regexp_replace("subtitles.0.name", ' - Topic$', '') AS artist,
+    -- What else a person watched is not kept, even as a row set aside.
+    nullif(regexp_extract("subtitles.0.name", '(?s)^(.*) - Topic$', 1), '') AS artist,
     regexp_replace(
-        "title",
+        CASE WHEN suffix("subtitles.0.name", ' - Topic') THEN "title" END,
         '(?s)^(?:(?:Watched|Listened to|Has visto|Viste|Vous avez regardé|Hai guardato|Assistiu a|Assistiu|'
         || 'Obejrzano:|Tittade på|Menonton)[ \x{a0}](.*)'
         || '|Je hebt (?:naar )?(.*) [bg]ekeken|Просмотрено видео .(.*).'
