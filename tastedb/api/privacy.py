@@ -1,0 +1,117 @@
+"""How identifiable the users are, and releases in which they are not."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from tastedb.api.base import Base, listed
+from tastedb.errors import UsageError
+from tastedb.pipeline.refresh import Refresh
+from tastedb.pipeline.runner import Progress
+from tastedb.privacy.mode import Mode, require_share, usual_modes
+from tastedb.privacy.snapshots import ScopesRefresh, up_to_date
+from tastedb.records import Record
+
+Location = str | os.PathLike[str]
+
+
+class Privacy(Base):
+    def audit(
+        self,
+        scopes: str | Iterable[str] | None = None,
+        *,
+        known: int | None = None,
+        basis: str = "worst",
+        max_risk: float | None = None,
+        population: int | None = None,
+        progress: Progress = lambda label, done: None,
+    ) -> Record:
+        """Bring the `audit_` tables up to date, and give their findings, ready for JSON.
+
+        `risk` is the largest share of a scope's users that `known` items single out, or without
+        `known` all their items. `is_over_limit` says whether it exceeds `max_risk`.
+        """
+        from tastedb.privacy.audit import Question, findings
+
+        question = Question(known, basis, max_risk, population)
+        db, audited = up_to_date(self.store, Refresh(["audit"], listed(scopes), progress))
+        with db:
+            return findings(db, audited, question)
+
+    def audit_release(
+        self,
+        source: object,
+        *,
+        k: int = 5,
+        known: int | None = None,
+        max_risk: float = 0,
+        map: Mapping[str, str | int] | None = None,
+        **reading: Any,
+    ) -> Record:
+        """Check a guarantee on any file or frame of users and items. No warehouse is opened.
+
+        `map` and `reading` are as in `load`.
+        """
+        from tastedb.ingest.readers.batch import Options
+        from tastedb.privacy.inspection import inspect
+
+        require_share("max-risk", max_risk)
+        columns = {field: str(column) for field, column in (map or {}).items()}
+        return inspect(source, Mode(k, known), max_risk, Options(map=columns, **reading))
+
+    def anonymize(
+        self,
+        out: Location,
+        scope: str | None = None,
+        *,
+        k: int = 5,
+        known: int | None = None,
+        generalize: str | None = None,
+        keep_items: bool = False,
+        clusters: int | None = None,
+        key: Location | None = None,
+        legend: Location | None = None,
+        progress: Progress = lambda label, done: None,
+    ) -> Record:
+        """Write a verified k-anonymous release of a scope, and give the statement of its cost.
+
+        Without `scope`, it is the first that has data, likes before streams.
+        """
+        from tastedb.privacy import outputs, release
+
+        mode = Mode(k, known, generalize, keep_items, clusters)
+        if legend is not None and not generalize:
+            raise UsageError("--legend goes with --generalize.")
+        paths = outputs.destinations({"--out": out, "--key": key, "--legend": legend}, self.path)
+        db, scopes = up_to_date(self.store, ScopesRefresh((), listed(scope), progress))
+        with db:
+            return release.anonymize(db, scopes[0], mode, paths, progress)
+
+    def compare_releases(
+        self,
+        out: Location | None = None,
+        scope: str | None = None,
+        *,
+        ks: Iterable[int] = (2, 5, 10),
+        progress: Progress = lambda label, done: None,
+        **mode: Any,
+    ) -> Record:
+        """Risk against utility for each mode and k, with a chart in the HTML file `out` if given.
+
+        `mode` takes `known`, `generalize`, `keep_items` and `clusters`, to try that mode alone.
+        """
+        from tastedb.privacy import release, statement
+        from tastedb.report import page
+
+        ks, chosen = sorted(set(ks)), Mode(**mode)
+        modes = usual_modes(ks) if chosen == Mode() else [replace(chosen, k=k) for k in ks]
+        path = None if out is None else page.destination(out, self.path)
+        db, scopes = up_to_date(self.store, ScopesRefresh((), listed(scope), progress))
+        with db:
+            compared = release.compare(db, scopes[0], modes, progress)
+        if path:
+            page.save(statement.comparison_page(compared), path)
+        return compared | {"out": path and str(path)}

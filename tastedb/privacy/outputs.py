@@ -1,0 +1,110 @@
+"""Files that appear together and whole, or not at all."""
+
+import os
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from itertools import combinations
+from pathlib import Path
+
+import duckdb
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from tastedb.errors import TasteError, UsageError
+from tastedb.spreadsheet import FORMULA, as_text_cells
+
+Location = str | os.PathLike[str]
+SEPARATORS = {".csv": ",", ".tsv": "\t", ".txt": ",", ".key": ",", "": ","}
+PARQUET = ".parquet"
+KEY_COLUMNS = ["user_id", "pseudonym"]
+
+
+def destinations(named: Mapping[str, Location | None], warehouse: Path) -> dict[str, Path]:
+    """The paths given for these options, provided that each is a file of its own in a folder."""
+    paths = {option: _resolved(path) for option, path in named.items() if path is not None}
+    files = {**paths, "the warehouse": warehouse}
+    for (one, path), (other, same) in combinations(files.items(), 2):
+        if _is_same(path, same):
+            raise UsageError(f"{one} and {other} are the same file, {path}.")
+    for option, path in paths.items():
+        if path.exists() and not path.is_file():
+            raise UsageError(f"{option} needs the name of a file, which {path} is not.")
+        if path.suffix.lower() not in (*SEPARATORS, PARQUET):
+            raise UsageError(f"{option} writes .csv, .tsv or .parquet, not {path.suffix}.")
+        if not path.parent.is_dir():
+            raise UsageError(f"{option}: there is no folder {path.parent}.")
+        if not os.access(path.parent, os.W_OK):
+            raise TasteError(f"{option}: you may not write in {path.parent}.")
+    return paths
+
+
+def spare_the_irreplaceable(paths: Mapping[str, Path], loaded: Sequence[str]) -> None:
+    """Refuse to replace a file that was loaded, or a key whose release stays."""
+    for option, path in paths.items():
+        if not path.exists():
+            continue
+        if any(_is_same(path, _resolved(source)) for source in loaded):
+            raise UsageError(f"{option} would replace {path}, which was loaded. Choose a new name.")
+        if _is_key(path) and not (option == "--key" and paths["--out"].exists()):
+            raise UsageError(
+                f"{option} would replace {path}, the key of an earlier release, which cannot be "
+                "made again. Choose a new name, or remove it."
+            )
+
+
+def _resolved(path: Location) -> Path:
+    return Path(os.path.realpath(os.path.expanduser(path)))  # noqa: PTH111
+
+
+def _is_same(path: Path, other: Path) -> bool:
+    try:
+        return path.samefile(other)
+    except OSError:
+        # Some file systems ignore case, and cannot be asked about a file that is not there yet.
+        return str(path).casefold() == str(other).casefold()
+
+
+def _is_key(path: Path) -> bool:
+    try:
+        if path.suffix.lower() == PARQUET:
+            return pq.read_schema(path).names == KEY_COLUMNS
+        with path.open(encoding="utf-8", errors="replace") as file:
+            return file.readline(100).strip().split(SEPARATORS[path.suffix.lower()]) == KEY_COLUMNS
+    except (OSError, pa.ArrowInvalid):
+        return False
+
+
+@contextmanager
+def drafts(paths: Sequence[Path]) -> Iterator[list[Path]]:
+    """A private place to write each file. All move to `paths` when the block ends without error."""
+    try:
+        with ExitStack() as folders, ExitStack() as undo:
+            made = [
+                Path(
+                    folders.enter_context(tempfile.TemporaryDirectory(None, ".tastedb-", p.parent))
+                )
+                / f"new{p.suffix.lower()}"
+                for p in paths
+            ]
+            yield made
+            for draft in made:
+                with draft.open("rb") as file:
+                    os.fsync(file.fileno())
+            for draft, path in zip(made, paths, strict=True):
+                if path.exists():
+                    undo.callback(path.replace(draft.with_name("old")).replace, path)
+                undo.callback(draft.replace(path).unlink)
+            undo.pop_all()
+    except (OSError, duckdb.IOException) as error:
+        raise TasteError(f"Nothing was written: {error}") from error
+
+
+def write_table(rows: duckdb.DuckDBPyRelation, order: str, path: Path) -> bool:
+    """Write the rows, and tell whether any cell had to be kept from running in a spreadsheet."""
+    if path.suffix == PARQUET:
+        rows.order(order).write_parquet(str(path), compression="zstd")
+        return False
+    as_text_cells(rows).order(order).write_csv(str(path), sep=SEPARATORS[path.suffix], header=True)
+    formulas = " OR ".join(f"regexp_matches({column}, '{FORMULA}')" for column in rows.columns)
+    return bool(rows.filter(formulas).limit(1).fetchall())

@@ -1,0 +1,60 @@
+-- From the numbers that the method chose to the tables that are written.
+-- Inputs: chosen(holder, entry), labels(number, label), pseudonyms(holder, pseudonym), catalogue.
+-- An entry is an item's number or, from the number of items on, a label.
+
+-- A cluster is named after its most popular items, but never after one with under k fans.
+CREATE TEMP TABLE entries AS
+SELECT number AS entry, item_id, item_name FROM catalogue
+UNION ALL
+SELECT
+    label + (SELECT count(*) FROM catalogue),
+    CASE
+        WHEN getvariable('generalize') = 'cluster' THEN 'cluster:' || (label + 1)
+        ELSE if(getvariable('keep_items'), 'genre:', '') || any_value(genre_id)
+    END,
+    CASE
+        WHEN getvariable('generalize') = 'genre' THEN any_value(genre)
+        ELSE concat(
+            'Cluster ', label + 1,
+            ': ' || array_to_string(max_by(item_name, number, 3) FILTER (fans >= getvariable('k')), ', ')
+        )
+    END
+FROM catalogue
+JOIN labels USING (number)
+WHERE label >= 0
+GROUP BY label;
+
+CREATE TEMP VIEW stands_for AS
+SELECT item_key, item_id FROM catalogue
+UNION ALL
+SELECT item_key, entries.item_id
+FROM catalogue
+JOIN labels USING (number)
+JOIN entries ON label >= 0 AND entry = label + (SELECT count(*) FROM catalogue);
+
+CREATE TEMP TABLE release AS
+SELECT pseudonym AS user_id, item_id, item_name
+FROM chosen JOIN pseudonyms USING (holder) JOIN entries USING (entry);
+
+CREATE TEMP TABLE release_key AS
+SELECT user_key, user_id, pseudonym
+FROM pseudonyms
+JOIN tastedb_core.scope_users ON scope = getvariable('scope') AND "user" = holder
+JOIN tastedb_core.users USING (user_key);
+
+CREATE TEMP VIEW legend AS
+SELECT stands_for.item_id AS label_id, catalogue.item_id, item_name
+FROM stands_for JOIN catalogue USING (item_key)
+WHERE stands_for.item_id != catalogue.item_id
+    AND fans >= getvariable('k')
+    AND stands_for.item_id IN (SELECT item_id FROM release);
+
+CREATE TEMP VIEW untrue_rows AS
+SELECT release.*
+FROM release
+LEFT JOIN release_key ON pseudonym = release.user_id
+ANTI JOIN (
+    SELECT user_key, item_id
+    FROM tastedb_core.holdings JOIN stands_for USING (item_key)
+    WHERE scope = getvariable('scope')
+) AS held ON held.user_key = release_key.user_key AND held.item_id = release.item_id;
