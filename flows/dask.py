@@ -1,6 +1,8 @@
 """The Dask cluster behind the running flow's task runner, as a place for shards of users."""
 
 from collections.abc import Sequence
+from contextvars import copy_context
+from functools import partial
 from pathlib import Path
 
 from prefect import task
@@ -31,7 +33,8 @@ def cluster_of_flow(scratch: Path, warehouse: Path) -> Cluster:
     except (OSError, ValueError, ImportError) as error:
         raise TasteError(f"The Dask cluster at {runner.address} cannot be used: {error}") from error
     shards = SHARDS_PER_THREAD * sum(runner.client.nthreads().values())
-    return Cluster(scratch, warehouse, max(shards, 1), _run_all)
+    # Submitted from a step's task, a shard would have to carry that task's open database.
+    return Cluster(scratch, warehouse, max(shards, 1), partial(copy_context().run, _run_all))
 
 
 @task(cache_policy=NO_CACHE, persist_result=False)

@@ -1,0 +1,32 @@
+PYTHON ?= python3
+BIN := .venv/bin
+BENCHMARKS := commands load unique profiles representative report privacy
+
+.PHONY: install demo test lint docs bench
+
+install: .venv/with-nothing
+
+demo: install
+	$(BIN)/tastedb demo
+
+test: .venv/with-dev
+	$(BIN)/pytest -n auto --dist loadfile
+
+lint: .venv/with-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy -p tastedb
+
+docs: install
+	$(BIN)/python docs/generate.py
+
+bench: .venv/with-bench
+	for name in $(BENCHMARKS); do $(BIN)/python -m benchmarks.$$name || exit; done
+
+$(BIN)/uv:
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet uv
+
+.venv/with-%: pyproject.toml | $(BIN)/uv
+	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --editable '.$(filter-out [nothing],[$*])'
+	touch $@
