@@ -117,10 +117,23 @@ def test_nesting_counts_brackets_outside_strings(read_all, write, text, beyond, 
         assert read_all(path).of("artist") == ["A"]
 
 
-def test_a_json_record_past_the_limit_is_refused(read_all, write):
-    lines = '{"artist": "A"}\n{"artist": "' + "x" * 3 * limits.JSON_RECORD_BYTES + '"}\n'
+@pytest.mark.parametrize("shape", ["{}\n{}\n", "[{},{}]"])
+def test_a_json_record_past_the_limit_is_refused(read_all, write, shape):
+    large = '{"artist": "' + "x" * 3 * limits.JSON_RECORD_BYTES + '"}'
     with pytest.raises(TasteError, match="limit of 16 MiB"):
-        read_all(write(lines))
+        read_all(write(shape.format('{"artist": "A"}', large)))
+
+
+def test_columns_are_read_up_to_the_limit(read_all, write):
+    def shapes(width):
+        record = {"artist": "A"} | {f"extra{n}": "x" for n in range(width - 1)}
+        return [record], ",".join(record) + "\n" + ",".join(record.values())
+
+    for content in shapes(limits.COLUMNS):
+        assert read_all(write(content)).of("artist") == ["A"]
+    for content in shapes(limits.COLUMNS + 1):
+        with pytest.raises(TasteError, match="limit of 1,000 columns"):
+            read_all(write(content))
 
 
 def test_workbook(read_all, workbook):

@@ -41,7 +41,8 @@ class Document(Table):
             self.limit = limits.JSON_RECORD_BYTES
         size = self.path.stat().st_size
         if shape == "unstructured" and size > self.limit:
-            raise TasteError(f"{text.source}: {self._too_large()}")
+            megabytes = self.limit // limits.MIB
+            raise TasteError(f"{text.source}: one JSON object, past the limit of {megabytes} MiB")
         if _nests_too_deep(self.path):
             raise TasteError(f"{text.source}: nested past the limit of {limits.JSON_DEPTH} levels")
         self.arguments = (
@@ -68,7 +69,8 @@ class Document(Table):
             # Flat records take one parse this way, and two the other.
             cells = dict(zip(columns, map(identifier, names), strict=True))
             keys = dict.fromkeys(names, "VARCHAR")
-            return f"SELECT {aliased(cells)} FROM read_json({self.arguments}, columns={keys})"
+            records = f"read_json({self.arguments}, records=true, columns={keys})"
+            return f"SELECT {aliased(cells)} FROM {records}"
         cells = {alias: f"cells[{position}]" for position, alias in enumerate(columns, 1)}
         pointers = ", ".join(map(_pointer, names))
         return (
@@ -82,8 +84,6 @@ class Document(Table):
             return False
         with self.text.open() as stream:
             for offset, part in enumerate(stream if self.is_lines else [stream.read()]):
-                if self.is_lines and len(part) > self.limit:
-                    raise TasteError(f"{self.source}, line {offset + 1}: {self._too_large()}")
                 try:
                     json.loads(part.rstrip() or "0", object_hook=len)
                 except json.JSONDecodeError as error:
@@ -118,11 +118,9 @@ class Document(Table):
         parents = {path.rpartition(".")[0] for path in paths}
         self.names = [path for path in paths if path not in parents]
         self.parents = {path.replace(".0", "") for path in parents}
+        self.check_width(len(self.names))
         if not self.names:
             raise UnrecognisedError(self.source, "it holds no records")
-
-    def _too_large(self) -> str:
-        return f"a JSON value is larger than the limit of {self.limit // limits.MIB} MiB"
 
     def has_records(self, rows: str) -> bool:
         return rows.partition(".")[0] in self.parents

@@ -42,6 +42,7 @@ class Grid(Table):
         self.first_line = first.line
         if self.header:
             self.width = len(self.header.cells)
+        self.check_width(self.width)
         for position in range(1, self.width + 1):
             name = first.cells[position - 1].strip() if self.header else ""
             name = name or f"column {position}"
@@ -145,7 +146,7 @@ class Grid(Table):
 def likeliest_header(sample: list[Row], options: Options) -> tuple[int, Row]:
     """The first row with the most known headers, and how many it has."""
     scored = (
-        (headers.known(row.cells, options), row)
+        (headers.known(row.cells[: limits.COLUMNS], options), row)
         for row in sample[:_HEADER_WITHIN]
         if not any(len(cell) > 4 and _is_value(cell) for cell in row.cells)
         and not (_COMMENT.match(row.cells[0]) and "\t#" in "\t".join(row.cells))

@@ -14,12 +14,14 @@ from typing import Any, cast, get_args
 import duckdb
 
 from tastedb.errors import TasteError, UsageError
-from tastedb.ingest.readers import documents, headers, layouts, values
+from tastedb.ingest.readers import documents, headers, layouts, limits, values
 from tastedb.ingest.readers.batch import FIELDS, Batch, DateOrder, Kind, Options, PassedOver
 from tastedb.ingest.readers.delimited import Delimited
 from tastedb.ingest.readers.files import File, files
 from tastedb.ingest.readers.table import Table, UnrecognisedError, path_literal
 from tastedb.ingest.readers.text import Text
+
+_DUCKDB_ASIDES = r'^[\w ]+ Error: | in file "[^"]*"| Try auto-detecting.*'
 
 
 def read(
@@ -45,7 +47,9 @@ def explained(source: str) -> Iterator[None]:
         raise
     except duckdb.Error as error:
         # Later lines quote the row, which may hold an address.
-        cause = re.sub(r' in file "[^"]*"', "", str(error).partition("\n")[0])
+        cause = re.sub(_DUCKDB_ASIDES, "", str(error).partition("\n")[0]).strip()
+        if "maximum_object_size" in cause:
+            cause = f"a record is past the limit of {limits.JSON_RECORD_BYTES // limits.MIB} MiB"
         raise TasteError(f"{source}: cannot be read: {cause}") from error
 
 

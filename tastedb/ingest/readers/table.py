@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from tastedb.errors import TasteError
+from tastedb.ingest.readers import limits
 from tastedb.ingest.readers.batch import Options
 from tastedb.quoting import identifier, literal
 
@@ -32,6 +33,11 @@ class Table:
         self.names = list(names)
         self.relation = relation
         self.notes: list[str] = []
+
+    def check_width(self, columns: int) -> None:
+        if columns > limits.COLUMNS:
+            reason = f"it has more than the limit of {limits.COLUMNS:,} columns"
+            raise UnrecognisedError(self.source, reason)
 
     def find(self, name: str) -> str | None:
         """The column of this name, however it is spelled."""
