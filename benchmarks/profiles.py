@@ -1,9 +1,11 @@
 """Listening profiles at the size of Guidotti et al., against pandas and SPMF's BIDE+."""
 
-import argparse
-from collections.abc import Callable
-from datetime import date
+import shutil
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from datetime import UTC, date, datetime
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -24,6 +26,8 @@ from tastedb.synthetic import likes
 from tastedb.synthetic.listens import listening
 
 PEER_USERS = 200
+BLOCK = 30_000  # users generated at a time
+TABLES = ("profiles", "supports", "monthly_profiles", "frequent_sequences", "segments")
 HEAVY_LISTENS, ON_REPEAT = 500_000, 10_000
 
 
@@ -41,24 +45,38 @@ def warm_up() -> None:
             warehouse.refresh("profiles")
 
 
-def first_users(users: int) -> tuple[Path, pd.DataFrame, dict[str, str]]:
-    """The crowd's file, and the listens and zones of the users that the peers are run on."""
+def crowd_file(users: int) -> Path:
+    def blocks() -> Iterator[pa.Table]:
+        crowd = likes.crowd(users)
+        for first in range(0, users, BLOCK):
+            user = pc.field("user_id")
+            block = crowd.likes.filter((user > first) & (user <= first + BLOCK))
+            heard = listening(likes.Crowd(block, crowd.items), seed=first)
+            zones = heard.users["timezone"].combine_chunks().dictionary_encode()
+            owner = heard.listens["user_id"].combine_chunks().indices
+            yield heard.listens.append_column("timezone", zones.take(owner))
 
     def write(path: Path) -> None:
-        heard = listening(users)
-        zones = heard.users["timezone"].combine_chunks().dictionary_encode()
-        user = heard.listens["user_id"].combine_chunks().indices
-        pq.write_table(heard.listens.append_column("timezone", zones.take(user)), path)
+        tables = blocks()
+        first = next(tables)
+        with pq.ParquetWriter(path, first.schema) as file:
+            for table in chain([first], tables):
+                file.write_table(table)
 
-    path = harness.cached(f"listens-{users}.parquet", write)
-    first = next(pq.ParquetFile(path).iter_batches(200 * PEER_USERS)).to_pandas()
+    return harness.cached(f"listens-{users}.parquet", write)
+
+
+def peer_sample(users: int) -> tuple[pd.DataFrame, dict[str, str]]:
+    """The listens and zones of the users that the peers are run on."""
+    first = next(pq.ParquetFile(crowd_file(users)).iter_batches(200 * PEER_USERS)).to_pandas()
     ids = {"user_id": "user_id", "song_id": "song", "artist_id": "artist", "album_id": "album"}
     sample = first[[*ids, "genre"]].rename(columns=ids).astype(str).assign(time=first["time"])
-    return path, sample, dict(zip(sample["user_id"], first["timezone"], strict=True))
+    return sample, dict(zip(sample["user_id"], first["timezone"], strict=True))
 
 
-def whole_crowd(users: int) -> None:
-    source, sample, zones = first_users(users)
+def whole_crowd(options: Namespace) -> None:
+    users = options.users
+    sample, zones = peer_sample(users)
     profiles = {}
 
     def peer() -> None:
@@ -66,7 +84,8 @@ def whole_crowd(users: int) -> None:
             profiles[user] = pandas_profile(listens, zones[user])
 
     with harness.new_warehouse() as path:
-        report(f"load {users:,} users x 200 listens", command(path, "load", source))
+        report(f"load {users:,} users x 200 listens", command(path, "load", crowd_file(users)))
+        unbuilt = shutil.copyfile(path, path.with_name("unbuilt.duckdb"))
         full = refresh(path)
         report("refresh --only profiles", full, "3 GB", full.gigabytes <= 3)
         pandas = harness.seconds(peer) * users / len(profiles)
@@ -75,13 +94,41 @@ def whole_crowd(users: int) -> None:
         report("  times faster", f"{ratio:.1f}", "15", ratio >= 15)
         agrees = _agrees(path, profiles)
         report("  same entropies, representative sets and sequences", agrees, "True", agrees)
+        _show(path, users)
+        _new_listens(path, unbuilt, users, full)
 
-        later = listening(likes.crowd(users // 100), 20, days=2, last_day=date(2024, 4, 16))
-        tastedb.open(path).load(later.listens)
-        partial_cost = refresh(path)
-        report("refresh after 20 new listens for 1% of the users", partial_cost)
-        share = partial_cost.seconds / full.seconds
+
+def _show(path: Path, users: int) -> None:
+    cost = command(path, "show", users // 2)
+    report(f"show one user among {200 * users:,} listens", cost, "1 s for 10M", cost.seconds < 1)
+
+
+def _new_listens(path: Path, unbuilt: Path, users: int, full: Cost) -> None:
+    """Songs that the warehouse has not met yet cost more, as they must be told from the others."""
+    crowd = likes.crowd(users)
+    active = crowd.likes.filter(crowd.likes["user_id"].to_numpy() % 100 == 0)
+    later = listening(likes.Crowd(active, crowd.items), 40, days=2, last_day=date(2024, 4, 16))
+    songs = tastedb.open(path).query("SELECT item_id FROM items WHERE level = 'song'")
+    is_known = pc.field("song_id").isin(songs.to_arrow_table()["item_id"])
+    first_day = pc.field("time") < datetime(2024, 4, 16, tzinfo=UTC)
+    for what, listens in {
+        "known songs": later.listens.filter(first_day & is_known),
+        "some new songs": later.listens.filter(~first_day),
+    }.items():
+        for warehouse in (path, unbuilt):
+            tastedb.open(warehouse).load(listens)
+        cost = refresh(path)
+        share = cost.seconds / full.seconds
+        report(f"refresh after new listens for 1% of the users: {what}", cost)
         report("  share of the full refresh", f"{share:.2f}", "0.25", share <= 0.25)
+    refresh(unbuilt)
+    is_same = _digests(path) == _digests(unbuilt)
+    report("  same tables as a full rebuild", is_same, "True", is_same)
+
+
+def _digests(path: Path) -> list[tuple]:
+    queries = [f"SELECT count(*), sum(hash(row)) FROM {table} AS row" for table in TABLES]
+    return [tastedb.open(path).query(sql).fetchone() for sql in queries]
 
 
 def _agrees(path: Path, profiles: dict) -> bool:
@@ -102,8 +149,8 @@ def _agrees(path: Path, profiles: dict) -> bool:
     )
 
 
-def gapped(users: int) -> None:
-    _, sample, _ = first_users(users)
+def gapped(options: Namespace) -> None:
+    sample, _ = peer_sample(options.users)
     databases = [
         [day.tolist() for _, day in values.groupby(sample["time"].dt.date)]
         for feature in MUSIC
@@ -135,7 +182,7 @@ def gapped(users: int) -> None:
     report("  same patterns", patterns == expected, "True", patterns == expected)
 
 
-def one_heavy_user(_: int) -> None:
+def one_heavy_user(_: Namespace) -> None:
     def write(path: Path) -> None:
         crowd = likes.crowd(100)
         fan = likes.Crowd(
@@ -156,17 +203,27 @@ def one_heavy_user(_: int) -> None:
             report(what, cost, "seconds", cost.seconds < 20)
 
 
-PARTS: dict[str, Callable[[int], None]] = {
-    "crowd": whole_crowd,
-    "gapped": gapped,
-    "one": one_heavy_user,
-}
+def tenfold(options: Namespace) -> None:
+    costs = []
+    for users in (options.users, 10 * options.users):
+        with harness.new_warehouse() as path:
+            command(path, "load", crowd_file(users))
+            tastedb.open(path).set("memory", options.memory)
+            costs.append(refresh(path))
+            report(f"refresh {200 * users:,} listens with memory {options.memory}", costs[-1])
+    growth = costs[1].seconds / costs[0].seconds
+    report("  times as long", f"{growth:.1f}", "12", growth <= 12)
+
+
+PARTS = {"crowd": whole_crowd, "gapped": gapped, "one": one_heavy_user}
+ON_REQUEST = {"tenfold": tenfold}
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = ArgumentParser(description=__doc__)
     parser.add_argument("--users", type=int, default=30_000)
-    parser.add_argument("--only", choices=PARTS)
-    arguments = parser.parse_args()
+    parser.add_argument("--only", choices=PARTS | ON_REQUEST, help="tenfold runs only if named")
+    parser.add_argument("--memory", default="4GB", help="the setting for tenfold")
+    options = parser.parse_args()
     warm_up()
-    for name in [arguments.only] if arguments.only else PARTS:
-        PARTS[name](arguments.users)
+    for name in [options.only] if options.only else PARTS:
+        (PARTS | ON_REQUEST)[name](options)

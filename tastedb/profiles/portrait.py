@@ -7,6 +7,7 @@ from decimal import Decimal
 from itertools import groupby, zip_longest
 from typing import TYPE_CHECKING
 
+from tastedb import settings
 from tastedb.profiles.features import FEATURES, MUSIC, TIME_SLOTS, WEEKDAYS
 from tastedb.quoting import literal
 from tastedb.records import Record, grouped, records
@@ -33,7 +34,9 @@ def describe(db: DuckDBPyConnection, user_id: str) -> Record:
         return {}
     by_listens = "ORDER BY listens DESC, value_id"
     monthly_sets = grouped(own("monthly_supports", f"AND is_representative {by_listens}"), "month")
+    [user] = own("users")
     model = profiles[0] | {
+        "timezone": user["timezone"] or settings.read(db)["timezone"],
         "supports": _by_feature(own("supports", by_listens), FEATURES),
         "frequent_sequences": _by_feature(
             own("frequent_sequences", "ORDER BY support DESC, len(value_ids) DESC, value_ids"),
@@ -46,7 +49,7 @@ def describe(db: DuckDBPyConnection, user_id: str) -> Record:
         ],
         "segments": records(db, "FROM main.segments ORDER BY segment"),
     }
-    return model | {"notes": list(_notes(model))}
+    return model | {"notes": list(_notes(model, has_own_zone=bool(user["timezone"])))}
 
 
 def _by_feature(rows: Iterable[Record], features: Sequence[str]) -> dict[str, list[Record]]:
@@ -54,7 +57,7 @@ def _by_feature(rows: Iterable[Record], features: Sequence[str]) -> dict[str, li
     return {feature: groups[feature] for feature in features}
 
 
-def _notes(model: Record) -> Iterator[str]:
+def _notes(model: Record, *, has_own_zone: bool) -> Iterator[str]:
     if model["segment"] is None:
         yield "A segment needs a crowd: load other people's listens to see who listens alike."
     if unknown := [f"{feature}s" for feature in MUSIC if not model["supports"][feature]]:
@@ -66,6 +69,11 @@ def _notes(model: Record) -> Iterator[str]:
         yield "These listens have no dates, which weekdays, time slots, sequences and months need."
     elif not model["supports"]["time_slot"]:
         yield "These listens have no time of day, which time slots and sequences need."
+    elif not has_own_zone and model["timezone"] == "UTC":
+        yield (
+            "Days and hours are in UTC, as this user's time zone is unknown. "
+            "`tastedb set timezone ZONE` or `tastedb load FILE --as users` gives one."
+        )
     for used in model["sequence_thresholds"]:
         if used["is_raised"]:
             yield (
@@ -89,7 +97,11 @@ def render(model: Record) -> Iterator[RenderableType]:
             _indicators(model),
         ),
         ("Representative sets", ("feature", "size", "share", "values"), _sets(model)),
-        ("When", ("weekday", "share", "", "time slot", "share", ""), _habits(model)),
+        (
+            f"When ({model['timezone']})",
+            ("weekday", "share", "", "time slot", "share", ""),
+            _habits(model),
+        ),
         ("Most frequent sequences", ("feature", "found", "days", "best"), _sequences(model)),
         (
             "Latest months (drift: listening that moved to other artists)",

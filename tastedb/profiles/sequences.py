@@ -45,11 +45,10 @@ def mine(job: Job) -> None:
     batch = BATCH[job.settings["sequence_mode"]]
     for first, last in job.query(BATCHES, [batch]).fetchall():
         _mine_batch(job, job.arrays(IN_ORDER, [first, last]))
-    raised = "SELECT DISTINCT user_key FROM tastedb_core.minsups WHERE is_raised"
-    if users := len(job.query(raised)):
+    if job.query("FROM tastedb_core.minsups WHERE is_raised LIMIT 1").fetchall():
         job.note(
-            f"{users:,} of the listeners just mined have too many gapped sequences, so only their "
-            "more frequent ones are kept. `sequence_thresholds` has the minsup used for each."
+            "Some listeners have too many gapped sequences, so only their more frequent ones are "
+            "kept. `sequence_thresholds` has the minsup used for each."
         )
 
 

@@ -51,20 +51,7 @@ def load(warehouse, folder, listens, zones=None):
     path = folder / f"listens-{len(list(folder.glob('*.csv')))}.csv"
     with path.open("w", newline="") as file:
         writer = csv.writer(file)
-        writer.writerow(
-            [
-                "user_id",
-                "time",
-                "song_id",
-                "song",
-                "artist_id",
-                "artist",
-                "album_id",
-                "album",
-                "genre",
-                "timezone",
-            ]
-        )
+        file.write("user_id,time,song_id,song,artist_id,artist,album_id,album,genre,timezone\r\n")
         for user, at, song, artist, album, genre in listens:
             stamp, zone = at and at.isoformat(), (zones or {}).get(user)
             stamp = f"{stamp}Z" if isinstance(at, datetime) else stamp

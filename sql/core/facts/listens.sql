@@ -42,3 +42,4 @@ SELECT
     ms_played
 FROM zoned
 LEFT JOIN offsets USING (zone, day)
+ORDER BY user_key, listened_at  -- which packs smaller, and makes one user quick to read

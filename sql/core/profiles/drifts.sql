@@ -5,13 +5,13 @@ WITH steps AS (
     SELECT user_key, feature, this.month, this.total, last.total AS last_total
     FROM tastedb_core.indicators AS this
     JOIN tastedb_core.indicators AS last USING (user_key, feature)
-    WHERE this.month = (last.month + INTERVAL 1 MONTH)::DATE
+    WHERE this.month = last_day(last.month) + 1
 ),
 heard_again AS (
     SELECT user_key, value_key, this.month, this.listens, last.listens AS last_listens
     FROM tastedb_core.value_counts AS this
     JOIN tastedb_core.value_counts AS last USING (user_key, value_key)
-    WHERE this.month = (last.month + INTERVAL 1 MONTH)::DATE
+    WHERE this.month = last_day(last.month) + 1
 )
 SELECT
     user_key,
