@@ -1,11 +1,13 @@
 -- One row per user and period, with a column per feature and indicator, such as song_entropy.
+-- Each side has its own user_id, so that a query for one user reads only their rows.
 -- per: user
 -- as: view
 WITH wide AS (
     PIVOT (
-        SELECT * FROM tastedb_core.indicators
-        JOIN tastedb_core.feature_values USING (feature)
-        WHERE value_key = top_key
+        SELECT user_id, month, indicators.feature, distinct_values, entropy, value, value_id
+        FROM tastedb_core.users
+        JOIN tastedb_core.indicators AS indicators USING (user_key)
+        JOIN tastedb_core.feature_values ON value_key = top_key
     )
     ON feature IN ('song', 'artist', 'album', 'genre', 'weekday', 'time_slot')
     USING
@@ -13,8 +15,8 @@ WITH wide AS (
         any_value(entropy) AS entropy,
         any_value(value) AS top,
         any_value(value_id) AS top_id
-    GROUP BY user_key, month
 )
-SELECT periods.*, wide.* EXCLUDE (user_key, month)
-FROM tastedb_core.periods AS periods
-LEFT JOIN wide ON wide.user_key = periods.user_key AND wide.month IS NOT DISTINCT FROM periods.month
+SELECT users.user_id, periods.*, wide.* EXCLUDE (user_id, month)
+FROM tastedb_core.users AS users
+JOIN tastedb_core.periods AS periods USING (user_key)
+LEFT JOIN wide ON wide.user_id = users.user_id AND wide.month IS NOT DISTINCT FROM periods.month

@@ -32,10 +32,13 @@ SELECT
     time_slot_drift,  -- The same for time slots.
     days  -- Local days with a listen.
 FROM tastedb_core.period_profiles AS profiles
-JOIN tastedb_core.users AS users USING (user_key)
 LEFT JOIN (
-    PIVOT (SELECT user_key, month, feature || '_drift' AS name, drift FROM tastedb_core.drifts)
+    PIVOT (
+        SELECT user_id, month, feature || '_drift' AS name, drift
+        FROM tastedb_core.drifts
+        JOIN tastedb_core.users USING (user_key)
+    )
     ON name IN (song_drift, artist_drift, album_drift, genre_drift, weekday_drift, time_slot_drift)
     USING any_value(drift)
-) AS drifts USING (user_key, month)
+) AS drifts USING (user_id, month)
 WHERE month IS NOT NULL

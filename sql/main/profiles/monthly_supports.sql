@@ -11,5 +11,4 @@ SELECT
     is_top,  -- Whether it is the feature's most listened value; the smaller id wins a tie.
     is_representative  -- Whether it lies past the knee. False for weekdays and time slots.
 FROM tastedb_core.period_supports AS supports
-JOIN tastedb_core.users AS users USING (user_key)
 WHERE month IS NOT NULL

@@ -27,6 +27,5 @@ SELECT
     first_day,  -- The first of those days.
     last_day  -- The last of those days.
 FROM tastedb_core.period_profiles AS profiles
-JOIN tastedb_core.users AS users USING (user_key)
 LEFT JOIN tastedb_core.user_segments AS segments USING (user_key)
 WHERE month IS NULL
