@@ -27,7 +27,7 @@ def space_of(job: Job, matrix: sparse.csr_array) -> tables.Space:
     columns = tables.columns_by_id(job)
     columns = columns[fans[columns] >= job.settings["min_fans"]]
     options = {key: job.settings[key] for key in ("dimensions", "normalize", "seed")}
-    kept, points = embed(matrix[:, columns], spread=job.map, **options)
+    kept, points = embed(matrix[:, columns], **options)
     return tables.Space(columns[kept], points)
 
 

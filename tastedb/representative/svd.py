@@ -1,36 +1,28 @@
 """Item embeddings: the rows of V·Σ in a truncated SVD of the binary user-item matrix.
 
-Everything is worked out on the Gram matrix of the shorter side. A small one is decomposed whole.
-A large one is never formed, only multiplied by a block of vectors, again and again.
+The singular vectors of the shorter side are the eigenvectors of its Gram matrix. LAPACK decomposes
+a small one whole, and ARPACK a large one, which is never formed.
 """
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import linalg, sparse
 from scipy.sparse.csgraph import connected_components
+from scipy.sparse.linalg import LinearOperator, eigsh
 
-from tastedb.representative.arrays import Doubles, Floats, Spread
+from tastedb.representative.arrays import Doubles, Floats, Ints
 
 DENSE_SIDE = 1000
-SPARE_VECTORS = 16
-PANEL = 36
-BAND = 4096
 NOISE = 1e-8
 
 
 def embed(
-    matrix: sparse.csr_array, dimensions: int, normalize: bool, seed: int, spread: Spread
+    matrix: sparse.csr_array, dimensions: int, normalize: bool, seed: int
 ) -> tuple[NDArray[np.intp], Floats]:
     """The columns of `matrix` that have an embedding, and those embeddings."""
     if not matrix.nnz:
         return np.empty(0, np.intp), np.empty((0, 0), np.float32)
-    has_fewer_users = matrix.shape[0] < matrix.shape[1]
-    tall = matrix.T.tocsr() if has_fewer_users else matrix
-    is_small = tall.shape[1] <= max(DENSE_SIDE, 2 * dimensions)
-    vectors = _dense(tall, dimensions) if is_small else _iterated(tall, dimensions, seed, spread)
-    if has_fewer_users:
-        vectors = tall @ (vectors / np.linalg.norm(vectors, axis=0))
-
+    vectors = _item_vectors(matrix, dimensions, seed)
     lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
     kept = np.flatnonzero(lengths >= NOISE * lengths.max())
     # A vector's sign is arbitrary, so its largest entry is made positive.
@@ -42,72 +34,41 @@ def embed(
     return kept, np.ascontiguousarray(vectors, np.float32)
 
 
-def _leading(gram: Doubles, most: int, noise: float) -> tuple[Doubles, Doubles]:
-    """Square roots of the eigenvalues above the noise, largest first, and their eigenvectors."""
-    values, vectors = linalg.eigh(gram, driver="evd")
-    count = min(most, np.count_nonzero(values > noise * values[-1]))
-    return np.sqrt(values[::-1][:count]), vectors[:, ::-1][:, :count]
+def _item_vectors(matrix: sparse.csr_array, dimensions: int, seed: int) -> Floats:
+    """Each is a sum over the item's fans, so items with the same fans get the very same one."""
+    has_fewer_users = matrix.shape[0] < matrix.shape[1]
+    tall = matrix.T if has_fewer_users else matrix
+    is_small = tall.shape[1] <= max(DENSE_SIDE, 2 * dimensions)
+    basis = _dense(tall, dimensions) if is_small else _iterated(tall, dimensions, seed)
+    vectors = tall @ basis
+    singular = np.sqrt(np.einsum("ij,ij->j", vectors, vectors, dtype=np.float64))
+    # Directions past the matrix's rank hold only rounding errors.
+    is_real = singular > np.finfo(vectors.dtype).eps ** 0.6 * singular[0]
+    if has_fewer_users:
+        return vectors[:, is_real]
+    return (tall.T @ vectors)[:, is_real] / singular[is_real].astype(vectors.dtype)
 
 
-def _dense(tall: sparse.csr_array, dimensions: int) -> Doubles:
+def _dense(tall: sparse.sparray, dimensions: int) -> Doubles:
     exact = tall.astype(np.float64)
-    singular, vectors = _leading((exact.T @ exact).toarray(), dimensions, noise=1e-12)
-    return vectors * singular
+    return linalg.eigh((exact.T @ exact).toarray(), driver="evd")[1][:, ::-1][:, :dimensions]
 
 
-def _iterated(tall: sparse.csr_array, dimensions: int, seed: int, spread: Spread) -> Floats:
-    """Subspace iteration, with the Chebyshev recurrence to damp the unwanted directions."""
-    side, width = tall.shape[1], dimensions + SPARE_VECTORS
-
-    def gram_times(block: Floats) -> Floats:
-        product = np.empty_like(block)
-
-        def panel(start: int, stop: int) -> None:
-            product[:, start:stop] = tall.T @ (tall @ block[:, start:stop])
-
-        spread(panel, block.shape[1], PANEL)
-        return product
-
-    def inner(left: Floats, right: Floats) -> Doubles:
-        def band(start: int, stop: int) -> Doubles:
-            rows = left[start:stop].astype(np.float64)
-            return rows.T @ (rows if right is left else right[start:stop].astype(np.float64))
-
-        return np.sum(spread(band, side, BAND), axis=0)
-
-    def times(block: Floats, small: Doubles) -> Floats:
-        factor = small.astype(np.float32)
-        product = np.empty((side, small.shape[1]), np.float32)
-        spread(lambda a, b: np.matmul(block[a:b], factor, out=product[a:b]), side, BAND)
-        return product
-
-    basis = np.random.default_rng(seed).random((side, width), np.float32) - np.float32(0.5)
-    image, previous = gram_times(basis), None
-    # A small matrix is iterated until it has all but converged, a large one four times.
-    for turn in range(int(np.clip(5_000_000 // tall.nnz, 4, 19))):
-        if turn:
-            centre = np.float32(linalg.eigvalsh(inner(basis, image))[0] / 2)
-            image -= centre * basis
-            if previous is not None:
-                image -= centre * centre / 4 * previous
-        lengths, rotation = _leading(inner(image, image), width, noise=1e-13)
-        previous = times(basis, rotation / lengths) if turn else None
-        basis = times(image, rotation / lengths)
-        image = gram_times(basis)
-
-    singular, rotation = _leading(inner(basis, image), width, noise=1e-6)
-    whitener = rotation / singular
-    singular, rotation = _leading(whitener.T @ inner(image, image) @ whitener, dimensions, 1e-6)
-    vectors = times(image, whitener @ rotation)
+def _iterated(tall: sparse.sparray, dimensions: int, seed: int) -> Floats:
+    """As `svds`, less its dense QR and SVD of the result, which would double the time."""
+    side, wide = tall.shape[1], tall.T
+    gram = LinearOperator((side, side), lambda vector: wide @ (tall @ vector), dtype=np.float32)
+    values, basis = eigsh(gram, dimensions, tol=1e-5, rng=np.random.default_rng(seed))
+    basis = basis.take(np.argsort(-values), axis=1)
 
     # Islands of the crowd that own no singular vector should be zero, but only ever get near it.
-    island = _islands(tall)
-    owned = np.bincount(island, np.einsum("ij,ij,j->i", vectors, vectors, singular**-2))
-    vectors[owned[island] < 0.01] = 0
-    return vectors
+    island = _islands(tall.tocsr())
+    owned = np.bincount(island, np.einsum("ij,ij->i", basis, basis))
+    basis[owned[island] < 0.01] = 0
+    return basis
 
 
-def _islands(tall: sparse.csr_array) -> NDArray[np.int32]:
+def _islands(tall: sparse.csr_array) -> Ints:
     """For each column, a label that it shares with those that a chain of rows links it to."""
     side, nodes = tall.shape[1], sum(tall.shape)
     starts = np.pad(tall.indptr, (side, 0))

@@ -9,7 +9,7 @@ from tastedb.representative import neighbors, svd
 
 
 def embedded(matrix, dimensions, normalize=False):
-    return svd.embed(sparse.csr_array(matrix, dtype=np.float32), dimensions, normalize, 0, serially)
+    return svd.embed(sparse.csr_array(matrix, dtype=np.float32), dimensions, normalize, 0)
 
 
 def assert_is_truncated_svd(matrix, dimensions, tolerance):
@@ -39,7 +39,7 @@ def blocks(random, users, items, count):
 
 
 @pytest.mark.parametrize("is_transposed", [False, True])
-@pytest.mark.parametrize("shape", ["plain", "rank 3", "rank 1", "islands"])
+@pytest.mark.parametrize("shape", ["plain", "rank 3", "rank 1", "islands", "equal islands"])
 def test_iteration_matches_a_full_svd(monkeypatch, shape, is_transposed):
     monkeypatch.setattr(svd, "DENSE_SIDE", 0)
     plain = blocks(np.random.default_rng(0), 200, 120, 6)
@@ -49,6 +49,7 @@ def test_iteration_matches_a_full_svd(monkeypatch, shape, is_transposed):
         "rank 1": np.ones((90, 70)),
         # The pairs are too weak for a dimension; the two larger islands have one each.
         "islands": linalg.block_diag(plain, *[np.ones((12, 14))] * 2, *[np.ones((2, 2))] * 9),
+        "equal islands": linalg.block_diag(*[np.ones((5, 4))] * 8, *[np.ones((3, 2))] * 20),
     }[shape]
     assert_is_truncated_svd(matrix.T if is_transposed else matrix, 8, 1e-4)
 
