@@ -47,6 +47,7 @@ SAVED = {
     "trailing separators": CLEAN.replace("\n", ",\n"),
     "trailing separators below the header": CLEAN.replace("\n", ",\n").replace(",\n", "\n", 1),
     "two files joined": CLEAN.replace("bo,311", "user,artist\nbo,311"),
+    "two files with a bom joined": CLEAN.replace("bo,311", '\ufeff"user","artist"\nbo,311'),
 }
 
 
@@ -129,9 +130,9 @@ def test_an_encoding_that_first_shows_late_has_to_be_stated(read_all, write):
             "line 4: expected 2 columns and found 3",
         ),
         ("user,artist,song\nann,One,Two\nann,On", "line 3: expected 3 columns and found 2"),
-        ("Name,Artist,Time\nOne,Radio,215\n", "'Time' holds lengths, not moments.*--map time="),
+        ("Name,Artist,Time\nOne,Radio,215\n", "'Time' holds lengths or years.*--map time="),
         ("user,artist,Artist Name\na,1,One\n", "both 'artist' and 'Artist Name'.*--map artist="),
-        ("ann,Radio\nbo,Stereo\n", "2 columns and no known header.*--map"),
+        ("ann,Radio\nbo,Stereo\n", "no known header, and rows of width 2.*--map"),
         ("user,colour\nann,red\n", "the columns are 'user', 'colour'.*--map"),
         ("x" * 2 * limits.LINE_BYTES, "line 1 is longer than the limit of 1 MiB"),
         ("user,artist\na,b\nc," + "x" * 2 * limits.LINE_BYTES + "\n", "line 3: .* limit of 1 MiB"),
@@ -157,6 +158,8 @@ def test_an_unusual_header_is_told_by_its_values_or_by_the_user(read_all, write)
     timed = write("wer,was,wann\nann,Radio,2021-03-04 10:00\n")
     assert read_all(timed, map=BY_POSITION | {"time": "3"}).of("artist") == ["Radio"]
     assert read_all(timed, map={"artist": "WAS"}).of("artist") == ["Radio"]
+    with pytest.raises(TasteError, match="line 2 could be a header or data"):
+        read_all(write("ann,Radio\nuser,Artist\nbo,Stereo\n"), map=BY_POSITION)
     doubtful = write("user,who\nann,Radio\n")
     with pytest.raises(TasteError, match="line 1 could be a header or data; say --header"):
         read_all(doubtful, map=BY_POSITION)

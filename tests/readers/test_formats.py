@@ -230,7 +230,9 @@ def test_rockbox_keeps_its_own_clock_and_marks_skips(read_all, write):
     assert result.of("artist is_skipped") == [("Radio", False), ("#1 Band", True)]
     assert result.of("song") == ["One", '"Two"']
     assert result.of("time") == ["2021-03-04 09:00:00"] * 2
-    assert read_all(write("#AUDIOSCROBBLER/1.1\n#TZ/UNKNOWN\n")).of("song") == []
+    opening = "#AUDIOSCROBBLER/1.1\n#TZ/UNKNOWN\n#CLIENT/Player\n"
+    assert read_all(write(opening)).of("song") == []
+    assert read_all(write(f"{opening}{ROCKBOX}\t\n" * 2)).of("song") == ["One", "One"]
 
 
 @pytest.mark.parametrize(
@@ -260,3 +262,17 @@ def test_every_format_is_documented():
     page = (Path(__file__).parents[2] / "docs" / "formats.md").read_text("utf-8")
     formats = Path(layouts.__file__).with_name("formats").glob("*.sql")
     assert [path.stem for path in formats if f"`{path.stem}`" not in page] == []
+
+
+def test_no_address_or_device_reaches_the_warehouse(warehouse, write):
+    private = {"ip_addr": "192.0.2.1", "platform": "Phone 192.0.2.1", "username": "a@192.0.2.1"}
+    talk = {"master_metadata_track_name": None, "episode_name": "Talk"}
+    write([SPOTIFY | private, SPOTIFY | private | talk], "history.json")
+    write({"email": "a@192.0.2.1", "creditCard": "192.0.2.1"}, "Userdata.json")
+    folder = write(APPLE + "Radio,192.0.2.1,Advert,,,,PLAY_START,\n").parent
+    assert warehouse.load(folder).counts == (3, 1, 0, 2)
+    with warehouse.store.read() as db:
+        tables = db.sql("SELECT schema_name, table_name FROM duckdb_tables()").fetchall()
+        stored = str([db.table(f"{schema}.{name}").fetchall() for schema, name in tables])
+    assert "Radio" in stored
+    assert "192.0.2.1" not in stored

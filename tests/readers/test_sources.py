@@ -81,6 +81,13 @@ def test_json_keys_may_be_late_nested_or_odd(read_all, write):
     assert result.of("album genre")[-1] == ("Late", "x")
 
 
+def test_json_artists_are_not_lost_in_a_track_or_to_a_change_of_shape(read_all, write):
+    track = {"name": "One", "artists": [{"name": "Radio"}], "album": {"name": "First"}}
+    assert read_all(write([{"track": track}])).of("artist album") == [("Radio", "First")]
+    with pytest.raises(TasteError, match="could be the artist"):
+        read_all(write([{"artist": "Radio"}, {"artist": {"name": "Stereo"}}]))
+
+
 def test_a_lone_record_with_a_list_is_not_a_wrapper(read_all, write):
     record = {"user": "ann", "song": "One", "artists": [{"name": "A"}, {"name": "B"}]}
     assert read_all(write(record)).of("user_id artist song") == [("ann", "A", "One")]
@@ -174,6 +181,7 @@ def test_an_exports_other_files_are_listed_and_passed_over(read_all, write, tmp_
     others = {
         "Marquee.json": json.dumps([{"artistName": "Advert", "segment": "Light listeners"}]),
         "Userdata.json": json.dumps({"username": "ann", "ann@example.com": True}),
+        "Purchases.csv": "Account,Product Name\nann@example.com,Family plan\n",
         "Empty.json": "[]",
         "StreamingHistory1.json": "",
         "Letter.odt": zipped({"content.xml": "<text/>"}),

@@ -109,6 +109,10 @@ def test_a_time_is_never_guessed(times, stamps, message):
         times(*stamps)
 
 
+def test_an_inferred_date_order_is_reported(read_all, write):
+    assert "read as dmy" in read_all(write("artist,time\nA,21/03/25 10:00\n")).notes
+
+
 def test_missing_times_are_null(times):
     assert times("", " ", "NaT", "n/a", "NULL", "0000-00-00 00:00:00") == [None] * 6
 

@@ -114,9 +114,14 @@ class Document(Table):
             self.recover()
             raise
         shapes.sort(key=lambda shape: (-len(shape), str(shape)))
-        paths = dict.fromkeys(path[1:] for shape in shapes for path in _paths(shape) if path)
-        parents = {path.rpartition(".")[0] for path in paths}
-        self.names = [path for path in paths if path not in parents]
+        paths = [(path[1:], inner) for shape in shapes for path, inner in _paths(shape) if path]
+        parents = {path.rpartition(".")[0] for path, _ in paths}
+        # A key can hold an object in one record, and a plain value or null in another.
+        self.names = list(
+            dict.fromkeys(
+                path for path, inner in paths if path not in parents or inner == "VARCHAR"
+            )
+        )
         self.parents = {path.replace(".0", "") for path in parents}
         self.check_width(len(self.names))
         if not self.names:
@@ -129,8 +134,8 @@ class Document(Table):
         return name in self.parents or super().has(name)
 
 
-def _paths(shape: object, path: str = "") -> Iterator[str]:
-    yield path
+def _paths(shape: object, path: str = "") -> Iterator[tuple[str, object]]:
+    yield path, shape
     if isinstance(shape, dict | list):
         for key, inner in shape.items() if isinstance(shape, dict) else enumerate(shape):
             # A dot inside a key is not a step of the path.

@@ -71,12 +71,11 @@ class Grid(Table):
         self.relation = self.relation or self.rewritten()
         cells = [f"c{position}" for position in range(self.width)]
         is_data = f"CASE WHEN c0 > '!' THEN true ELSE trim(concat({', '.join(cells)})) <> '' END"
-        if self.header:  # files joined end to end repeat it
-            differs = (
-                f"coalesce({cell}, '') <> {literal(name)}"
-                for cell, name in zip(cells, self.header.cells, strict=True)
-            )
-            is_data += f" AND ({' OR '.join(differs)})" * (self.width > 1)
+        if self.header and self.width > 1:  # files joined end to end repeat it, with any BOM
+            first, *rest = zip(cells, map(literal, self.header.cells), strict=True)
+            differs = [f"coalesce({cell}, '') <> {name}" for cell, name in rest]
+            differs.append(f"trim(coalesce(c0, ''), '\ufeff\"') <> {first[1]}")
+            is_data += f" AND ({' OR '.join(differs)})"
         return f"{super().scan(columns)} WHERE {is_data}"
 
     def read_csv(self, path: Path, separator: str = ",", quote: str = '"') -> str:
@@ -98,7 +97,7 @@ class Grid(Table):
     def _regular(self, rows: Iterable[Row]) -> Iterator[list[str]]:
         for line, cells in rows:
             if len(cells) != self.width:
-                if _COMMENT.match(cells[0]) and len(cells) == 1:
+                if _is_comment(cells):
                     continue
                 is_short = len(cells) < self.width - self.optional
                 if is_short or "".join(cells[self.width :]).strip():
@@ -113,13 +112,16 @@ class Grid(Table):
             return None
         score, likeliest = likeliest_header(sample, options)
         first = _first_full(sample, self.width)
+        by_position = bool(options.map) and all(map(str.isdecimal, options.map.values()))
         if score > 1:
+            if by_position and not options.header and first.line < likeliest.line:
+                raise self._doubt(likeliest)
             return likeliest
         # One known word is weak evidence: there are songs called "Time".
         is_named = score == 1 and likeliest.line <= first.line and not _has_gap(likeliest, sample)
         if options.header:
             return likeliest if is_named else first
-        if not options.map or not all(column.isdecimal() for column in options.map.values()):
+        if not by_position:
             return likeliest if is_named else None
         # Columns given by position, under no usual header: the values have to tell.
         below = [row.cells for row in sample if row.line > first.line]
@@ -135,12 +137,13 @@ class Grid(Table):
         if any(signs) or (is_named and self.width == 1):
             return first
         if signs or is_named:
-            raise UnrecognisedError(
-                self.source,
-                f"line {first.line} could be a header or data; say --header or --no-header",
-            )
+            raise self._doubt(first)
         self.notes.append(f"Line {first.line} was read as data; --header makes it a header.")
         return None
+
+    def _doubt(self, row: Row) -> UnrecognisedError:
+        reason = f"line {row.line} could be a header or data; say --header or --no-header"
+        return UnrecognisedError(self.source, reason)
 
 
 def likeliest_header(sample: list[Row], options: Options) -> tuple[int, Row]:
@@ -155,8 +158,8 @@ def likeliest_header(sample: list[Row], options: Options) -> tuple[int, Row]:
 
 
 def usual_width(sample: list[Row]) -> int:
-    widths = Counter(len(row.cells) for row in sample)
-    return max(widths, key=lambda width: (widths[width], width))
+    widths = Counter(len(row.cells) for row in sample if not _is_comment(row.cells))
+    return max(widths, key=lambda width: (widths[width], width), default=1)
 
 
 def _first_full(sample: list[Row], width: int) -> Row:
@@ -169,6 +172,10 @@ def _has_gap(header: Row, sample: list[Row]) -> bool:
     """Whether a column with values, other than an index in the first, would have no name."""
     columns = zip(*(row.cells[1:] for row in sample if row.line >= header.line), strict=False)
     return any(not name.strip() and any(values) for name, *values in columns)
+
+
+def _is_comment(cells: list[str]) -> bool:
+    return len(cells) == 1 and bool(_COMMENT.match(cells[0]))
 
 
 def _is_value(cell: str) -> bool:

@@ -19,9 +19,14 @@ _ENDED = f"({_PLAY}?end|ended){_WHEN}{_UNIT}"
 # Patterns for plain headers, the surest first. Two columns under one pattern are ambiguous.
 _USUAL = {
     "user_id": ("userid", f"{_USER}id|uid", f"{_USER}(name)?"),
-    "artist": ("artist(name)?", "artists(name)?|artistnames", "performer|band(name)?|singer"),
+    "artist": (
+        "artist(name)?",
+        "artists(name)?|artistnames",
+        f"{_SONG}artists?(name)?",
+        "performer|band(name)?|singer",
+    ),
     "artist_id": ("artistid|artid",),
-    "album": ("album(name|title)?", "release(name|title)?"),
+    "album": ("album(name|title)?", "release(name|title)?", f"{_SONG}album(name|title)?"),
     "album_id": ("albumid", "releaseid"),
     "album_artist": ("albumartists?(name)?",),
     "song": (f"{_SONG}(name|title)", _SONG),
@@ -122,10 +127,9 @@ def kind(table: Table, found: dict[str, str], options: Options) -> Kind:
             table.source, "a record holds a list of items", f" in {finest!r}; give each its own"
         )
     is_timed = "time" in found and not re.search(_LIKED, plain(found["time"]))
-    is_music = any(field.startswith(("song", "album", "artist")) for field in found)
     if options.kind:
         return options.kind
-    if is_music and (is_timed or "ms_played" in found):
+    if is_music(found) and (is_timed or "ms_played" in found):
         return "listens"
     if options.user or found.keys() & {"user_id", "time"}:
         return "likes"
@@ -156,9 +160,13 @@ def query(table: Table, found: dict[str, str]) -> str:
     return table.scan(columns)
 
 
-def may_be_length(found: dict[str, str]) -> bool:
-    """Players call a track's length "Time", and Deezer a time played "Listening Time"."""
-    return bool(re.fullmatch(f"{_PLAY}?time(ms|s)?", plain(found.get("time", ""))))
+def is_music(fields: Iterable[str]) -> bool:
+    return any(field.startswith(("song", "album", "artist")) for field in fields)
+
+
+def has_vague_time(found: dict[str, str]) -> bool:
+    """Players call a track's length "Time", and the year of its release "Date"."""
+    return bool(re.fullmatch(f"{_PLAY}?time(ms|s)?|date", plain(found.get("time", ""))))
 
 
 def finest_level(fields: Container[str]) -> str | None:
@@ -175,5 +183,5 @@ def _named(table: Table, column: str) -> str:
 
 def _listed(table: Table) -> str:
     if not table.has_header:
-        return f"{len(table.names)} columns and no known header"
+        return f"no known header, and rows of width {len(table.names)}"
     return "the columns are " + ", ".join(repr(name[:40]) for name in table.names[:20])

@@ -159,15 +159,16 @@ class _Reader:
         mapping = headers.mapping(table, self.options)
         kind = headers.kind(table, mapping, self.options)
         is_history = kind == "listens" and mapping.keys() >= {"artist", "song", "time"}
-        if self.has_export and not (is_history or "user_id" in mapping):
-            # Exports also list playlists, searches and adverts' audiences, which are not likes.
+        is_crowd = "user_id" in mapping and (kind == "users" or headers.is_music(mapping))
+        if self.has_export and not (is_history or is_crowd):
+            # Exports also list playlists, searches and purchases, which are not likes.
             raise UnrecognisedError(
                 table.source, "it is not one of the export's lists of plays or likes"
             )
         select = partial(headers.query, table, mapping)
         zone = "UTC" if re.search("(?i)utc|gmt", mapping.get("time", "")) else ""
-        may_be_length = "time" not in self.options.map and headers.may_be_length(mapping)
-        yield from self._batch(table, select, "table", kind, mapping, zone, may_be_length)
+        doubts_time = "time" not in self.options.map and headers.has_vague_time(mapping)
+        yield from self._batch(table, select, "table", kind, mapping, zone, doubts_time)
 
     def _batch(
         self,
@@ -177,21 +178,23 @@ class _Reader:
         kind: Kind,
         mapping: Mapping[str, str],
         documented_zone: str,
-        may_be_length: bool = False,
+        doubts_time: bool = False,
     ) -> Iterator[Batch]:
         zone = documented_zone or self.options.timezone or "UTC"
         with explained(table.source):
             conversion = self._convert(table, select, zone)
-        if may_be_length and conversion.has_only_small_times():
+        if doubts_time and conversion.has_only_small_times():
             raise UnrecognisedError(
                 table.source,
-                f"the column {mapping['time']!r} holds lengths, not moments; name another "
+                f"the column {mapping['time']!r} holds lengths or years, not times; name another "
                 "with --map time=COLUMN, or none with --map time=",
             )
         notes = list(table.notes)
         if conversion.lacks_zone:
             why = ", as the source says" if documented_zone else "; --timezone changes that"
             notes.append(f"Times without a zone were read as {zone}{why}.")
+        if conversion.date_order != self.options.date_order:
+            notes.append(f"Dates were read as {conversion.date_order}; --date-order changes that.")
         columns = tuple(self.db.table("read_batch").columns)
         self.has_answer = True
         yield Batch(table.source, format, kind, "read_batch", columns, mapping, tuple(notes))
