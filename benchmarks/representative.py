@@ -11,6 +11,7 @@ import sys
 import venv
 from pathlib import Path
 
+import faiss
 import numpy as np
 import pyarrow.parquet as pq
 from scipy import sparse
@@ -77,7 +78,21 @@ def install_sklearn_extra(folder: Path) -> None:
     subprocess.run([folder / "bin/python", "-m", "pip", "install", "-q", *packages], check=True)
 
 
-def peers(users: int, sample: Path) -> dict[str, float]:
+def faiss_seconds(points: np.ndarray) -> float:
+    """An inverted file, probed just widely enough to find 95% of the neighbours."""
+    index, queries = (
+        faiss.index_factory(128, f"IVF{len(points) // 192},Flat"),
+        points[:: len(points) // 1000],
+    )
+    index.cp.niter = 5
+    building = seconds(lambda: (index.train(points[::4].copy()), index.add(points)))
+    truth = faiss.knn(queries, points, 151)[1]
+    while (index.search(queries, 151)[1][:, :, None] == truth[:, None]).sum() < 0.95 * truth.size:
+        index.nprobe += 1 + index.nprobe // 4
+    return building + seconds(lambda: index.search(queries, 151)) * len(points) / len(queries)
+
+
+def peers(users: int, sample: Path) -> tuple[dict[str, float], float]:
     matrix, factors = matrix_of(files(users)[0]), []
     svd = seconds(lambda: factors.extend(randomized_svd(matrix, 128, n_iter=5, random_state=0)))
     points = np.ascontiguousarray(normalize(factors[2].T * factors[1]))
@@ -88,7 +103,7 @@ def peers(users: int, sample: Path) -> dict[str, float]:
         "embeddings": svd,
         "neighbors": brute * len(points) / len(queries),
         "kmedoids": loop_seconds(sys.executable, "kmedoids", sample),
-    }
+    }, faiss_seconds(points)
 
 
 def compare(users: int, other_python: Path) -> None:
@@ -100,7 +115,7 @@ def compare(users: int, other_python: Path) -> None:
             "SELECT items, recall FROM neighbor_searches"
         ).fetchall()
         show = command(path, "show", 1)
-        theirs = peers(users, sample := path.with_name("sample.npz"))
+        theirs, inverted_file = peers(users, sample := path.with_name("sample.npz"))
         extra = loop_seconds(other_python, "scikit-learn-extra", sample)
 
     print(f"\nRepresentative fingerprints of {users:,} users; {items:,} items are embedded")
@@ -108,6 +123,7 @@ def compare(users: int, other_python: Path) -> None:
     names = "scikit-learn's randomized SVD", "its brute force", "a FasterPAM loop"
     for (step, peer), name in zip(theirs.items(), names, strict=True):
         report(f"  step {step}; {name}", f"{steps[step]:.1f} s; {peer:.1f} s")
+    report("  step neighbors; faiss", f"{steps['neighbors']:.1f} s; {inverted_file:.1f} s")
     ratio = sum(theirs.values()) / cost.seconds
     report("the whole refresh against those three", f"{ratio:.1f}x", "at least 3x", ratio >= 3)
     ratio = extra / steps["kmedoids"]

@@ -54,6 +54,7 @@ STEPS = [
         writes=(picks("kmedoids"),),
         settings=("kmedoids_engine",),
         per="scope",
+        maps_users=True,
     ),
     PythonStep(
         name="random_picks",
@@ -61,6 +62,7 @@ STEPS = [
         reads=(*SPACE, "kmedoids_picks"),
         writes=(picks("random"), picks("random_best_k")),
         per="scope",
+        maps_users=True,
     ),
     PythonStep(
         name="coverage",
@@ -68,6 +70,7 @@ STEPS = [
         reads=(*SPACE, "kmedoids_picks"),
         writes=(picks("coverage"),),
         per="scope",
+        maps_users=True,
     ),
     PythonStep(
         name="unique_picks",

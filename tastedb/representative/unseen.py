@@ -12,14 +12,19 @@ from tastedb.representative.neighbors import nearest
 from tastedb.representative.scoring import score
 from tastedb.representative.tastes import Tastes
 
+MOST_USERS = 100_000
+
 
 @single_threaded_blas
 def score_unseen_users(job: Job) -> None:
-    """Holds out the fifth of the users with the lowest seeds."""
+    """Holds out the fifth with the lowest seeds, of a sample if the crowd is large."""
     if not job.query("FROM tastedb_core.neighbor_searches").fetchone():
         return  # representative fingerprints were not asked for in this scope
     matrix, users = tables.matrix(job), tables.users(job)
-    unseen, seen = map(np.sort, np.split(users["seed"].argsort(), [len(users["seed"]) // 5]))
+    sample = users["seed"].argsort()[:MOST_USERS]
+    unseen, seen = map(np.sort, np.split(sample, [len(sample) // 5]))
+    if len(sample) < len(users["seed"]):
+        job.write("unseen_samples", {"sampled_users": [len(sample)]})
     space = space_of(job, matrix[seen])
     found = nearest(space.points, job.settings["neighbors"], job.settings["seed"], job.map)
     tastes = Tastes.of(matrix[unseen], users["seed"][unseen], space.columns, found.lists)

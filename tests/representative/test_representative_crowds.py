@@ -53,6 +53,14 @@ def test_the_papers_literal_settings_and_a_scope_on_request(warehouse):
     assert dict(rows(warehouse, squares)) == pytest.approx(fans, rel=1e-4)
 
 
+def test_unseen_users_of_a_large_crowd_come_from_a_sample(warehouse, monkeypatch):
+    monkeypatch.setattr("tastedb.representative.unseen.MOST_USERS", 20)
+    warehouse.load(likes_table({f"u{user}": "abc" for user in range(50)}))
+    warehouse.refresh(only=["representative", "studies"])
+    found = rows(warehouse, "SELECT DISTINCT users, sampled_users FROM representative_unseen")
+    assert found == [(4, 20)]
+
+
 def test_hetrec(warehouse, shared):
     warehouse.load(shared / "hetrec2011-lastfm-2k" / "user_artists.dat")
     warehouse.refresh(only="representative")

@@ -8,7 +8,9 @@ SELECT
     avg(k) AS mean_k,  -- Mean number of items in a fingerprint.
     avg(item_accuracy) AS mean_item_accuracy,  -- Mean share of the predicted items that are held.
     avg(genre_accuracy) AS mean_genre_accuracy,  -- Mean overlap of predicted and held genres.
-    avg(recall) AS mean_recall  -- Mean share of the user's other items that are predicted.
+    avg(recall) AS mean_recall,  -- Mean share of the user's other items that are predicted.
+    sampled_users  -- Size of the sample that was split, in a large crowd; null if everyone was.
 FROM tastedb_core.unseen_scores
+LEFT JOIN tastedb_core.unseen_samples USING (scope)
 WHERE recall IS NOT NULL
-GROUP BY scope, method
+GROUP BY scope, method, sampled_users
