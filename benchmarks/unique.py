@@ -41,7 +41,8 @@ def algorithm_1(items: list[int], fans: dict[int, set[int]]) -> list[int]:
 
 def seconds_on_sets(likes: Path, users: int) -> float:
     """From a sample, and without the time that building the sets takes."""
-    table = duckdb.read_parquet(str(likes))
+    db = duckdb.connect().execute("SET enable_progress_bar = false")
+    table = db.read_parquet(str(likes))
     fans = {item: set(who) for item, who in table.aggregate("#2, list(#1)", "#2").fetchall()}
     sample = random.Random(0).sample(range(1, users + 1), min(SAMPLE, users))
     liked = table.filter(f"user_id IN {sample}").aggregate("list(#2)", "user_id").fetchall()
