@@ -33,12 +33,21 @@ def check_key(
 
 def digests_of(db: DuckDBPyConnection, table: str, where: str = "true") -> dict[str, str]:
     """For each scope with rows, or else for the whole table, a digest that ignores row order."""
-    columns = db.sql(f"FROM {table}").columns
-    scope = "scope" if "scope" in columns else f"'{WHOLE}'"
-    values = ", ".join(identifier(column) for column in columns if column != "scope") or "0"
+    relation = db.sql(f"FROM {table}")
+    columns = dict(zip(relation.columns, map(str, relation.types), strict=True))
+    scope = "scope" if columns.pop("scope", None) else f"'{WHOLE}'"
+    values = ", ".join(_hashable(identifier(name), kind) for name, kind in columns.items()) or "0"
     return dict(
         db.sql(
             f"SELECT {scope}::VARCHAR, count(*) || ':' || sum(hash(hash({values})))"
             f" FROM {table} WHERE {where} GROUP BY 1"
         ).fetchall()
     )
+
+
+def _hashable(column: str, sql_type: str) -> str:
+    """DuckDB's own hash of text misses changes that are confined to every eighth byte."""
+    if "VARCHAR" not in sql_type:
+        return column
+    text = f"{column}::VARCHAR"
+    return f"if(strlen({text}) < 16, hash({text}), hash(md5_number({text})))"

@@ -32,7 +32,7 @@ class Job:
     settings: dict[str, Any]
     """Only those that the step declares."""
     memo: dict[Hashable, Any] = field(default_factory=dict)
-    progress: Callable[[float], None] = lambda done: None  # noqa: E731
+    progress: Callable[[float], None] = lambda done: None
     cluster: Cluster | None = None
     """Where `map` runs, if not on this machine."""
     notes: list[str] = field(default_factory=list)

@@ -41,7 +41,7 @@ class Refreshed:
 class Refresh:
     only: Sequence[str] = ()
     scopes: Sequence[str] = ()
-    progress: Progress = lambda label, done: None  # noqa: E731
+    progress: Progress = lambda label, done: None
     run_step: RunStep = Runner.run
     steps: Graph | None = None
 

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pytest
 
 import tastedb
+from tastedb.pipeline.checks import digests_of
 from tastedb.pipeline.graph import Graph, graph
 from tastedb.pipeline.model_file import read_model
 from tastedb.pipeline.refresh import Refresh
@@ -150,3 +151,14 @@ def test_progress_is_drawn_on_a_terminal(loaded):
     os.close(screen), os.close(terminal)
     assert child.returncode == 0
     assert "━".encode() in drawn
+
+
+def test_digests_tell_apart_names_that_duckdb_hashes_alike():
+    db = duckdb.connect()
+    db.execute("""
+        CREATE TABLE names AS
+        SELECT 'Artist ' || chr(a::INT) || ' Volume' || chr(b::INT) AS name, name AS scope
+        FROM range(65, 123) AS first(a), range(65, 123) AS second(b)
+    """)
+    digests = digests_of(db, "names")
+    assert len(set(digests.values())) == len(digests) == 58 * 58
