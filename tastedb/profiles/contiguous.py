@@ -13,6 +13,7 @@ from numba import njit
 from tastedb.profiles.days import (
     NONE,
     Days,
+    Int,
     Ints,
     Offsets,
     Patterns,
@@ -66,9 +67,9 @@ def _automaton(values: Ints, day_starts: Offsets) -> Automaton:
     length, end, link = filled(most_states, 0), filled(most_states, 0), filled(most_states, NONE)
     reached = filled(len(values), 0)
     edges = _no_edges(len(values) + len(day_starts), most_states)
-    root, states = np.int64(0), np.int64(1)  # a literal would compile the helpers once more
+    root, states = np.int64(0), np.int64(1)
     for day in range(len(day_starts) - 1):
-        last = root
+        last: Int = root
         for place in range(day_starts[day] - day_starts[0], day_starts[day + 1] - day_starts[0]):
             value = values[place]
             state, slot = last, _slot(edges, last, value)
@@ -139,7 +140,7 @@ def _no_edges(symbols: int, states: int) -> Edges:
 
 
 @njit(cache=True, nogil=True)
-def _slot(edges: Edges, state: int, value: int) -> int:
+def _slot(edges: Edges, state: Int, value: int) -> int:
     """Where this edge is, or else the free slot where it belongs."""
     mask = len(edges.source) - 1
     slot = ((state * 0x2545F4914F6CDD1D + value * 0x5851F42D4C957F2D) >> 32) & mask
@@ -151,13 +152,13 @@ def _slot(edges: Edges, state: int, value: int) -> int:
 
 
 @njit(cache=True, nogil=True)
-def _add(edges: Edges, slot: int, state: int, value: int, target: int) -> None:
+def _add(edges: Edges, slot: int, state: Int, value: int, target: Int) -> None:
     edges.source[slot], edges.value[slot], edges.target[slot] = state, value, target
     edges.sibling[slot], edges.first[state] = edges.first[state], slot
 
 
 @njit(cache=True, nogil=True)
-def _copy_edges(edges: Edges, state: int, copy: int) -> None:
+def _copy_edges(edges: Edges, state: Int, copy: Int) -> None:
     slot = edges.first[state]
     while slot != NONE:
         value = edges.value[slot]

@@ -6,6 +6,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+Int = int | np.int64  # np.int64(x) keeps numba from compiling a helper for one more type
 Ints = NDArray[np.int32]
 Offsets = NDArray[np.int64]
 NONE = -1
@@ -44,7 +45,7 @@ def no_patterns() -> list[int]:
 
 
 @njit(cache=True, nogil=True)
-def keep(found: list[int], user: int, support: int, pattern: Ints) -> None:
+def keep(found: list[int], user: int, support: Int, pattern: Ints) -> None:
     found[0] += 1
     found.append(user)
     found.append(support)

@@ -179,7 +179,7 @@ def _tally_what_follows(search: Search, length: int, support: int) -> tuple[int,
 
 
 @njit(cache=True, nogil=True)
-def _fills_gap(search: Search, length: int, support: int, whole_day: bool) -> tuple[bool, int]:
+def _fills_gap(search: Search, length: int, support: int, whole_day: np.bool_) -> tuple[bool, int]:
     """Whether, on every day of the pattern, one code fits before the same one of its values.
 
     A gap is widest when what precedes it is matched early and the rest late: as late as the day

@@ -3,6 +3,7 @@
 import numpy as np
 
 from tastedb.pipeline.job import Job
+from tastedb.profiles.days import Ints
 from tastedb.profiles.features import FEATURES
 from tastedb.profiles.kmeans import Floats, nearest, settle
 
@@ -73,7 +74,7 @@ def _fits(points: Floats, rng: np.random.Generator) -> list[Floats]:
     return fits
 
 
-def _write_segments(job: Job, user_keys: Floats, entropies: Floats, labels: Floats) -> None:
+def _write_segments(job: Job, user_keys: Ints, entropies: Floats, labels: Ints) -> None:
     _, firsts, cluster, sizes = np.unique(labels, True, True, True)
     by_size = np.lexsort((firsts, -sizes))
     job.write("user_segments", {"user_key": user_keys, "segment": np.argsort(by_size)[cluster] + 1})

@@ -1,5 +1,6 @@
 """Mines each user's days for closed frequent sequences, a batch of users at a time."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -61,7 +62,8 @@ def _mine_batch(job: Job, listens: dict[str, NDArray[Any]]) -> None:
     day_starts = np.append(day_starts, len(is_new_user))
     user_keys = listens["user_key"][is_new_user]
 
-    minsup, kernel = job.settings["minsup"], mine_contiguous
+    minsup = job.settings["minsup"]
+    kernel: Callable[..., Patterns] = mine_contiguous
     if job.settings["sequence_mode"] == "gapped":
         kernel = partial(mine_gapped, budget=BUDGET, budget_per_listen=BUDGET_PER_LISTEN)
     chunk = 1 + len(user_keys) // (8 * job.threads)
