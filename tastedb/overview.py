@@ -44,7 +44,9 @@ SELECT
 FROM tastedb_core.identifiability
 GROUP BY scope
 """
-NOTES = "SELECT DISTINCT scope, note FROM tastedb_core.ledger_builds WHERE note NOT NULL ORDER BY ALL"
+NOTES = (
+    "SELECT DISTINCT scope, note FROM tastedb_core.ledger_builds WHERE note NOT NULL ORDER BY ALL"
+)
 
 
 def status(db: DuckDBPyConnection) -> Record:

@@ -95,7 +95,9 @@ class Cluster:
         return [unpack(result) for result in self.run_all(parcels)]
 
     def _folder(self) -> AbstractContextManager[Path]:
-        return fresh_folder(self.scratch, f"tastedb-{digest(socket.gethostname(), self.warehouse)}-")
+        return fresh_folder(
+            self.scratch, f"tastedb-{digest(socket.gethostname(), self.warehouse)}-"
+        )
 
 
 def _map(packed: Path, spans: list[range]) -> list[Any]:

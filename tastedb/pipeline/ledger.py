@@ -79,7 +79,9 @@ class Ledger:
         """The parts to bring up to date. A scope that was once asked for is kept up to date."""
         if step.per != "scope":
             return [WHOLE]
-        wanted = asked or self._built_scopes(step.family).union(DEFAULT_SCOPES.get(step.family, SCOPES))
+        wanted = asked or self._built_scopes(step.family).union(
+            DEFAULT_SCOPES.get(step.family, SCOPES)
+        )
         return [scope for scope in self.scopes if scope in wanted]
 
     def recipe(self, step: Step) -> str:

@@ -10,6 +10,8 @@ import pyarrow as pa
 from tastedb.collections import Collections, Numbers
 
 USERS_PER_TASK = 256
+MOST_USERS_PER_TASK = 2048
+"""Keeps the trails of one task within 32-bit offsets, however many users share a rarest item."""
 
 
 class Trails(NamedTuple):
@@ -43,6 +45,7 @@ class Search(NamedTuple):
         rarest = self.held.user_items[self.held.user_starts[users]]
         groups = np.flatnonzero(np.diff(rarest, prepend=-1))
         cuts = groups[np.unique(groups // USERS_PER_TASK, return_index=True)[1]]
+        cuts = np.union1d(cuts, np.arange(0, len(users), MOST_USERS_PER_TASK))
         return partial(self.run, users, values, np.append(cuts, len(users))), len(cuts)
 
     def run(self, users: Numbers, values: Any, cuts: Any, first: int, stop: int) -> pa.Array:

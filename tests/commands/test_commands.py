@@ -102,5 +102,7 @@ def test_the_demo_fills_the_tables_and_their_keys_hold(warehouse, run):
     with warehouse.store.read() as db:
         for model in graph().public_models:
             if key := ", ".join(f'"{column}"' for column in model.writes[0].key):
-                repeated = f"SELECT {key} FROM {model.name} GROUP BY ALL HAVING count(*) > 1 LIMIT 1"
+                repeated = (
+                    f"SELECT {key} FROM {model.name} GROUP BY ALL HAVING count(*) > 1 LIMIT 1"
+                )
                 assert not db.sql(repeated).fetchall(), model.name

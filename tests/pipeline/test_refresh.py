@@ -72,7 +72,9 @@ def test_freshness_follows_families_and_scopes(loaded):
     loaded.load(SONGS)
     assert behind(loaded) == ["facts", "profiles", "representative", "unique"]
     loaded.refresh("unique", "liked_songs")
-    assert loaded.query("SELECT DISTINCT scope FROM identifiability").fetchall() == [("liked_songs",)]
+    assert loaded.query("SELECT DISTINCT scope FROM identifiability").fetchall() == [
+        ("liked_songs",)
+    ]
     assert behind(loaded) == ["profiles", "representative", "unique"]
     loaded.refresh()
     loaded.set("threads", 1)
@@ -101,7 +103,9 @@ def test_a_changed_model_is_rebuilt_with_those_below_it(loaded, refresh_with):
     changed = refresh_with(core_tally="SELECT 'many' AS total", main_tally=view)
     assert built(changed) == {("tally", "")}
     assert loaded.query("FROM main.tally").fetchall() == [("many",)]
-    comments = "SELECT comment FROM duckdb_columns() WHERE table_name = 'tally' AND comment NOT NULL"
+    comments = (
+        "SELECT comment FROM duckdb_columns() WHERE table_name = 'tally' AND comment NOT NULL"
+    )
     assert loaded.query(comments).fetchall() == [("It's the sum.",)]
     refresh_with()
     assert "tally" not in loaded.tables()
@@ -110,7 +114,7 @@ def test_a_changed_model_is_rebuilt_with_those_below_it(loaded, refresh_with):
 @pytest.mark.parametrize("rows", ["(1), (1)", "(1), (NULL)"])
 def test_a_broken_key_fails_the_refresh_and_changes_nothing(loaded, refresh_with, rows):
     before = loaded.path.read_bytes()
-    with pytest.raises(tastedb.TasteError, match="tastedb_core.broken must have one row per id"):
+    with pytest.raises(tastedb.TasteError, match=r"tastedb_core\.broken must have one row per id"):
         refresh_with(core_broken=f"-- key: id\nSELECT id FROM (VALUES {rows}) AS t (id)")
     assert loaded.path.read_bytes() == before
 
@@ -118,7 +122,7 @@ def test_a_broken_key_fails_the_refresh_and_changes_nothing(loaded, refresh_with
 def test_a_new_view_does_not_replace_a_users_own(loaded, refresh_with):
     with duckdb.connect(loaded.path) as client:
         client.execute("CREATE VIEW Tally AS SELECT 'mine'")
-    with pytest.raises(tastedb.TasteError, match="needs the name main.tally"):
+    with pytest.raises(tastedb.TasteError, match=r"needs the name main\.tally"):
         refresh_with(main_tally="SELECT 1")
 
 

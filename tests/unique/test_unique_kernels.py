@@ -7,7 +7,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from unique_oracle import Oracle
 
-from tastedb.collections import from_pairs
+from tastedb.collections import Collections, _transpose, from_pairs
 from tastedb.unique import containment, greedy, minimum, random_order
 from tastedb.unique.trails import room_for
 
@@ -53,9 +53,13 @@ def random_sets(seed, users, items, density):
 @st.composite
 def crowds(draw):
     seed, users = draw(st.integers(0, 2**16)), draw(st.sampled_from([1, 2, 5, 20, 64, 65, 140]))
-    sets = random_sets(seed, users, draw(st.integers(1, 11)), draw(st.sampled_from([0.2, 0.5, 0.7])))
+    sets = random_sets(
+        seed, users, draw(st.integers(1, 11)), draw(st.sampled_from([0.2, 0.5, 0.7]))
+    )
     twins = draw(st.lists(st.sampled_from(sets), max_size=3))
-    subsets = [set(sorted(items)[::2]) for items in draw(st.lists(st.sampled_from(sets), max_size=3))]
+    subsets = [
+        set(sorted(items)[::2]) for items in draw(st.lists(st.sampled_from(sets), max_size=3))
+    ]
     return sets + twins + subsets
 
 
@@ -91,7 +95,9 @@ def test_every_random_order_is_as_likely():
 def check_minima(searches):
     """Starting from whole collections, so that the search has to do all the shrinking."""
     oracle = searches.oracle
-    sizes = {user: len(oracle.liked[user]) for user, trail, _ in searches.greedy() if len(trail) > 1}
+    sizes = {
+        user: len(oracle.liked[user]) for user, trail, _ in searches.greedy() if len(trail) > 1
+    }
     for user, trail, is_proven in searches.minimum(sizes):
         assert is_proven
         assert (len(trail) or sizes[user]) == oracle.minimum_size(user)
@@ -133,3 +139,30 @@ def test_crowds_of_any_sets(sets, bitmap_bytes, data):
     starts = np.cumsum([0, *map(len, asked)])
     found = containment.crowds_of(searches.index, starts, np.concatenate(asked).astype(np.int32))
     assert found.tolist() == [searches.oracle.crowd(items) for items in asked]
+
+
+def test_offsets_past_two_to_the_31_give_the_same_results(tmp_path):
+    def far(values):
+        """`values`, after 2^31 numbers that take no room on disk."""
+        file = tmp_path / str(len(list(tmp_path.iterdir())))
+        moved = np.asarray(np.memmap(file, np.int32, "w+", shape=2**31 + len(values)))
+        moved[2**31 :] = values
+        return moved
+
+    def everything(searches):
+        found = searches.greedy()
+        sizes = {user: len(trail) for user, trail, _ in found if len(trail) > 2}
+        assert sizes
+        return found, list(searches.minimum(sizes)), list(searches.random(list(sizes), list(sizes)))
+
+    searches = Searches(random_sets(1, 200, 30, 0.4), bitmap_bytes=64)
+    near, expected = searches.held, everything(searches)
+    searches.held = held = Collections(
+        near.user_starts + 2**31,
+        far(near.user_items),
+        near.item_starts + 2**31,
+        far(near.item_users * 0),
+    )
+    _transpose(held.user_starts, held.user_items, held.item_starts.copy(), held.item_users)
+    searches.index = containment.index_of(held, 64)
+    assert everything(searches) == expected
