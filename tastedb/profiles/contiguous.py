@@ -148,7 +148,7 @@ def _slot(edges: Edges, state: Int, value: int) -> int:
         edges.source[slot] != state or edges.value[slot] != value
     ):
         slot = (slot + 1) & mask
-    return slot
+    return int(slot)
 
 
 @njit(cache=True, nogil=True)

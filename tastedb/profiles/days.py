@@ -48,7 +48,7 @@ def no_patterns() -> list[int]:
 def keep(found: list[int], user: int, support: Int, pattern: Ints) -> None:
     found[0] += 1
     found.append(user)
-    found.append(support)
+    found.append(int(support))
     found.append(len(pattern))
     for value in pattern:
         found.append(value)
