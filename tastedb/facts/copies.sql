@@ -16,7 +16,7 @@ numbered AS (
     UNION ALL
     SELECT *, row_number() OVER (
         PARTITION BY file_id, user_key, item_key, started_at
-        ORDER BY ms_played DESC, fullness DESC, is_private DESC, is_skipped, id_orders
+        ORDER BY ms_played DESC, fullness DESC, is_private DESC, is_skipped, tie_breaker
     )
     FROM suspects
     WHERE NOT has_time_of_day
@@ -25,5 +25,5 @@ SELECT user_key, play_id
 FROM numbered
 QUALIFY row_number() OVER (
     PARTITION BY user_key, item_key, started_at, nth, if(has_time_of_day, format, NULL)
-    ORDER BY ms_played DESC, fullness DESC, is_private DESC, is_skipped, id_orders, format
+    ORDER BY ms_played DESC, fullness DESC, is_private DESC, is_skipped, tie_breaker, format
 ) > 1

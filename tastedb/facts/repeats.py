@@ -1,14 +1,13 @@
 """Finds the stored plays that are another record of the same play."""
 
-from pathlib import Path
-
 from duckdb import DuckDBPyConnection
 
+from tastedb.facts.script import FACTS, scalar
 from tastedb.pipeline.job import Job
 
 
 def repeated_plays(job: Job) -> None:
-    find_repeats(job.db, job.narrowed(_query("stored_plays")))
+    find_repeats(job.db, job.narrowed(FACTS.text("stored_plays")))
     job.insert("repeated_plays", "FROM repeats")
 
 
@@ -19,7 +18,7 @@ def find_repeats(db: DuckDBPyConnection, plays: str) -> int:
     """
 
     def create(table: str, name: str) -> int:
-        return db.execute(f"CREATE OR REPLACE TEMP TABLE {table} AS {_query(name)}").fetchall()[0][0]
+        return int(scalar(db, f"CREATE OR REPLACE TEMP TABLE {table} AS {FACTS.text(name)}"))
 
     db.execute(f"CREATE OR REPLACE TEMP VIEW stored_plays AS {plays}")
     copies = create("repeats", "copies")
@@ -29,7 +28,7 @@ def find_repeats(db: DuckDBPyConnection, plays: str) -> int:
     from tastedb.facts.matching import outdone
 
     candidates = create("candidates", "candidates")
-    pairs = db.execute(_query("pairs")).fetchnumpy()
+    pairs = db.execute(FACTS.text("pairs")).fetchnumpy()
     [places] = outdone(candidates, *pairs.values()).nonzero()
     db.register("outdone", {"place": places})
     db.execute(
@@ -38,7 +37,3 @@ def find_repeats(db: DuckDBPyConnection, plays: str) -> int:
     )
     db.unregister("outdone")
     return copies + len(places)
-
-
-def _query(name: str) -> str:
-    return Path(__file__).with_name(f"{name}.sql").read_text(encoding="utf-8")

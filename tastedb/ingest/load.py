@@ -16,7 +16,8 @@ from tastedb.ingest.names import fold
 from tastedb.ingest.readers.batch import Options, PassedOver
 from tastedb.ingest.receipt import Receipt
 from tastedb.ingest.removal import scrub
-from tastedb.ingest.script import define, insert, run
+from tastedb.facts.script import define
+from tastedb.ingest.script import insert, run
 from tastedb.ingest.sources import digest_of, name_of
 from tastedb.ingest.staging import Staging
 from tastedb.quoting import literal

@@ -3,7 +3,8 @@
 from duckdb import DuckDBPyConnection
 
 from tastedb.ingest.readers.batch import Batch
-from tastedb.ingest.script import insert, run, scalar
+from tastedb.facts.script import scalar
+from tastedb.ingest.script import insert, run
 
 DEFAULT_USER = "me"
 USER = ("user_id", "timezone")

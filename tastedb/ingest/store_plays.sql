@@ -38,7 +38,7 @@ FROM subjects WHERE mention_key IN (SELECT mention_key FROM near);
 
 -- Which record of a play is kept does not change how many are.
 CREATE TEMP VIEW near_plays AS
-SELECT near.*, item_key, format, 0 AS fullness, 0 AS id_orders
+SELECT near.*, item_key, format, 0 AS fullness, 0 AS tie_breaker
 FROM near
 JOIN played_subjects USING (mention_key)
 JOIN tastedb_raw.files USING (file_id);

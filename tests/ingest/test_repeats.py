@@ -66,7 +66,7 @@ def kept():
                 play_id, play.user AS user_key, play.song AS item_key, play.file AS file_id,
                 play.format, TIMESTAMP '2020-01-01' + to_seconds(play.second::INT) AS started_at,
                 play.is_timed AS has_time_of_day, play.ms AS ms_played, play.fullness,
-                false AS is_private, false AS is_skipped, 0 AS id_orders
+                false AS is_private, false AS is_skipped, 0 AS tie_breaker
             FROM (SELECT unnest($1) AS play, generate_subscripts($1, 1) - 1 AS play_id)
             """,
             [[play._asdict() | {"format": play.format} for play in plays]],

@@ -1,6 +1,13 @@
 -- One row per artist name that exactly one id bears: the name without an id joins that artist.
+-- Where everything has an id and there is no alias, nothing asks for these.
 SELECT 'name:' || artist_folded AS name_id, min(artist_id) AS own_id
 FROM tastedb_raw.mentions
-WHERE artist_id IS NOT NULL AND artist_folded IS NOT NULL
+WHERE artist_id IS NOT NULL AND artist_folded IS NOT NULL AND (
+    EXISTS (FROM tastedb_raw.aliases) OR EXISTS (
+        FROM tastedb_raw.mentions
+        WHERE artist_id IS NULL AND artist IS NOT NULL OR album_artist IS NOT NULL
+            OR album_id IS NULL AND album IS NOT NULL OR song_id IS NULL AND song IS NOT NULL
+    )
+)
 GROUP BY artist_folded
 HAVING min(artist_id) = max(artist_id)

@@ -1,21 +1,34 @@
 -- The items that exclusions name, by id or by any of their spellings.
-WITH matched AS (
-    SELECT mention_key, named.level, named.item_id, artist_folded
-    FROM tastedb_core.named_items AS named
-    JOIN tastedb_raw.exclusions AS exclusions
-        ON exclusions.level = named.level AND exclusions.item_id = named.item_id
-    UNION ALL
-    SELECT mention_key, named.level, named.item_id, artist_folded
-    FROM tastedb_core.named_items AS named
-    JOIN tastedb_raw.exclusions AS exclusions
-        ON exclusions.level = named.level AND exclusions.item_id = 'name:' || named.folded
+WITH spelled AS NOT MATERIALIZED (
+    SELECT mention_key, 'artist' AS level, 'artist' AS role, artist_folded AS folded FROM tastedb_raw.mentions
+    UNION ALL SELECT mention_key, 'artist', 'album_artist', album_artist_folded FROM tastedb_raw.mentions
+    UNION ALL SELECT mention_key, 'album', 'album', album_folded FROM tastedb_raw.mentions
+    UNION ALL SELECT mention_key, 'song', 'song', song_folded FROM tastedb_raw.mentions
+    UNION ALL SELECT mention_key, 'item', 'item', item_folded FROM tastedb_raw.mentions
+    UNION ALL SELECT mention_key, 'genre', 'genre', genre_folded FROM tastedb_raw.mentions
 ),
-narrowed AS (
-    SELECT level, item_id FROM matched WHERE artist_folded IS NULL
+sought AS (
+    SELECT level, item_id FROM tastedb_raw.exclusions
+    UNION SELECT 'artist', 'name:' || artist_folded FROM tastedb_raw.exclusions
+),
+spelled_so AS MATERIALIZED (
+    SELECT mention_key, role, sought.*
+    FROM spelled
+    JOIN sought ON sought.level = spelled.level AND sought.item_id = 'name:' || folded
+),
+found AS MATERIALIZED (
+    SELECT level, item_id, item_key FROM tastedb_core.item_keys SEMI JOIN sought USING (level, item_id)
     UNION
-    SELECT level, matched.item_id
-    FROM tastedb_core.credits AS credits
-    JOIN matched USING (mention_key)
-    WHERE artist_folded IN (credits.folded, credits.stem)
+    SELECT level, item_id, item_key FROM tastedb_core.claims JOIN spelled_so USING (mention_key, role)
+),
+mentioned AS MATERIALIZED (
+    FROM found JOIN tastedb_core.claims USING (item_key)
 )
-SELECT item_key FROM tastedb_core.item_keys SEMI JOIN narrowed USING (level, item_id)
+SELECT item_key FROM found JOIN tastedb_raw.exclusions USING (level, item_id) WHERE artist_folded IS NULL
+UNION
+SELECT title.item_key
+FROM mentioned AS title
+JOIN tastedb_raw.exclusions USING (level, item_id)
+JOIN mentioned AS credit
+    ON credit.mention_key = title.mention_key
+    AND credit.level = 'artist' AND credit.item_id = 'name:' || artist_folded

@@ -1,0 +1,71 @@
+-- Brings `items` up to date. Writing text is slow, so only the rows that change are written.
+-- An item without a genre of its own shows the commonest on its songs, else its artist's.
+CREATE TEMP TABLE wanted AS
+WITH linked AS (
+    SELECT
+        item.item_key,
+        item.spelling,
+        item.artist_key,
+        artist.spelling AS artist_spelling,
+        coalesce(item.own_genre_key, item.usual_genre_key, artist.own_genre_key) AS genre_key
+    FROM tastedb_core.item_details AS item
+    LEFT JOIN tastedb_core.item_details AS artist ON artist.item_key = item.artist_key
+)
+SELECT
+    linked.item_key,
+    linked.artist_key,
+    genre_key,
+    hash(linked.spelling, hash(artist_spelling, hash(genre_key, genre.spelling)), getvariable('code'))
+        AS digest
+FROM linked
+LEFT JOIN tastedb_core.item_details AS genre ON genre.item_key = genre_key;
+
+CREATE TEMP TABLE orders AS
+SELECT item_key, row_number() OVER (ORDER BY item_id, level)::INTEGER AS id_order
+FROM tastedb_core.item_keys;
+
+DELETE FROM tastedb_core.items
+WHERE item_key IN (SELECT item_key FROM tastedb_core.items ANTI JOIN wanted USING (item_key, digest));
+
+UPDATE tastedb_core.items SET id_order = orders.id_order
+FROM orders
+WHERE orders.item_key = items.item_key AND orders.id_order <> items.id_order;
+
+CREATE TEMP TABLE missing AS FROM wanted ANTI JOIN tastedb_core.items USING (item_key);
+
+CREATE TEMP TABLE owners AS
+SELECT artist_key AS item_key FROM missing UNION SELECT genre_key FROM missing;
+
+CREATE TEMP TABLE names AS
+SELECT item_key, CASE spelling
+    WHEN hash(song) THEN song WHEN hash(artist) THEN artist WHEN hash(album) THEN album
+    WHEN hash(item) THEN item WHEN hash(genre) THEN genre ELSE album_artist
+END AS name
+FROM tastedb_core.item_details
+JOIN tastedb_raw.mentions ON mention_key = named_by
+WHERE item_key IN (SELECT item_key FROM missing UNION ALL FROM owners);
+
+INSERT INTO tastedb_core.items
+WITH owner_names AS (FROM names SEMI JOIN owners USING (item_key))
+SELECT
+    missing.item_key,
+    level,
+    item_id,
+    coalesce(own.name, item_id),
+    if(level = 'artist', own.name, artist.name),
+    genre.name,
+    genre_key,
+    id_order,
+    digest
+FROM tastedb_core.item_keys
+JOIN missing USING (item_key)
+JOIN orders USING (item_key)
+LEFT JOIN names AS own USING (item_key)
+LEFT JOIN owner_names AS artist ON artist.item_key = artist_key
+LEFT JOIN owner_names AS genre ON genre.item_key = genre_key;
+
+DROP TABLE wanted;
+DROP TABLE orders;
+DROP TABLE missing;
+DROP TABLE owners;
+DROP TABLE names;
