@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -51,16 +51,20 @@ def load(
     warehouse: Warehouse, paths: tuple[str, ...], pairs: tuple[str, ...], yes: bool, **options: Any
 ) -> None:
     """Add likes, listens, items or users from files, archives or folders."""
+    with progress_bar() as progress:
+        progress("loading", 0)
+        receipt = warehouse.load(*paths, map=parse_map(pairs), **options)
+    say(*_account(receipt, options["dry_run"]))
+
+
+def parse_map(pairs: Iterable[str]) -> dict[str, str]:
     mapping = {}
     for pair in pairs:
         field, equals, column = pair.partition("=")
         if not equals or field in mapping:
             raise UsageError(f"--map takes FIELD=COLUMN, once for each field, not {pair!r}.")
         mapping[field] = column
-    with progress_bar() as progress:
-        progress("loading", 0)
-        receipt = warehouse.load(*paths, map=mapping, **options)
-    say(*_account(receipt, options["dry_run"]))
+    return mapping
 
 
 def _account(receipt: Receipt, dry_run: bool) -> Iterator[str]:

@@ -26,13 +26,16 @@ SELECT
     mention_key,
     identities.level,
     COLUMNS('_spelling$|_merged$'),
-    mention_key IN (SELECT mention_key FROM tastedb_raw.descriptions) AS is_described,
+    mention_key IN (
+        SELECT mention_key FROM tastedb_raw.descriptions
+        WHERE mention_key BETWEEN getvariable('first_key') AND getvariable('last_key')
+    ) AS is_described,
     title.item_key AS title_key,
     album.item_key AS album_key,
     artist.item_key AS artist_key,
     album_artist.item_key AS album_artist_key,
     genre.item_key AS genre_key,
-    (hash(album_id, artist_id, genre_id) >> 33)::INTEGER AS tie_breaker
+    (hash(md5_number(concat(album_id, '|', artist_id, '|', genre_id))) >> 33)::INTEGER AS tie_breaker
 FROM identities
 LEFT JOIN (FROM keys WHERE level IN ('song', 'item')) AS title
     ON title.item_id = title_id AND (title.level = 'song') = (identities.level = 'song')

@@ -1,22 +1,18 @@
 -- The plays that repeat a longer one with the same format, user, song and start.
 -- Plays without a time of day are distinct within a file: the nth of a song on a date repeats
 -- only the nth in another file.
-WITH crowded AS (
-    SELECT hash(user_key, item_key, started_at) AS slot
-    FROM stored_plays
-    QUALIFY slot = lag(slot) OVER (ORDER BY slot)
-),
-suspects AS NOT MATERIALIZED (
+WITH suspects AS NOT MATERIALIZED (
     SELECT *
-    FROM stored_plays
-    SEMI JOIN crowded ON slot = hash(user_key, item_key, started_at)
+    FROM (FROM stored_plays SEMI JOIN crowded ON slot = hash(user_key, started_at))
+    JOIN formats USING (file_id)
+    JOIN meanings USING (mention_key)
 ),
 numbered AS (
     SELECT *, 0 AS nth FROM suspects WHERE has_time_of_day
     UNION ALL
     SELECT *, row_number() OVER (
         PARTITION BY file_id, user_key, item_key, started_at
-        ORDER BY ms_played DESC, fullness DESC, is_private DESC, is_skipped, tie_breaker
+        ORDER BY ms_played DESC, details DESC, is_private DESC, is_skipped, tie_breaker
     )
     FROM suspects
     WHERE NOT has_time_of_day
@@ -25,5 +21,5 @@ SELECT user_key, play_id
 FROM numbered
 QUALIFY row_number() OVER (
     PARTITION BY user_key, item_key, started_at, nth, if(has_time_of_day, format, NULL)
-    ORDER BY ms_played DESC, fullness DESC, is_private DESC, is_skipped, tie_breaker, format
+    ORDER BY ms_played DESC, details DESC, is_private DESC, is_skipped, tie_breaker, format
 ) > 1

@@ -1,8 +1,8 @@
--- Finds the ids of all that the mentions after `last_mention_key` name.
+-- Finds the ids of all that the mentions from `first_key` to `last_key` name.
 CREATE OR REPLACE TEMP VIEW pending AS
 SELECT *, coalesce(artist_id, 'name:' || artist) AS credit, 'name:' || album_artist AS album_credit
 FROM tastedb_raw.mentions
-WHERE mention_key > getvariable('last_mention_key');
+WHERE mention_key BETWEEN getvariable('first_key') AND getvariable('last_key');
 
 -- Each way of crediting an artist, with the artist's id after aliases. `stem` stands for the artist
 -- in the ids of songs and albums. Folded text has no capitals, so the forms with AS and ID can be
@@ -14,6 +14,9 @@ WITH spelled AS (
         SELECT credit, if(artist_id IS NULL, 'name:' || artist_folded, NULL) AS name_id FROM pending
         UNION ALL
         SELECT album_credit, 'name:' || album_artist_folded FROM pending
+        UNION ALL
+        SELECT credit, if(starts_with(credit, 'name:'), 'name:' || artist_folded, NULL)
+        FROM tastedb_core.namesakes
     )
     WHERE credit IS NOT NULL
     GROUP BY credit
@@ -43,7 +46,9 @@ LEFT JOIN borne USING (id);
 CREATE OR REPLACE TEMP MACRO id_of_title(stem, folded) AS
     concat('name:', replace(stem, '|', '｜') || '|') || folded;
 
-CREATE OR REPLACE TEMP MACRO spelling_of(name) AS CASE WHEN name IS NOT NULL THEN hash(name) END;
+-- DuckDB's own hash of text collides for names that differ only in every eighth byte.
+CREATE OR REPLACE TEMP MACRO spelling_of(name) AS
+    CASE WHEN name IS NOT NULL THEN hash(md5_number(name)) END;
 
 CREATE TEMP TABLE identities AS
 WITH bearers AS (

@@ -37,12 +37,12 @@ CREATE TEMP TABLE owners AS
 SELECT artist_key AS item_key FROM missing UNION SELECT genre_key FROM missing;
 
 CREATE TEMP TABLE names AS
-SELECT item_key, CASE spelling
-    WHEN hash(song) THEN song WHEN hash(artist) THEN artist WHEN hash(album) THEN album
-    WHEN hash(item) THEN item WHEN hash(genre) THEN genre ELSE album_artist
+SELECT item_key, CASE named_by % 8
+    WHEN 0 THEN artist WHEN 1 THEN album WHEN 2 THEN song WHEN 3 THEN item WHEN 4 THEN genre
+    WHEN 5 THEN album_artist
 END AS name
-FROM tastedb_core.item_details
-JOIN tastedb_raw.mentions ON mention_key = named_by
+FROM tastedb_raw.mentions
+JOIN tastedb_core.item_details ON mention_key = (named_by // 8)::INTEGER
 WHERE item_key IN (SELECT item_key FROM missing UNION ALL FROM owners);
 
 INSERT INTO tastedb_core.items

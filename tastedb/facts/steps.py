@@ -40,7 +40,7 @@ STEPS = [
         writes=(
             Table("item_keys", "item_key INTEGER, level VARCHAR, item_id VARCHAR", keeps_rows=True),
             Table("claims", CLAIMS, keeps_rows=True),
-            Table("claims_basis", "last_mention_key INTEGER, digest VARCHAR", keeps_rows=True),
+            Table("claims_basis", "last_mention_key INTEGER, digest HUGEINT", keeps_rows=True),
         ),
     ),
     PythonStep(

@@ -1,11 +1,7 @@
 -- Decides what each spelled user and piece of music stands for, or why its rows are set aside.
 CREATE TEMP TABLE clean_users AS
 WITH named AS (
-    SELECT
-        spelled_users.* REPLACE (
-            trimmed(coalesce(given_user, user_id)) AS user_id, trimmed(timezone) AS timezone
-        ),
-        kind
+    SELECT spelled_users.* REPLACE (coalesce(trimmed(given_user), user_id) AS user_id), kind
     FROM spelled_users
     JOIN staged_files USING (file_id)
 )
@@ -21,13 +17,12 @@ LEFT JOIN tastedb_raw.forgotten ON user_hash = sha256(getvariable('salt') || use
 CREATE TEMP MACRO is_placeholder(artist) AS
     coalesce(lower(artist) IN ('unknown artist', '[unknown]', '<unknown>', '<untagged>'), false);
 
-CREATE TEMP TABLE clean_music AS
+CREATE TEMP VIEW described_music AS
 WITH known AS (
     SELECT
-        trimmed_music.* REPLACE (
+        spelled_music.* REPLACE (
             if(is_placeholder(artist) AND artist_id IS NULL, NULL, artist) AS artist,
-            if(is_placeholder(album_artist) OR coalesce(album, album_id) IS NULL, NULL, album_artist)
-                AS album_artist,
+            if(is_placeholder(album_artist), NULL, album_artist) AS album_artist,
             if(lower(album) IN ('unknown album', '[unknown album]', '[unknown]', '<unknown>', '<untagged>'), NULL, album)
                 AS album,
             if(lower(genre) IN ('unknown', 'unknown genre', '[unknown]', '<unknown>', '(no genres listed)'), NULL, genre)
@@ -35,7 +30,7 @@ WITH known AS (
         ),
         is_placeholder(artist) AS had_placeholder,
         staged_files.* EXCLUDE (file_id)
-    FROM trimmed_music
+    FROM spelled_music
     JOIN staged_files USING (file_id)
 ),
 -- What is played is a song, whatever its column is called.
@@ -45,27 +40,31 @@ placed AS (
         if(kind = 'listens', coalesce(song, item), song) AS song,
         if(kind = 'listens', NULL, item_id) AS item_id,
         if(kind = 'listens', NULL, item) AS item,
-        if(lower(album_artist) = lower(artist), NULL, album_artist) AS album_artist
+        if(lower(album_artist) = lower(artist) OR coalesce(album, album_id) IS NULL, NULL, album_artist)
+            AS album_artist
     )
     FROM known
-),
-levelled AS (
-    SELECT *, CASE
-        WHEN coalesce(song_id, song) IS NOT NULL THEN 'song'
-        WHEN coalesce(item_id, item) IS NOT NULL THEN 'item'
-        WHEN coalesce(album_id, album) IS NOT NULL THEN 'album'
-        WHEN coalesce(artist_id, artist) IS NOT NULL THEN 'artist'
-    END AS level
-    FROM placed
 )
+SELECT *, CASE
+    WHEN song_id IS NOT NULL OR song IS NOT NULL THEN 'song'
+    WHEN item_id IS NOT NULL OR item IS NOT NULL THEN 'item'
+    WHEN album_id IS NOT NULL OR album IS NOT NULL THEN 'album'
+    WHEN artist_id IS NOT NULL OR artist IS NOT NULL THEN 'artist'
+END AS level
+FROM placed;
+
+CREATE TEMP TABLE clean_music AS
 SELECT
-    levelled.* EXCLUDE (source, format, rows_read, has_artists, has_songs, given_user, set_aside),
-    coalesce(of_artist.folding, lower(artist)) AS artist_folded,
-    coalesce(of_album.folding, lower(album)) AS album_folded,
-    coalesce(of_album_artist.folding, lower(album_artist)) AS album_artist_folded,
-    coalesce(of_song.folding, lower(song)) AS song_folded,
-    coalesce(of_item.folding, lower(item)) AS item_folded,
-    coalesce(of_genre.folding, lower(genre)) AS genre_folded,
+    music_ref,
+    file_id,
+    row_count,
+    first_row,
+    kind::ENUM('likes', 'listens', 'items', 'users') AS kind,
+    level::ENUM('artist', 'album', 'song', 'item') AS level,
+    md5_number(concat(
+        artist_id, chr(0), artist, chr(0), album_id, chr(0), album, chr(0), album_artist, chr(0),
+        song_id, chr(0), song, chr(0), item_id, chr(0), item, chr(0), genre
+    )) AS signature,
     CASE
         WHEN set_aside IS NOT NULL OR kind = 'users' THEN set_aside
         WHEN level IS NULL THEN if(had_placeholder, 'placeholder artist', 'names no music')
@@ -76,15 +75,7 @@ SELECT
             OR level = 'album' AND coalesce(album_id, album_artist) IS NULL
         ) THEN if(had_placeholder, 'placeholder artist', 'no artist')
     END AS reason
-FROM levelled
-LEFT JOIN foldings AS of_artist ON of_artist.spelling = artist
-LEFT JOIN foldings AS of_album ON of_album.spelling = album
-LEFT JOIN foldings AS of_album_artist ON of_album_artist.spelling = album_artist
-LEFT JOIN foldings AS of_song ON of_song.spelling = song
-LEFT JOIN foldings AS of_item ON of_item.spelling = item
-LEFT JOIN foldings AS of_genre ON of_genre.spelling = genre;
-
-DROP TABLE trimmed_music;
+FROM described_music;
 
 CREATE TEMP TABLE refused AS
 WITH refused_rows AS (
@@ -110,7 +101,7 @@ CREATE TEMP VIEW accepted_music AS
 SELECT clean_music.*
 FROM clean_music
 LEFT JOIN (SELECT music_ref, sum(row_count) AS lost FROM refused GROUP BY ALL) USING (music_ref)
-WHERE row_count > coalesce(lost, 0);
+WHERE row_count > coalesce(lost, 0) AND kind <> 'users';
 
 CREATE TEMP TABLE zone_names (timezone VARCHAR, zone VARCHAR);
 

@@ -4,7 +4,7 @@ UPDATE tastedb_raw.meta SET
     last_file_id = last_file_id + (SELECT count(*) FROM staged_files),
     last_user_key = greatest(last_user_key, (SELECT max(user_key) FROM user_keys)),
     last_mention_key = greatest(last_mention_key, (SELECT max(mention_key) FROM mention_refs)),
-    last_play_id = last_play_id + (SELECT count(*) FROM staged_rows);
+    last_play_id = last_play_id + (SELECT count(*) FROM row_values);
 
 WITH stored AS (
     SELECT load_id, hash('like', user_key, mention_key, liked_at) AS digest FROM tastedb_raw.likes

@@ -16,14 +16,18 @@ from tastedb.ingest.names import fold
 from tastedb.ingest.readers.batch import Options, PassedOver
 from tastedb.ingest.receipt import Receipt
 from tastedb.ingest.removal import scrub
-from tastedb.facts.script import define
+from tastedb.facts.script import define, scalar
 from tastedb.ingest.script import insert, run
 from tastedb.ingest.sources import digest_of, name_of
 from tastedb.ingest.staging import Staging
 from tastedb.quoting import literal
 from tastedb.warehouse.store import Store
 
-STAGING_BYTES = 3_000_000_000
+# Unless the `memory` setting says otherwise. Parsed text is read in order, so it spills cheaply.
+READING_BYTES = 3_000_000_000
+STORING_BYTES = 8_000_000_000
+# Which record of a play is kept does not change how many are.
+MEANINGS = "SELECT mention_key, item_key, 0 AS details, 0 AS tie_breaker FROM subjects"
 
 
 def load(
@@ -43,8 +47,8 @@ def load(
         kinds = {batch.kind for batch, _ in receipt.files}
         if replace and "likes" not in kinds:
             raise UsageError("--replace is for likes, and this load has none.")
-        _fold_names(db, draft.scratch)
         _check_zones(db, run(db, "clean"), receipt)
+        _fold_names(db, run(db, "keys"), draft.scratch)
         _store(db, kinds, receipt)
 
         [(content_digest,)] = run(db, "finish")
@@ -79,10 +83,9 @@ def _stage(
     receipt: Receipt,
 ) -> None:
     staging = Staging(db, options.user)
-    if is_limited_here := settings.read(db)["memory"] is None:
-        # Parsed text is read twice, in order, so it spills at little cost.
-        [(limit,)] = db.sql("SELECT parse_formatted_bytes(current_setting('memory_limit'))").fetchall()
-        db.execute(f"SET memory_limit = '{min(limit, STAGING_BYTES)} bytes'")
+    allowed = scalar(db, "SELECT parse_formatted_bytes(current_setting('memory_limit'))")
+    if is_automatic := settings.read(db)["memory"] is None:
+        db.execute(f"SET memory_limit = '{min(allowed, READING_BYTES)} bytes'")
     for source in sources:
         for batch in readers.read(db, source, options, scratch):
             if isinstance(batch, PassedOver):
@@ -93,13 +96,13 @@ def _stage(
             receipt.files.append((batch, rows))
             receipt.rows_read += rows
             receipt.notes = list(dict.fromkeys([*receipt.notes, *batch.notes, *notes]))
-    if is_limited_here:
-        db.execute(f"SET memory_limit = '{limit} bytes'")
+    if is_automatic:
+        db.execute(f"SET memory_limit = '{min(allowed, STORING_BYTES)} bytes'")
 
 
-def _fold_names(db: DuckDBPyConnection, scratch: Path) -> None:
+def _fold_names(db: DuckDBPyConnection, spellings: list[tuple[str]], scratch: Path) -> None:
     """Case folding and NFKC are beyond DuckDB, so Python does the names that are not ASCII."""
-    if spellings := run(db, "trim"):
+    if spellings:
         path = scratch / "foldings.json"
         foldings = [{"spelling": spelling, "folding": fold(spelling)} for (spelling,) in spellings]
         path.write_text(json.dumps(foldings), encoding="ascii")
@@ -122,7 +125,7 @@ def _check_zones(
 
 
 def _store(db: DuckDBPyConnection, kinds: Set[str], receipt: Receipt) -> None:
-    run(db, "keys")
+    run(db, "store_mentions")
     receipt.set_aside = dict(run(db, "store_files"))
     [(receipt.rows_kept,)] = run(db, "store_details")
     if "likes" in kinds:
@@ -130,5 +133,7 @@ def _store(db: DuckDBPyConnection, kinds: Set[str], receipt: Receipt) -> None:
         receipt.rows_kept += new_likes
     if "listens" in kinds:
         [(plays, earlier)] = run(db, "store_plays")
-        receipt.rows_kept += plays - find_repeats(db, "FROM near_plays")
-        receipt.rows_kept += find_repeats(db, "FROM earlier_plays") if earlier else 0
+        receipt.rows_kept += plays - find_repeats(db, "FROM near", MEANINGS)
+        if earlier:
+            before = "FROM near WHERE load_id < getvariable('load_id')"
+            receipt.rows_kept += find_repeats(db, before, MEANINGS)

@@ -2,14 +2,13 @@
 -- user 2 would spoil every path with a 2 in it.
 SET VARIABLE pattern = CASE
     WHEN length(getvariable('user_id')) < 4
-    THEN '(^|[^\pL\pN])' || regexp_escape(getvariable('user_id')) || '($|[^\pL\pN])'
-    ELSE '()' || regexp_escape(getvariable('user_id')) || '()'
+    THEN '(?i)(^|[^\pL\pN])' || regexp_escape(nfc_normalize(getvariable('user_id'))) || '($|[^\pL\pN])'
+    ELSE '(?i)()' || regexp_escape(nfc_normalize(getvariable('user_id'))) || '()'
 END;
 
-UPDATE tastedb_raw.loads
-SET source = regexp_replace(source, getvariable('pattern'), '\1…\2', 'gi')
-WHERE regexp_matches(source, getvariable('pattern'), 'i');
+-- A match takes the character after it, so in 2/2 the second needs another pass.
+CREATE OR REPLACE TEMP MACRO once(text) AS regexp_replace(text, getvariable('pattern'), '\1…\2', 'g');
+CREATE OR REPLACE TEMP MACRO scrubbed(path) AS once(once(nfc_normalize(path)));
 
-UPDATE tastedb_raw.files
-SET source = regexp_replace(source, getvariable('pattern'), '\1…\2', 'gi')
-WHERE regexp_matches(source, getvariable('pattern'), 'i');
+UPDATE tastedb_raw.loads SET source = scrubbed(source) WHERE scrubbed(source) <> nfc_normalize(source);
+UPDATE tastedb_raw.files SET source = scrubbed(source) WHERE scrubbed(source) <> nfc_normalize(source);

@@ -12,7 +12,13 @@ MUSIC = (
     *("artist_id", "artist", "album_id", "album", "album_artist"),
     *("song_id", "song", "item_id", "item", "genre", "set_aside"),
 )
-PLAY = ("time", "has_time_of_day", "ms_played", "is_skipped", "is_private")
+PLAY = {
+    "time": "TIMESTAMP",
+    "has_time_of_day": "BOOLEAN",
+    "ms_played": "BIGINT",
+    "is_skipped": "BOOLEAN",
+    "is_private": "BOOLEAN",
+}
 COLUMNS_OF = {
     "likes": (*USER, *MUSIC, "time"),
     "listens": (*USER, *MUSIC, *PLAY),
@@ -32,42 +38,52 @@ class Staging:
         """Stage a batch. Gives its number of rows, and what was assumed about its users."""
         self.file_id += 1
         columns = [column for column in COLUMNS_OF[batch.kind] if column in batch.columns]
-        same_user = self._number(batch, "user", "spelled_users", [c for c in columns if c in USER])
-        same_music = self._number(batch, "music", "spelled_music", [c for c in columns if c in MUSIC])
-        carried = "".join(f", source.{column}" for column in columns if column in PLAY)
+        user, same_user = self._number(batch, "user", [c for c in columns if c in USER])
+        music, same_music = self._number(batch, "music", [c for c in columns if c in MUSIC])
+        self._widen("row_values", of_play := [column for column in columns if column in PLAY])
+        carried = "".join(f", source.{column}" for column in of_play)
         # DuckDB takes a data frame for one row, and would build its hash tables from it.
         self.db.execute("SET disabled_optimizers = 'join_order,build_side_probe_side'")
         rows = scalar(
             self.db,
-            f"INSERT INTO staged_rows BY NAME SELECT user_ref, music_ref{carried}"
-            f" FROM {batch.relation} AS source"
-            f" JOIN batch_user ON {same_user} JOIN batch_music ON {same_music}",
+            f"INSERT INTO row_values BY NAME SELECT {user}, {music}{carried}"
+            f" FROM {batch.relation} AS source {same_user} {same_music}",
         )
         self.db.execute("RESET disabled_optimizers")
         given_user, notes = self._owner(batch)
+        self.db.execute("DROP TABLE batch_user; DROP TABLE batch_music")
         has_artists = bool({"artist", "artist_id"} & {*columns})
         has_songs = bool({"song", "song_id", "item", "item_id"} & {*columns})
         file = self.file_id, batch.source, batch.format, batch.kind, rows
         insert(self.db, "staged_files", [(*file, has_artists, has_songs, given_user)])
         return rows, notes if rows else []
 
-    def _number(self, batch: Batch, what: str, table: str, columns: list[str]) -> str:
-        """Number the distinct values of `columns`. Gives the condition that joins rows to them."""
+    def _number(self, batch: Batch, what: str, columns: list[str]) -> tuple[str, str]:
+        """Number the distinct values of `columns`. Gives a row's number, and the join to find it."""
+        distinct = f"batch_{what}"
+        ref = f"{self.last_ref[what] + 1} + {distinct}.rowid AS {what}_ref"
         first_row = "min(row_number)" if "row_number" in batch.columns else "NULL"
         self.last_ref[what] += scalar(
             self.db,
-            f"CREATE OR REPLACE TEMP TABLE batch_{what} AS"
-            f" SELECT ({self.last_ref[what]} + row_number() OVER ())::INTEGER AS {what}_ref, * FROM ("
+            f"CREATE OR REPLACE TEMP TABLE {distinct} AS"
             f" SELECT count(*) AS row_count, {first_row} AS first_row, {', '.join(columns)}"
-            f" FROM {batch.relation} GROUP BY ALL HAVING row_count > 0)",
+            f" FROM {batch.relation} GROUP BY ALL HAVING row_count > 0",
         )
-        types = self.db.table(f"batch_{what}").select(*columns).types if columns else []
-        texts = [_as_text(column, kind.id) for column, kind in zip(columns, types, strict=True)]
+        types = self.db.table(distinct).select(*columns).types if columns else []
+        texts = [
+            f"{_as_text(name, kind.id)} AS {name}" for name, kind in zip(columns, types, strict=True)
+        ]
+        self._widen(f"{what}_values", columns)
         self.db.execute(
-            f"INSERT INTO {table} BY NAME SELECT {self.file_id} AS file_id,"
-            f" {what}_ref, row_count, first_row, {', '.join(texts)} FROM batch_{what}"
+            f"INSERT INTO {what}_values BY NAME SELECT {self.file_id} AS file_id,"
+            f" {ref}, row_count, first_row, {', '.join(texts)} FROM {distinct}"
         )
-        return self._match(f"batch_{what}", columns)
+        return ref, f"JOIN {distinct} ON {self._match(distinct, columns)}"
+
+    def _widen(self, table: str, columns: list[str]) -> None:
+        for column in columns:
+            sql_type = PLAY.get(column, "VARCHAR")
+            self.db.execute(f"ALTER TABLE {table} ADD COLUMN IF NOT EXISTS {column} {sql_type}")
 
     def _match(self, distinct: str, columns: list[str]) -> str:
         """Where the distinct values have distinct hashes, comparing those is exact, and faster."""
@@ -95,7 +111,9 @@ class Staging:
 
 
 def _as_text(column: str, sql_type: str) -> str:
-    """A data frame holds whole numbers as floats once one is missing: 7.0 is the id 7."""
-    if sql_type not in ("float", "double"):
+    if sql_type.endswith(("int", "integer")):
         return column
-    return f"nullif(regexp_replace({column}::VARCHAR, '\\.0$', ''), 'nan') AS {column}"
+    if sql_type in ("float", "double"):
+        # A data frame holds whole numbers as floats once one is missing: 7.0 is the id 7.
+        return f"nullif(regexp_replace({column}::VARCHAR, '\\.0$', ''), 'nan')"
+    return f"{'first_tag' if column == 'genre' else 'trimmed'}({column}::VARCHAR)"

@@ -11,37 +11,35 @@ CREATE TEMP TABLE staged_files (
     given_user VARCHAR
 );
 
-CREATE TEMP TABLE spelled_users (
-    user_ref INTEGER, file_id INTEGER, row_count BIGINT, first_row BIGINT, user_id VARCHAR, timezone VARCHAR
-);
+-- A column of nulls takes as much memory as any, so these tables get theirs as files bring them.
+-- The views supply the rest.
+CREATE TEMP TABLE user_values (user_ref INTEGER, file_id INTEGER, row_count BIGINT, first_row BIGINT);
+CREATE TEMP TABLE music_values (music_ref INTEGER, file_id INTEGER, row_count BIGINT, first_row BIGINT);
+CREATE TEMP TABLE row_values (user_ref INTEGER, music_ref INTEGER);
 
-CREATE TEMP TABLE spelled_music (
-    music_ref INTEGER,
-    file_id INTEGER,
-    row_count BIGINT,
-    first_row BIGINT,
-    artist_id VARCHAR,
-    artist VARCHAR,
-    album_id VARCHAR,
-    album VARCHAR,
-    album_artist VARCHAR,
-    song_id VARCHAR,
-    song VARCHAR,
-    item_id VARCHAR,
-    item VARCHAR,
-    genre VARCHAR,
-    set_aside VARCHAR
-);
+CREATE TEMP VIEW spelled_users AS
+FROM user_values
+UNION ALL BY NAME
+SELECT NULL::VARCHAR AS user_id, NULL::VARCHAR AS timezone WHERE false;
 
-CREATE TEMP TABLE staged_rows (
-    user_ref INTEGER,
-    music_ref INTEGER,
-    time TIMESTAMP,
-    has_time_of_day BOOLEAN,
-    ms_played BIGINT,
-    is_skipped BOOLEAN,
-    is_private BOOLEAN
-);
+CREATE TEMP VIEW spelled_music AS
+FROM music_values
+UNION ALL BY NAME
+SELECT
+    NULL::VARCHAR AS artist_id, NULL::VARCHAR AS artist,
+    NULL::VARCHAR AS album_id, NULL::VARCHAR AS album, NULL::VARCHAR AS album_artist,
+    NULL::VARCHAR AS song_id, NULL::VARCHAR AS song,
+    NULL::VARCHAR AS item_id, NULL::VARCHAR AS item,
+    NULL::VARCHAR AS genre, NULL::VARCHAR AS set_aside
+WHERE false;
+
+CREATE TEMP VIEW staged_rows AS
+SELECT rowid AS place, * FROM row_values
+UNION ALL BY NAME
+SELECT
+    NULL::TIMESTAMP AS time, NULL::BOOLEAN AS has_time_of_day, NULL::BIGINT AS ms_played,
+    NULL::BOOLEAN AS is_skipped, NULL::BOOLEAN AS is_private
+WHERE false;
 
 -- Most text starts and ends with a visible ASCII character, and needs no pattern.
 CREATE TEMP MACRO trimmed(text) AS CASE
@@ -50,7 +48,13 @@ CREATE TEMP MACRO trimmed(text) AS CASE
     ELSE nullif(regexp_replace(text, '^[\s\pZ\x{FEFF}]+|[\s\pZ\x{FEFF}]+$', '', 'g'), '')
 END;
 
-CREATE TEMP MACRO is_ascii(text) AS strlen(text) = length(text);
+-- The first of a list of tags: rock, pop or rock; pop or rock|pop or ['rock', 'pop'].
+CREATE TEMP MACRO first_tag(tags) AS CASE
+    WHEN NOT regexp_matches(tags, '[,;|\[]') THEN trimmed(tags)
+    WHEN regexp_matches(tags, '^\s*\[.*\]\s*$')
+    THEN trimmed(regexp_replace(tags, '^\s*\[\s*(?:"([^"]*)"|''([^'']*)''|([^,\]]*)).*', '\1\2\3'))
+    ELSE trimmed(regexp_extract(tags, '[^,;|\s][^,;|]*'))
+END;
 
 CREATE TEMP MACRO believable(moment) AS CASE
     WHEN moment BETWEEN TIMESTAMP '1990-01-01' AND getvariable('loaded_at')::TIMESTAMP + INTERVAL 1 DAY

@@ -1,39 +1,53 @@
 -- Stores the staged likes. Gives how many are new, and how many a full list takes away.
 INSERT INTO tastedb_raw.likes
-SELECT getvariable('load_id'), user_key, mention_key, min(believable(time))
+SELECT getvariable('load_id'), user_key, mention_key, believable(time)
 FROM staged_rows
-JOIN (FROM mention_refs WHERE kind = 'likes') USING (music_ref)
-JOIN user_keys USING (user_ref)
-GROUP BY user_key, mention_key;
+JOIN (SELECT music_ref, mention_key FROM mention_refs WHERE kind = 'likes') USING (music_ref)
+JOIN user_keys USING (user_ref);
 
-CREATE TEMP VIEW brought AS FROM tastedb_raw.likes WHERE load_id = getvariable('load_id');
+CREATE TEMP VIEW brought AS
+SELECT rowid AS place, *, user_key::BIGINT << 32 | mention_key AS pair
+FROM tastedb_raw.likes
+WHERE load_id = getvariable('load_id');
 
-CREATE TEMP TABLE liked_subjects AS FROM subjects;
+-- Few likes come twice, and sorting finds those much faster than grouping all would.
+CREATE TEMP TABLE doubled AS
+SELECT DISTINCT pair FROM (SELECT pair FROM brought QUALIFY pair = lag(pair) OVER (ORDER BY pair));
+
+DELETE FROM tastedb_raw.likes WHERE rowid IN (
+    SELECT place
+    FROM brought
+    JOIN doubled USING (pair)
+    QUALIFY row_number() OVER (PARTITION BY pair ORDER BY liked_at) > 1
+);
 
 CREATE TEMP TABLE held AS
 WITH full_lists AS (
     SELECT user_key, level, max(load_id) AS since FROM tastedb_raw.replacements GROUP BY ALL
+),
+earlier AS (
+    FROM tastedb_raw.likes SEMI JOIN user_keys USING (user_key) WHERE load_id < getvariable('load_id')
 )
 SELECT DISTINCT user_key, level, item_key
-FROM tastedb_raw.likes
-SEMI JOIN user_keys USING (user_key)
-JOIN liked_subjects USING (mention_key)
+FROM earlier
+JOIN subjects USING (mention_key)
 LEFT JOIN full_lists USING (user_key, level)
-WHERE load_id >= coalesce(since, 0) AND load_id < getvariable('load_id');
+WHERE load_id >= coalesce(since, 0);
 
 INSERT INTO tastedb_raw.replacements
 SELECT getvariable('load_id'), user_key, level
 FROM (SELECT DISTINCT user_key FROM brought WHERE getvariable('is_replacing'))
-CROSS JOIN (SELECT DISTINCT level FROM mention_refs WHERE kind = 'likes');
+CROSS JOIN (SELECT DISTINCT level FROM mention_refs WHERE kind = 'likes' AND getvariable('is_replacing'));
+
+CREATE TEMP TABLE liked_subjects AS
+SELECT mention_key, item_key FROM subjects SEMI JOIN mention_refs USING (mention_key);
 
 -- Only an item with several spellings can be among a user's stored rows twice.
-WITH respelled AS (
-    SELECT mention_key, item_key
-    FROM liked_subjects
-    SEMI JOIN mention_refs USING (mention_key)
-    QUALIFY count(*) OVER (PARTITION BY item_key) > 1
-),
-unbrought AS (
+CREATE TEMP TABLE respelled AS
+FROM liked_subjects
+WHERE item_key IN (SELECT item_key FROM liked_subjects QUALIFY item_key = lag(item_key) OVER (ORDER BY item_key));
+
+WITH unbrought AS (
     SELECT user_key, level
     FROM held
     ANTI JOIN (FROM brought JOIN liked_subjects USING (mention_key)) USING (user_key, item_key)

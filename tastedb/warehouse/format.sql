@@ -44,9 +44,10 @@ CREATE TABLE tastedb_raw.set_aside (
 CREATE TABLE tastedb_raw.users (user_key INTEGER, user_id VARCHAR);
 
 -- Each distinct way in which a row has described music, trimmed but as spelled.
--- `level` is the finest one that it names.
+-- `signature` is a digest of the description, and `level` the finest one that it names.
 CREATE TABLE tastedb_raw.mentions (
     mention_key INTEGER,
+    signature UHUGEINT,
     level VARCHAR,
     artist_id VARCHAR,
     artist VARCHAR,

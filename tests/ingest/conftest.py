@@ -1,7 +1,25 @@
+import shutil
+
 import pyarrow as pa
 import pytest
 
+import tastedb
 from tastedb.pipeline.refresh import Refresh
+
+
+@pytest.fixture(scope="session")
+def empty_file(tmp_path_factory):
+    empty = tastedb.open(tmp_path_factory.mktemp("empty") / "taste.duckdb")
+    empty.set("threads", 1)
+    return empty.path
+
+
+@pytest.fixture
+def warehouse(warehouse, empty_file):
+    """Copying an empty warehouse is quicker than making one."""
+    warehouse.path.parent.mkdir()
+    shutil.copy(empty_file, warehouse.path)
+    return warehouse
 
 
 def run_if_facts(runner, step):
@@ -20,8 +38,8 @@ def load(warehouse):
     """Loads rows under the given column names."""
 
     def load(columns, *rows, **options):
-        table = pa.table(dict(zip(columns.split(), map(list, zip(*rows, strict=True)), strict=True)))
-        return warehouse.load(table, **options)
+        values = map(list, zip(*rows, strict=True))
+        return warehouse.load(pa.table(dict(zip(columns.split(), values, strict=True))), **options)
 
     return load
 

@@ -57,21 +57,30 @@ def kept_by_oracle(plays):
 @pytest.fixture(scope="module")
 def kept():
     db = duckdb.connect()
+    db.execute("""
+        CREATE SCHEMA tastedb_raw;
+        CREATE TABLE tastedb_raw.files AS
+        SELECT range AS file_id, 'abca'[range + 1] AS format, 'listens' AS kind FROM range(4)
+    """)
+    meanings = """
+        SELECT range AS mention_key, range // 3 AS item_key, range % 3 AS details, 0 AS tie_breaker
+        FROM range(6)
+    """
 
     def kept(plays):
         db.execute(
             """
             CREATE OR REPLACE TABLE stored AS
             SELECT
-                play_id, play.user AS user_key, play.song AS item_key, play.file AS file_id,
-                play.format, TIMESTAMP '2020-01-01' + to_seconds(play.second::INT) AS started_at,
-                play.is_timed AS has_time_of_day, play.ms AS ms_played, play.fullness,
-                false AS is_private, false AS is_skipped, 0 AS tie_breaker
+                play_id, play.user AS user_key, play.song * 3 + play.fullness AS mention_key,
+                play.file AS file_id, play.is_timed AS has_time_of_day, play.ms AS ms_played,
+                TIMESTAMP '2020-01-01' + to_seconds(play.second::INT) AS started_at,
+                false AS is_private, false AS is_skipped
             FROM (SELECT unnest($1) AS play, generate_subscripts($1, 1) - 1 AS play_id)
             """,
-            [[play._asdict() | {"format": play.format} for play in plays]],
+            [[play._asdict() for play in plays]],
         )
-        count = find_repeats(db, "FROM stored")
+        count = find_repeats(db, "FROM stored", meanings)
         repeats = {play_id for _, play_id in db.sql("FROM repeats").fetchall()}
         assert count == len(repeats)
         return [play for play_id, play in enumerate(plays) if play_id not in repeats]

@@ -1,10 +1,11 @@
 -- One row per item: what one of its mentions says of it, and whether others disagree.
 -- A row's genre is the own genre of its subject, and a usual one of its album and artist.
 -- A song is on many albums, so only a table of items gives it one.
+-- `named_by` is a place in the mentions that holds the name: a row and a role in one number.
 WITH said AS (
     SELECT
         item_key,
-        CASE WHEN spelling IS NOT NULL THEN mention_key END AS named_by,
+        CASE WHEN spelling IS NOT NULL THEN mention_key::BIGINT * 8 + enum_code(role) END AS named_by,
         spelling,
         artist_key,
         CASE WHEN is_described THEN album_key END AS album_key,

@@ -20,21 +20,23 @@ weighed AS (
     FROM disputed JOIN uses USING (mention_key)
 ),
 spellings AS (
-    SELECT item_key, spelling, is_merged AS standing, sum(votes) AS votes, min(mention_key) AS mention_key
+    SELECT
+        item_key,
+        spelling,
+        is_merged AS standing,
+        sum(votes) AS votes,
+        min(mention_key::BIGINT * 8 + enum_code(role)) AS named_by
     FROM weighed
     WHERE is_respelled AND spelling IS NOT NULL
     GROUP BY ALL
 ),
 names AS (
-    SELECT item_key, spelling, mention_key AS named_by
+    SELECT item_key, spelling, named_by
     FROM spellings
-    JOIN tastedb_raw.mentions USING (mention_key)
+    JOIN tastedb_raw.mentions ON mention_key = (named_by // 8)::INTEGER
     QUALIFY row_number() OVER (
         PARTITION BY item_key
-        ORDER BY standing, votes DESC, CASE spelling
-            WHEN hash(song) THEN song WHEN hash(artist) THEN artist WHEN hash(album) THEN album
-            WHEN hash(item) THEN item WHEN hash(genre) THEN genre ELSE album_artist
-        END
+        ORDER BY standing, votes DESC, [artist, album, song, item, genre, album_artist][named_by % 8 + 1]
     ) = 1
 ),
 tallies AS (

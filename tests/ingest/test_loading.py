@@ -1,0 +1,165 @@
+"""What a load counts, stores and refuses, and how it is taken back."""
+
+import json
+from datetime import datetime
+
+import ibis
+import pandas as pd
+import pyarrow as pa
+import pytest
+
+from tastedb.errors import TasteError
+from tastedb.ingest.removal import remove_user
+
+LIKES = "SELECT user_id, item_name FROM likes"
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, *lines):
+        (path := tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_text("\n".join(lines) + "\n", encoding="utf-8")
+        return path
+
+    return write
+
+
+def spotify(ts, song, ms_played=180_000, **more):
+    return {
+        "ts": ts,
+        "ms_played": ms_played,
+        "ip_addr": "192.0.2.77",
+        "master_metadata_track_name": song,
+        "master_metadata_album_artist_name": song and "Band",
+        "master_metadata_album_album_name": song and "Record",
+    } | more
+
+
+def test_every_row_is_accounted_for_and_a_dry_run_or_repeat_changes_nothing(
+    warehouse, run, write, select
+):
+    likes = write("likes.csv", "user,artist", "1,A", "1,a", "1,A", ",B", "2,[unknown]", "2,B")
+    account = "6 read = 2 kept + 2 duplicate + 2 set aside"
+    before = warehouse.path.read_bytes()
+    shown = run("load", likes, "--dry-run")
+    assert account in shown and "(table)" in shown and "user_id=user" in shown
+    assert warehouse.path.read_bytes() == before
+
+    assert account in run("load", likes)
+    assert select("SELECT COLUMNS('rows_') FROM loads") == [(6, 2, 2, 2)]
+    reasons = select("SELECT reason, row_count, first_row FROM set_aside")
+    assert reasons == [("no user", 1, 4), ("placeholder artist", 1, 5)]
+
+    before = warehouse.path.read_bytes()
+    renamed = write("again.csv", likes.read_text().strip())
+    for path in (likes, renamed):
+        assert "6 read = 0 kept + 4 duplicate + 2 set aside" in run("load", path)
+    assert warehouse.path.read_bytes() == before
+
+
+def test_one_bad_file_fails_the_whole_load(warehouse, run, write):
+    good = write("good.csv", "user,artist", "1,A")
+    bad = write("bad.csv", "user,artist,song,played_at", "1,A,S,2021-01-01 10:00", "1,A,S,soon")
+    before = warehouse.path.read_bytes()
+    assert "bad.csv" in run("load", good, bad, status=1)
+    assert "FIELD=COLUMN" in run("load", good, "--map", "artist", status=2)
+    assert warehouse.path.read_bytes() == before
+
+
+def test_frames_arrow_and_ibis_give_the_same_likes(warehouse):
+    rows = {"user_id": [1, 2, 2], "artist_id": [7, 8, None]}
+    elsewhere = ibis.duckdb.connect().create_table("likes", pa.table(rows))
+    assert warehouse.load(pa.table(rows)).counts == (3, 2, 0, 1)
+    # In a DataFrame the missing id turns the others into 7.0 and 8.0.
+    for source in (pd.DataFrame(rows), elsewhere):
+        assert warehouse.load(source).repeats == 1
+
+
+def test_undo_leaves_what_another_load_also_brought(run, load, refresh, select):
+    columns = "user_id artist song time"
+    both = "u", "A", "Both", 1_600_000_000
+    load(columns, both, ("gone", "B", "First", 1_600_001_000))
+    assert load(columns, both, ("u", "A", "Second", 1_600_002_000)).counts == (2, 1, 1, 0)
+    refresh()
+    run("undo", 1, input="n\n", status=1)
+    run("undo", 1, "--yes")
+    assert "no load 1" in run("undo", 1, "--yes", status=2)
+    refresh()
+    assert select("SELECT user_id, song FROM listens") == [("u", "Both"), ("u", "Second")]
+    assert select("SELECT user_id FROM users") == [("u",)]
+    assert select("SELECT item_name FROM items") == [("A",), ("Both",), ("Second",)]
+
+
+def test_a_full_list_takes_away_its_users_other_likes_until_it_is_undone(
+    warehouse, load, refresh, select
+):
+    load("user_id artist song", (1, "A", None), (1, "B", None), (1, "B", "S"), (2, "B", None))
+    receipt = load("user_id artist", (1, "a"), (1, "C"), replace=True)
+    assert (receipt.counts, receipt.likes_removed) == ((2, 1, 1, 0), 1)
+    refresh()
+    assert select(LIKES) == [("1", "A"), ("1", "C"), ("1", "S"), ("2", "B")]
+    warehouse.undo(receipt.load_id)
+    refresh()
+    assert select(LIKES) == [("1", "A"), ("1", "B"), ("1", "S"), ("2", "B")]
+
+
+def test_an_export_and_scrobbles_of_the_same_plays_count_once(warehouse, write, refresh, select):
+    played = [
+        spotify("2021-03-04T10:03:00Z", "Twice"),
+        spotify("2021-03-04T10:06:00Z", "Twice", a_new_field={"nested": [1]}),
+        spotify("2021-03-04T10:07:00Z", "Short", 29_999),
+        spotify("2021-03-04T11:00:00Z", "Private", incognito_mode=True),
+        spotify("2021-03-04T12:00:00Z", None, episode_name="A podcast"),
+    ]
+    export = write("Streaming_History_Audio_2021.json", json.dumps(played))
+    scrobbles = write(
+        "scrobbles.csv",
+        "band,Record,twice,04 Mar 2021 10:00",
+        "Band,Record,Twice,04 Mar 2021 10:04",
+        "Band,Record,Twice,04 Mar 2021 10:06",
+    )
+    assert warehouse.load(scrobbles, user="me").counts == (3, 3, 0, 0)
+    receipt = warehouse.load(export, user="me")
+    assert (receipt.counts, len(receipt.set_aside)) == ((5, 2, 2, 1), 1)
+    refresh()
+    assert select("SELECT minute(listened_at), ms_played FROM listens") == [
+        (0, 180_000),
+        (3, 180_000),
+        (6, None),
+    ]
+    uncounted = "SELECT song, not_counted FROM plays WHERE NOT is_listen"
+    assert select(uncounted) == [("Private", "private"), ("Short", "short")]
+    assert b"192.0.2.77" not in warehouse.path.read_bytes()
+
+    warehouse.set("min_play_seconds", 10)
+    refresh()
+    assert select(uncounted) == [("Private", "private")]
+
+
+def test_1970_is_no_date_and_a_named_zone_follows_summer_time(load, refresh, select):
+    times = [datetime(1970, 1, 1)] * 2 + [datetime(2021, month, 1, 12) for month in (1, 7)]
+    rows = [("u", "A", "S", time) for time in [*times, datetime(2999, 1, 1)]]
+    assert load("user_id artist song time", *rows).rows_kept == 5
+    assert load("user_id artist song time", *rows[1:]).rows_kept == 0
+    with pytest.raises(TasteError, match="not a named time zone"):
+        load("user_id timezone", ("u", "+01:00"), kind="users")
+    load("user_id timezone", ("u", "europe/paris"), kind="users")
+    refresh()
+    assert select("FROM users") == [("u", "Europe/Paris")]
+    hours = select("SELECT hour(local_time), weekday FROM listens")
+    assert hours == [(13, "fri"), (14, "thu"), *[(None, None)] * 3]
+
+
+def test_a_removed_user_leaves_no_trace_and_cannot_be_loaded_again(warehouse, write, select):
+    crowd = write("with_Maribel/all.csv", "user,artist", "maribel,Only Hers", "2,Shared")
+    own = write("Garcia.csv", "artist", "Shared")
+    warehouse.load(crowd)
+    warehouse.load(own, user="maribel")
+    with warehouse.store.write() as draft:
+        assert remove_user(draft.db, "maribel")
+    assert warehouse.load(crowd).set_aside == {"forgotten user": 1}
+    tables = select("SELECT table_name FROM duckdb_tables() WHERE schema_name = 'tastedb_raw'")
+    stored = str([select(f"FROM tastedb_raw.{table}") for (table,) in tables]).lower()
+    assert [word for word in ("maribel", "garcia", "only hers", "shared") if word in stored] == [
+        "shared"
+    ]

@@ -1,0 +1,57 @@
+"""Aliases and exclusions, and their reversal."""
+
+SONGS = "SELECT artist, song, count(*) FROM listens GROUP BY ALL"
+
+
+def listen(load, *plays):
+    rows = [("u", *play, 1_600_000_000 + 600 * n) for n, play in enumerate(plays)]
+    load("user_id artist song genre time", *rows)
+
+
+def test_aliases_merge_and_keep_apart_until_removed(run, load, refresh, select):
+    spellings = "TAFKAP", "TAFKAP", "Prince", "LIVE", "Live", "Live"
+    listen(load, *[(artist, "Song", None) for artist in spellings])
+    refresh()
+    assert select(SONGS) == (before := [("Live", "Song", 3), ("Prince", "Song", 1), ("TAFKAP", "Song", 2)])
+
+    assert "No artist" in run("alias", "Prinse", "Prince", status=2)
+    run("alias", "tafkap", "Prince")
+    assert "already stands for" in run("alias", "Prince", "TAFKAP", status=2)
+    run("alias", "LIVE", "--apart")
+    refresh()
+    assert select(SONGS) == [("LIVE", "Song", 1), ("Live", "Song", 2), ("Prince", "Song", 3)]
+
+    run("alias", "TAFKAP", "--remove")
+    assert "no aliases" in run("alias", "LIVE", "--remove")
+    refresh()
+    assert select(SONGS) == before
+
+
+def test_exclusions_stop_likes_and_plays_counting_until_included(run, load, refresh, select):
+    listen(
+        load,
+        ("Rain Sounds", "Drizzle", None),
+        ("Choir", "Lullaby", "Children's"),
+        ("A", "Intro", None),
+        ("B", "Intro", None),
+    )
+    load("user_id artist_id", ("u", 5), ("u", 6))
+    load("user_id artist song", ("u", "Rain Sounds", "Drizzle"))
+    exclusions = [
+        ("artist", "rain sounds"),
+        ("artist", "5"),
+        ("genre", "children's"),
+        ("song", "Intro", "--artist", "a"),
+    ]
+    for exclusion in exclusions:
+        run("exclude", *exclusion)
+    refresh()
+    assert select(SONGS) == [("B", "Intro", 1)]
+    assert select("SELECT item_id FROM likes") == [("6",)]
+    assert select("SELECT count(*) FROM plays WHERE not_counted = 'excluded'") == [(3,)]
+
+    for exclusion in exclusions:
+        run("include", *exclusion)
+    assert "not excluded" in run("include", "artist", "5", status=2)
+    refresh()
+    assert (len(select(SONGS)), len(select("FROM likes"))) == (4, 3)
