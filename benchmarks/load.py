@@ -104,7 +104,9 @@ def listens(scale: float) -> None:
         against_bare(f"{count:,} listens from CSV", ours, bare(f"FROM '{year}'"))
         report("  its peak memory", f"{ours.gigabytes:.2f} GB", "at most 4 GB", ours.gigabytes <= 4)
         copy = seconds(lambda: shutil.copyfile(warehouse, warehouse.with_name("copy")))
-        report(f"copying that warehouse of {warehouse.stat().st_size / 1e6:.0f} MB", f"{copy:.2f} s")
+        report(
+            f"copying that warehouse of {warehouse.stat().st_size / 1e6:.0f} MB", f"{copy:.2f} s"
+        )
         report("the smallest write to it (`set`)", command(warehouse, "set", "seed", 1))
         report(f"adding one day of {count // 365:,} listens", command(warehouse, "load", day))
         report("loading that day again", command(warehouse, "load", day))

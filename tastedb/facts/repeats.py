@@ -18,7 +18,9 @@ def find_repeats(db: DuckDBPyConnection, plays: str, meanings: str) -> int:
     """
 
     def create(table: str, query: str = "") -> int:
-        return int(scalar(db, f"CREATE OR REPLACE TEMP TABLE {table} AS {query or FACTS.text(table)}"))
+        return int(
+            scalar(db, f"CREATE OR REPLACE TEMP TABLE {table} AS {query or FACTS.text(table)}")
+        )
 
     formats = "SELECT file_id, format FROM tastedb_raw.files WHERE kind = 'listens'"
     for view, query in {"stored_plays": plays, "meanings": meanings, "formats": formats}.items():

@@ -71,7 +71,8 @@ class Staging:
         )
         types = self.db.table(distinct).select(*columns).types if columns else []
         texts = [
-            f"{_as_text(name, kind.id)} AS {name}" for name, kind in zip(columns, types, strict=True)
+            f"{_as_text(name, kind.id)} AS {name}"
+            for name, kind in zip(columns, types, strict=True)
         ]
         self._widen(f"{what}_values", columns)
         self.db.execute(

@@ -10,7 +10,18 @@ import pytest
 from tastedb.facts import catalogue
 
 COLUMNS = "user_id artist_id artist song_id song"
-ARTISTS = ["Straße", "STRASSE", " straße ", "ＡＢＣ", "abc", "Кино", "КИНО", "東京事変", "311", "NA"]
+ARTISTS = [
+    "Straße",
+    "STRASSE",
+    " straße ",
+    "ＡＢＣ",
+    "abc",
+    "Кино",
+    "КИНО",
+    "東京事変",
+    "311",
+    "NA",
+]
 SONGS = [None, None, "Intro", "INTRO", "Ⅳ", "iv", "Группа крови"]
 
 
@@ -89,7 +100,11 @@ def test_items_are_the_oracles_whatever_the_order_of_rows_and_loads(
 
 def test_names_stay_apart_and_whole(load, refresh, select):
     artists = ["Кино", "東京事変", "Tyler, The Creator", "!!!", "???", "a|b", "None"]
-    load("user_id artist song", *[("u", artist, "Intro") for artist in artists], ("u", "a", "b|Intro"))
+    load(
+        "user_id artist song",
+        *[("u", artist, "Intro") for artist in artists],
+        ("u", "a", "b|Intro"),
+    )
     load("user_id artist_id", ("u", 311))
     load("user_id artist", ("u", "311"))
     refresh()

@@ -12,7 +12,9 @@ def test_aliases_merge_and_keep_apart_until_removed(run, load, refresh, select):
     spellings = "TAFKAP", "TAFKAP", "Prince", "LIVE", "Live", "Live"
     listen(load, *[(artist, "Song", None) for artist in spellings])
     refresh()
-    assert select(SONGS) == (before := [("Live", "Song", 3), ("Prince", "Song", 1), ("TAFKAP", "Song", 2)])
+    assert select(SONGS) == (
+        before := [("Live", "Song", 3), ("Prince", "Song", 1), ("TAFKAP", "Song", 2)]
+    )
 
     assert "No artist" in run("alias", "Prinse", "Prince", status=2)
     run("alias", "tafkap", "Prince")

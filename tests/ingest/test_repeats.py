@@ -41,7 +41,13 @@ def kept_by_oracle(plays):
         if (one.user, one.song) == (other.user, other.song) and abs(one.second - other.second) <= 90
     ]
     pairs.sort(
-        key=lambda p: (abs(p[0].second - p[1].second), p[0].second, p[1].second, p[0].format, p[1].format)
+        key=lambda p: (
+            abs(p[0].second - p[1].second),
+            p[0].second,
+            p[1].second,
+            p[0].format,
+            p[1].format,
+        )
     )
     for one, other in pairs:
         joined = groups[one] | groups[other]

@@ -36,7 +36,9 @@ def test_every_specimen_gives_its_expected_figures(warehouse, refresh, select, s
     # One warehouse holds them all, each file as a user of its own.
     receipts = {file: warehouse.load(shared / "exports" / file, user=file) for file in expected}
     refresh()
-    users_of_dump = [user for (user,) in select("SELECT user_id FROM users") if user not in expected]
+    users_of_dump = [
+        user for (user,) in select("SELECT user_id FROM users") if user not in expected
+    ]
     assert len(users_of_dump) == 2
 
     found, wanted = {}, {}
@@ -62,7 +64,9 @@ def test_hetrec_and_a_lastfm_1k_user_load_whole(run, refresh, select, shared):
     hetrec = shared / "hetrec2011-lastfm-2k"
     assert "92,834 read = 92,834 kept" in run("load", hetrec / "user_artists.dat")
     names = "--map", "artist_id=id", "--map", "artist=name"
-    assert "17,632 read = 17,632 kept" in run("load", hetrec / "artists.dat", "--as", "items", *names)
+    assert "17,632 read = 17,632 kept" in run(
+        "load", hetrec / "artists.dat", "--as", "items", *names
+    )
     assert "16,685 read = 16,685 kept" in run("load", shared / "lastfm-1k" / "user_000001.tsv")
     refresh()
     assert select("SELECT count(*), count(DISTINCT user_id) FROM likes") == [(92_834, 1_892)]
