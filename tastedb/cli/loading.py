@@ -34,7 +34,8 @@ artist_option = click.option("--artist", metavar="NAME", help="Only this artist'
     multiple=True,
     metavar="FIELD=COLUMN",
     help="Read a field from a header, or a position from 1. Fields: user_id, artist, artist_id, "
-    "album, album_id, album_artist, song, song_id, item, item_id, genre, time, ms_played, timezone.",
+    "album, album_id, album_artist, song, song_id, item, item_id, genre, time, ms_played, "
+    "timezone.",
 )
 @click.option("--user", metavar="ID", help="Whose rows these are, for one person's file.")
 @click.option("--timezone", metavar="ZONE", help="The zone of times that name none.")

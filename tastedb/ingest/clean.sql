@@ -68,8 +68,8 @@ SELECT
     CASE
         WHEN set_aside IS NOT NULL OR kind = 'users' THEN set_aside
         WHEN level IS NULL THEN if(had_placeholder, 'placeholder artist', 'names no music')
-        WHEN level IN ('artist', 'album') AND has_songs AND (kind = 'listens' OR format <> 'table')
-            THEN 'no title'
+        WHEN level IN ('artist', 'album') AND finest_level IN ('song', 'item')
+            AND (kind = 'listens' OR format <> 'table') THEN 'no title'
         WHEN has_artists AND coalesce(artist_id, artist) IS NULL AND (
             level = 'song' AND song_id IS NULL
             OR level = 'album' AND coalesce(album_id, album_artist) IS NULL

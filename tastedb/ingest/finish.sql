@@ -14,9 +14,11 @@ WITH stored AS (
     )
     FROM tastedb_raw.plays
     UNION ALL
+    SELECT load_id, hash('list', user_key, level) FROM tastedb_raw.replacements
+    UNION ALL
     SELECT load_id, hash('item', mention_key) FROM tastedb_raw.descriptions
     UNION ALL
-    SELECT load_id, hash('zone', user_key, timezone) FROM tastedb_raw.zones
+    SELECT load_id, hash('zone', user_key, md5_number(timezone)) FROM tastedb_raw.zones
     UNION ALL
     SELECT load_id, hash(format, kind, rows_read) FROM tastedb_raw.files
 )

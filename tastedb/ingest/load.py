@@ -11,12 +11,12 @@ from duckdb import DuckDBPyConnection
 from tastedb import settings
 from tastedb.errors import TasteError, UsageError
 from tastedb.facts.repeats import find_repeats
+from tastedb.facts.script import define, scalar
 from tastedb.ingest import readers
 from tastedb.ingest.names import fold
 from tastedb.ingest.readers.batch import Options, PassedOver
 from tastedb.ingest.receipt import Receipt
 from tastedb.ingest.removal import scrub
-from tastedb.facts.script import define, scalar
 from tastedb.ingest.script import insert, run
 from tastedb.ingest.sources import digest_of, name_of
 from tastedb.ingest.staging import Staging
@@ -48,6 +48,7 @@ def load(
         if replace and "likes" not in kinds:
             raise UsageError("--replace is for likes, and this load has none.")
         _check_zones(db, run(db, "clean"), receipt)
+        receipt.notes += [note for (note,) in run(db, "doubts")]
         _fold_names(db, run(db, "keys"), draft.scratch)
         _store(db, kinds, receipt)
 

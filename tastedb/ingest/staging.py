@@ -2,11 +2,12 @@
 
 from duckdb import DuckDBPyConnection
 
-from tastedb.ingest.readers.batch import Batch
 from tastedb.facts.script import scalar
+from tastedb.ingest.readers.batch import Batch
 from tastedb.ingest.script import insert, run
 
 DEFAULT_USER = "me"
+FINEST_FIRST = ("song", "item", "album", "artist")
 USER = ("user_id", "timezone")
 MUSIC = (
     *("artist_id", "artist", "album_id", "album", "album_artist"),
@@ -52,14 +53,14 @@ class Staging:
         self.db.execute("RESET disabled_optimizers")
         given_user, notes = self._owner(batch)
         self.db.execute("DROP TABLE batch_user; DROP TABLE batch_music")
-        has_artists = bool({"artist", "artist_id"} & {*columns})
-        has_songs = bool({"song", "song_id", "item", "item_id"} & {*columns})
+        levels = [level for level in FINEST_FIRST if {level, f"{level}_id"} & {*columns}]
         file = self.file_id, batch.source, batch.format, batch.kind, rows
-        insert(self.db, "staged_files", [(*file, has_artists, has_songs, given_user)])
+        shape = "artist" in levels, levels[0] if levels else None
+        insert(self.db, "staged_files", [(*file, *shape, given_user)])
         return rows, notes if rows else []
 
     def _number(self, batch: Batch, what: str, columns: list[str]) -> tuple[str, str]:
-        """Number the distinct values of `columns`. Gives a row's number, and the join to find it."""
+        """Number the distinct values of `columns`. Gives a row's number, and its join."""
         distinct = f"batch_{what}"
         ref = f"{self.last_ref[what] + 1} + {distinct}.rowid AS {what}_ref"
         first_row = "min(row_number)" if "row_number" in batch.columns else "NULL"

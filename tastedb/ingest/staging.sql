@@ -7,7 +7,7 @@ CREATE TEMP TABLE staged_files (
     kind VARCHAR,
     rows_read BIGINT,
     has_artists BOOLEAN,
-    has_songs BOOLEAN,
+    finest_level VARCHAR,
     given_user VARCHAR
 );
 
@@ -45,7 +45,7 @@ WHERE false;
 CREATE TEMP MACRO trimmed(text) AS CASE
     WHEN text IS NULL OR unicode(text) BETWEEN 33 AND 126 AND unicode(right(text, 1)) BETWEEN 33 AND 126
     THEN text
-    ELSE nullif(regexp_replace(text, '^[\s\pZ\x{FEFF}]+|[\s\pZ\x{FEFF}]+$', '', 'g'), '')
+    ELSE nullif(regexp_replace(text, '^[\s\pZ\x{FEFF}\x00]+|[\s\pZ\x{FEFF}\x00]+$', '', 'g'), '')
 END;
 
 -- The first of a list of tags: rock, pop or rock; pop or rock|pop or ['rock', 'pop'].

@@ -26,7 +26,11 @@ WITH full_lists AS (
     SELECT user_key, level, max(load_id) AS since FROM tastedb_raw.replacements GROUP BY ALL
 ),
 earlier AS (
-    FROM tastedb_raw.likes SEMI JOIN user_keys USING (user_key) WHERE load_id < getvariable('load_id')
+    FROM tastedb_raw.likes
+    WHERE load_id < getvariable('load_id') AND user_key IN (
+        SELECT user_key FROM user_keys
+        UNION ALL SELECT user_key FROM tastedb_raw.users JOIN staged_files ON user_id = given_user
+    )
 )
 SELECT DISTINCT user_key, level, item_key
 FROM earlier
@@ -34,10 +38,20 @@ JOIN subjects USING (mention_key)
 LEFT JOIN full_lists USING (user_key, level)
 WHERE load_id >= coalesce(since, 0);
 
+-- One person's empty list is a full list too.
 INSERT INTO tastedb_raw.replacements
+WITH empty_lists AS (
+    FROM staged_files WHERE kind = 'likes' AND rows_read = 0
+)
 SELECT getvariable('load_id'), user_key, level
-FROM (SELECT DISTINCT user_key FROM brought WHERE getvariable('is_replacing'))
-CROSS JOIN (SELECT DISTINCT level FROM mention_refs WHERE kind = 'likes' AND getvariable('is_replacing'));
+FROM (
+    SELECT user_key, level
+    FROM (SELECT DISTINCT user_key FROM brought)
+    CROSS JOIN (SELECT DISTINCT level::VARCHAR AS level FROM mention_refs WHERE kind = 'likes')
+    UNION
+    SELECT user_key, finest_level FROM empty_lists JOIN tastedb_raw.users ON user_id = given_user
+)
+WHERE getvariable('is_replacing');
 
 CREATE TEMP TABLE liked_subjects AS
 SELECT mention_key, item_key FROM subjects SEMI JOIN mention_refs USING (mention_key);

@@ -103,6 +103,22 @@ def test_a_full_list_takes_away_its_users_other_likes_until_it_is_undone(
     assert select(LIKES) == [("1", "A"), ("1", "B"), ("1", "S"), ("2", "B")]
 
 
+def test_an_empty_list_in_a_library_takes_away_the_last_like(warehouse, write, refresh, select):
+    library = {"tracks": [], "albums": [], "artists": [{"name": "A"}]}
+    warehouse.load(write("YourLibrary.json", json.dumps(library)))
+    emptied = write("YourLibrary.json", json.dumps(library | {"artists": []}))
+    assert warehouse.load(emptied, replace=True).likes_removed == 1
+    refresh()
+    assert select(LIKES) == []
+
+
+def test_doubtful_ids_get_a_note(load):
+    [rounded] = load("user_id artist_id", ("1.23457E+11", 5)).notes
+    assert "rounded by a spreadsheet" in rounded
+    [unmapped] = load("id name", (5, "Five"), kind="items").notes
+    assert "--map artist_id=COLUMN" in unmapped
+
+
 def test_an_export_and_scrobbles_of_the_same_plays_count_once(warehouse, write, refresh, select):
     played = [
         spotify("2021-03-04T10:03:00Z", "Twice"),

@@ -21,7 +21,10 @@ tallies AS (
 SELECT
     played.*,
     (SELECT count(*) FROM likes WHERE user_id IN $users),
-    (SELECT lower(artist) FROM tallies GROUP BY choice, artist ORDER BY choice, count(*) DESC, 1 LIMIT 1)
+    (
+        SELECT lower(artist) FROM tallies
+        GROUP BY choice, artist ORDER BY choice, count(*) DESC, 1 LIMIT 1
+    )
 FROM played
 """
 
