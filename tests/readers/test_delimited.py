@@ -192,6 +192,11 @@ def test_a_table_of_nobody_is_a_catalogue_or_needs_a_flag(read_all, write):
     assert read_all(names, user="ann").formats == [("table", "likes")]
 
 
+def test_a_catalogue_has_to_say_what_its_ids_are(read_all, write):
+    with pytest.raises(TasteError, match="--map artist_id=id --map artist=name"):
+        read_all(write("id,name\n7,Radio\n"), kind="items")
+
+
 def test_map_overrides_and_drops_columns(read_all, write):
     path = write("id\tname\tartist\ttime\n7\tRadio\tx\t3:45\n")
     result = read_all(path, kind="items", map={"artist_id": "id", "artist": "name", "time": ""})

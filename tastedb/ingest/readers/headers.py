@@ -102,6 +102,12 @@ def mapping(table: Table, options: Options) -> dict[str, str]:
     elif not finest_level(found):
         look_for("item", ["title"])
     if options.kind == "items" and not any(f"{level}_id" in found for level in _LEVELS):
+        if not finest_level(found) and table.has("id") and table.has("name"):
+            raise UnrecognisedError(
+                table.source,
+                "its id and name could be those of artists, albums, songs or items; "
+                "say which, as in --map artist_id=id --map artist=name",
+            )
         look_for(next((f"{level}_id" for level in _LEVELS if level in found), "item_id"), ["id"])
     return found
 
