@@ -7,6 +7,7 @@ import html
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 from itertools import cycle
 from typing import Any
 
@@ -15,6 +16,7 @@ from tastedb.report import wording
 from tastedb.report.blocks import Plot, Table
 
 COLOURS = ("#3d6fd9", "#e2752f", "#1f9e89", "#a35bc7", "#d4477a", "#b59a12", "#38a5cf", "#8c6a52")
+MONTH_TICKS = "%b<br>%Y"
 GREY = "#8f95a3"
 SHADES = [[0, "rgba(61,111,217,0.06)"], [1, COLOURS[0]]]
 OPPOSITES = [[0, COLOURS[1]], [0.5, "rgba(143,149,163,0.08)"], [1, COLOURS[0]]]
@@ -40,6 +42,10 @@ def shares(title: str, is_log: bool = False, is_whole: bool = False) -> Axis:
 
 def decimals(title: str) -> Axis:
     return Axis(title, wording.decimal, "~r")
+
+
+def months() -> Axis:
+    return Axis("", lambda day: f"{date.fromisoformat(day):%b %Y}", MONTH_TICKS)
 
 
 @dataclass(frozen=True)
@@ -158,7 +164,7 @@ def heatmap(
     return Plot([trace], layout, numbers, height=250 if y.ticks else 100 + 28 * len(ys))
 
 
-def radar(drawn: Sequence[Series]) -> Plot:
+def radar(drawn: Sequence[Series], height: int = 280) -> Plot:
     """For values from 0 to 1."""
     plot = lines(drawn, Axis(""), decimals(""))
     for trace in plot.traces:
@@ -167,7 +173,7 @@ def radar(drawn: Sequence[Series]) -> Plot:
         trace.update(theta=theta + theta[:1], r=r + r[:1], hovertext=text + text[:1])
     polar = {"radialaxis": {"range": [0, 1], "dtick": 0.25, "showticklabels": False}}
     layout = {"polar": polar, "margin": {"l": 60, "r": 60, "t": 24, "b": 24}}
-    return replace(plot, layout=layout, height=280)
+    return replace(plot, layout=layout, height=height)
 
 
 def boxes(rows: Sequence[Record], x: Axis, y: Axis) -> Plot:
@@ -218,6 +224,9 @@ def _axis(axis: Axis, values: Sequence[Any]) -> Record:
         categories = _placed(axis, values)
         return drawn | {"type": "category", "categoryarray": categories, "showgrid": False}
     drawn |= {"tickformat": axis.ticks, "range": axis.limits}
+    if axis.ticks == MONTH_TICKS:
+        step = next((step for step in (1, 3, 6, 12, 24) if len(values) <= 8 * step), 60)
+        return drawn | {"type": "date", "dtick": f"M{step}"}
     if axis.is_log:
         decades = math.log10(_most(values) / min(filter(None, values), default=1))
         return drawn | {"type": "log", "dtick": "D2" if decades < 2 else 1 + decades // 7}

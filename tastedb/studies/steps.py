@@ -13,4 +13,33 @@ STEPS = [
         settings=(*EMBEDDING_SETTINGS, "neighbors", "kmedoids_engine"),
         per="scope",
     ),
+    PythonStep(
+        name="subsample_sizes",
+        call="tastedb.studies.subsamples:measure",
+        reads=(*SCOPE, "items"),
+        writes=(
+            Table(
+                "subsample_sizes",
+                "scope VARCHAR, users INTEGER, draw INTEGER,"
+                " greedy_size INTEGER, random_size INTEGER",
+            ),
+        ),
+        settings=("seed",),
+        per="scope",
+    ),
+    PythonStep(
+        name="power_covers",
+        call="tastedb.studies.power_users:measure",
+        reads=(*SCOPE, "crowds"),
+        writes=(
+            # Of the tested users, `covered` are covered by this one. `cover_items` is the size of
+            # the largest collection that covers this one: 0 if none does, null if not tested.
+            Table(
+                "power_covers",
+                "scope VARCHAR, user_key INTEGER, items INTEGER,"
+                " covered INTEGER, cover_items INTEGER",
+            ),
+        ),
+        per="scope",
+    ),
 ]

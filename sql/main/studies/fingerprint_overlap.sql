@@ -1,0 +1,29 @@
+-- One row per pair of a liked and a streamed scope of one level: section 4.3.3 of Matrosova et al.
+-- It compares the two greedy fingerprints of each user who has both.
+-- key: liked_scope, streamed_scope
+WITH fingerprints AS (
+    SELECT scope, split_part(scope, '_', 2) AS level, user_key, list(item_key) AS items
+    FROM tastedb_core.greedy_items
+    SEMI JOIN tastedb_core.listeners USING (user_key)
+    GROUP BY scope, user_key
+),
+
+compared AS (
+    SELECT
+        liked.scope AS liked_scope,
+        streamed.scope AS streamed_scope,
+        len(list_intersect(liked.items, streamed.items)) AS common,
+        len(liked.items) + len(streamed.items) - common AS either
+    FROM fingerprints AS liked
+    JOIN fingerprints AS streamed USING (level, user_key)
+    WHERE starts_with(liked.scope, 'liked_') AND starts_with(streamed.scope, 'streamed_')
+)
+
+SELECT
+    liked_scope,  -- liked_artists or liked_songs.
+    streamed_scope,  -- A streamed scope of the same level.
+    count(*) AS users,  -- Users who are identifiable in both.
+    avg(common / either) AS mean_overlap,  -- Items in both fingerprints over those in either.
+    count(*) FILTER (common > 0) / users AS share_with_any  -- Share of users with an item in both.
+FROM compared
+GROUP BY liked_scope, streamed_scope

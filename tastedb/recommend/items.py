@@ -1,0 +1,46 @@
+"""Items that a user neither likes nor has streamed, each with its reason."""
+
+from pathlib import Path
+
+from tastedb.errors import TasteError
+from tastedb.recommend.subject import Subject
+from tastedb.records import Record
+from tastedb.report.wording import noun_of
+from tastedb.scopes import DEFAULT_SCOPES
+
+QUERY = Path(__file__).with_name("items.sql")
+BUILT_SCOPES = "SELECT scope FROM tastedb_core.ledger_builds WHERE step = 'kmedoids'"
+ENOUGH_ITEMS = 2
+
+
+def usual_scope(subject: Subject) -> str | None:
+    """The first of the user's scopes with representative fingerprints and enough to go on."""
+    embedded = [scope for scope in subject.sizes if scope in DEFAULT_SCOPES["representative"]]
+    scopes = embedded or list(subject.sizes)
+    return min(scopes, key=lambda scope: subject.sizes[scope] < ENOUGH_ITEMS, default=None)
+
+
+def is_built(subject: Subject, scope: str) -> bool:
+    return {"scope": scope} in subject.rows(BUILT_SCOPES)
+
+
+def recommend(subject: Subject, scope: str | None, limit: int) -> list[Record]:
+    scope = scope or usual_scope(subject)
+    if scope not in subject.sizes:
+        raise TasteError(
+            f"User {subject.user_id!r} has nothing in {scope or 'any scope'}. "
+            "If it was loaded just now, run `tastedb refresh`."
+        )
+    if not is_built(subject, scope):
+        raise TasteError(
+            f"Recommendations need representative fingerprints. Run `tastedb refresh --scope {scope}`."
+        )
+    rows = subject.rows(QUERY, scope=scope, wanted=limit)
+    return [row | {"reason": _reason(row, noun_of(scope))} for row in rows]
+
+
+def _reason(row: Record, noun: str) -> str:
+    if row["near_id"] is None:
+        return f"Popular, with {row['fans']:,} fans"
+    more = f", and to {row['also_near']:,} more of their {noun}s" if row["also_near"] else ""
+    return f"Close to {row['near_name']}{more}"

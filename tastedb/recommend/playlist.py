@@ -1,0 +1,66 @@
+"""A playlist of what a user plays at some time of the week, in the order they tend to play it."""
+
+from datetime import datetime
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+from tastedb.errors import TasteError
+from tastedb.recommend.moment import Moment
+from tastedb.recommend.subject import Subject
+from tastedb.records import Record, grouped
+from tastedb.report import wording
+from tastedb.terminal import counted
+
+HABITS = Path(__file__).with_name("habits.sql")
+SUCCESSORS = Path(__file__).with_name("successors.sql")
+LONGEST_RUN = 4
+"""So that one album, always played through, does not take the whole list."""
+
+
+def now(subject: Subject) -> Moment:
+    [zone] = subject.rows(
+        "SELECT coalesce(any_value(timezone), getvariable('timezone')) AS name"
+        " FROM main.users WHERE user_id = getvariable('user_id')"
+    )
+    return Moment.at(datetime.now(ZoneInfo(zone["name"])))
+
+
+def playlist(subject: Subject, moment: Moment, limit: int) -> list[Record]:
+    habits = subject.rows(HABITS, weekday=moment.weekday, time_slot=moment.time_slot)
+    if not habits:
+        raise TasteError(
+            f"A playlist needs dated listens, and user {subject.user_id!r} has none. "
+            "Load some with `tastedb load FILE`, then run `tastedb refresh`."
+        )
+    songs = {song["item_key"]: song for song in habits}
+    successors = grouped(subject.rows(SUCCESSORS), "item_key")
+    reasons: dict[int, str] = {}
+    for key, song in songs.items():
+        if len(reasons) >= limit:
+            break
+        if key in reasons:
+            continue
+        reasons[key] = _habit(song, moment)
+        for _ in range(LONGEST_RUN - 1):
+            steps = [s for s in successors[key] if s["next_key"] in songs]
+            if not (step := next((s for s in steps if s["next_key"] not in reasons), None)):
+                break
+            days = counted(step["support"], "day")
+            reasons[step["next_key"]] = f"Followed {songs[key]['item_name']} on {days}"
+            key = step["next_key"]
+    return [
+        {"position": position}
+        | {column: songs[key][column] for column in ("item_id", "item_name", "artist")}
+        | {"reason": reason}
+        for position, (key, reason) in enumerate(list(reasons.items())[:limit], 1)
+    ]
+
+
+def _habit(song: Record, moment: Moment) -> str:
+    in_slot = f", {wording.hours(moment.time_slot)}" if moment.time_slot else ""
+    if song["days_then"]:
+        day = wording.WEEKDAYS[moment.weekday] if moment.weekday else "day"
+        return f"Played on {counted(song['days_then'], day)}{in_slot}"
+    if song["days_in_slot"]:
+        return f"Played on {counted(song['days_in_slot'], 'other day')}{in_slot}"
+    return f"Played on {counted(song['days'], 'day')}, at other times"

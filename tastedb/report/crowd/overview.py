@@ -1,0 +1,96 @@
+"""The crowd's page: three answers in plain words, then the evidence."""
+
+from collections.abc import Iterator, Sequence
+
+from duckdb import DuckDBPyConnection
+
+from tastedb.report import advice
+from tastedb.report.blocks import Answer, Page
+from tastedb.report.crowd import audit, collections, favourites, listening, representative, unique
+from tastedb.report.crowd.papers import CITATIONS, finding
+from tastedb.report.crowd.tables import Tables, one
+from tastedb.report.wording import decimal, listing, noun_of, percent, spoken, whole
+from tastedb.terminal import counted
+
+SECTIONS = (unique, representative, collections, listening, favourites, audit)
+TOTALS = """
+SELECT
+    (SELECT count(*) FROM users) AS "user",
+    (SELECT count(*) FROM tastedb_core.likes) AS "like",
+    (SELECT count(*) FROM tastedb_core.listens) AS listen
+"""
+DISCRETION = (
+    "This page holds no user's id and nobody's fingerprint. It names an item or a genre only if "
+    "at least five people share it."
+)
+
+
+def page(db: DuckDBPyConnection, scopes: Sequence[str]) -> Page:
+    tables = Tables(db, scopes)
+    [totals] = tables.rows(TOTALS)
+    held = listing([counted(count, noun) for noun, count in totals.items() if count]) or "No data"
+    return Page(
+        "What taste gives away",
+        f"{held}. " + ("" if tables.scopes else advice.NO_CROWD),
+        [part.section(tables) for part in SECTIONS],
+        list(_answers(tables, tables.main_scopes[0])) if tables.scopes else [],
+        footnotes=[DISCRETION, *CITATIONS],
+    )
+
+
+def _identifiable(tables: Tables, scope: str) -> int:
+    return sum(row["identifiable"] for row in tables.of(scope, unique.BY_SIZE))
+
+
+def _answers(tables: Tables, scope: str) -> Iterator[Answer]:
+    if not tables.of(scope, unique.BY_SIZE):
+        return
+    users, identifiable = tables.sizes[scope]["users"], _identifiable(tables, scope)
+    others = [
+        f"{percent(_identifiable(tables, other) / tables.sizes[other]['users'])} by {spoken(other)}"
+        for other in tables.main_scopes[1:]
+        if tables.of(other, unique.BY_SIZE)
+    ]
+    yield Answer(
+        "How many are identifiable?",
+        percent(identifiable / users),
+        f"{whole(identifiable)} of {whole(users)} users can be singled out by their {spoken(scope)}."
+        + (f" It is {listing(others)}." if others else ""),
+        finding(scope, "identifiable"),
+    )
+    if identifiable:
+        yield _how_few(tables, scope)
+        yield _are_they_representative(tables, scope)
+
+
+def _how_few(tables: Tables, scope: str) -> Answer:
+    rows, noun = tables.of(scope, unique.SIZES), noun_of(scope)
+
+    def mean(method: str) -> str:
+        return decimal(sum(r["size"] * r["share"] for r in rows if r["method"] == method), 1)
+
+    alone = one(rows, method="minimum", size=1)["share"] or 0
+    return Answer(
+        "By how few items?",
+        f"{mean('minimum')} {noun}s",
+        f"That many are enough on average, and for {percent(alone)} of these users one is. The "
+        f"greedy method takes {mean('greedy')}, and picking at random {mean('random')}.",
+        finding(scope, "sizes"),
+    )
+
+
+def _are_they_representative(tables: Tables, scope: str) -> Answer:
+    question, rows = "Are those items representative?", tables.of(scope, representative.COMPARISONS)
+    telling, typical = (
+        one(rows, population="identifiable", method=method)["mean_item_accuracy"]
+        for method in ("unique", "kmedoids")
+    )
+    if telling is None or not typical:
+        return Answer(question, "Not known", advice.NO_EMBEDDINGS)
+    return Answer(
+        question,
+        "No" if telling < typical / 2 else "Partly" if telling < 0.9 * typical else "Yes",
+        f"The {noun_of(scope)}s that sum someone up predict the rest of their taste with "
+        f"{percent(typical)} accuracy. Those that single them out reach {percent(telling)}.",
+        finding(scope, "representative"),
+    )
