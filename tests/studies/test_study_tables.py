@@ -143,10 +143,10 @@ KNOWN_ANSWERS = {
         "min_genres, genre, users, with_top, without_top, ratio", "true",
         [(1, "rock", 2, 1, 1, 1), (2, "rock", 2, 1, 1, 1)],
     ),
-    # Listens take 147, 147, 15 and 127 bytes. Profiles take 347, 293, 163 and 252.
+    # Listens take 147, 147, 15 and 127 bytes. Profiles take 304, 283, 163 and 217.
     "profile_storage": (
         "stored, users, mean, median", "true",
-        [("listens", 4, 109, 137), ("profile", 4, 263.75, 272.5)],
+        [("listens", 4, 109, 137), ("profile", 4, 241.75, 250)],
     ),
 }  # fmt: skip
 

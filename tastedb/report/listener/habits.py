@@ -30,10 +30,10 @@ ORDER BY listens DESC
 """
 # That one artist or genre follows itself is no news, so mixed sequences come first.
 BEST_SEQUENCES = f"""
-QUALIFY row_number() OVER best <= {SHOWN_SEQUENCES}
 WINDOW best AS (
     PARTITION BY feature ORDER BY list_unique(value_ids) = 1, -support, -len(value_ids), value_ids
 )
+QUALIFY row_number() OVER best <= {SHOWN_SEQUENCES}
 ORDER BY row_number() OVER best
 """
 
