@@ -1,9 +1,11 @@
 """Opening a warehouse file with DuckDB, and refusing what is not one."""
 
+import os
 import re
 import tempfile
 import time
 import uuid
+from functools import cache
 from pathlib import Path
 
 import duckdb
@@ -16,12 +18,20 @@ FORMAT_VERSION = 1
 CATALOG = "tastedb"
 
 
-def connect(path: Path, *, read_only: bool, patience: float = 0) -> DuckDBPyConnection:
+@cache
+def _private_folder() -> tempfile.TemporaryDirectory[str]:
+    return tempfile.TemporaryDirectory(prefix="tastedb-")
+
+
+def connect(
+    path: Path, *, read_only: bool, patience: float = 0, spill: Path | None = None
+) -> DuckDBPyConnection:
     """A connection to the file that is at `path` now.
 
     `duckdb.connect(path)` would hand back the snapshot that this process first opened there.
+    Work past the memory limit goes into `spill`, else into a private temporary folder.
     """
-    spill = Path(tempfile.gettempdir() if read_only else path.parent) / f"tastedb-{uuid.uuid4()}"
+    spill = (spill or Path(_private_folder().name)) / f"spill-{uuid.uuid4()}"
     db = duckdb.connect(
         ":memory:", config={"autoinstall_known_extensions": False, "temp_directory": str(spill)}
     )
@@ -32,7 +42,7 @@ def connect(path: Path, *, read_only: bool, patience: float = 0) -> DuckDBPyConn
             db.execute(f"ATTACH {literal(path)} AS {CATALOG} (TYPE duckdb, READ_ONLY {read_only})")
             return db.execute(f"USE {CATALOG}")
         except duckdb.Error as error:
-            holder = re.search(r"Conflicting lock is held in (.*?\(?PID \d+\)?)", str(error))
+            holder = _holder(error)
             if holder and time.monotonic() < deadline:
                 time.sleep(0.1)
                 continue
@@ -40,16 +50,27 @@ def connect(path: Path, *, read_only: bool, patience: float = 0) -> DuckDBPyConn
             if not holder:
                 raise TasteError(f"{path} cannot be opened as a warehouse: {error}") from error
             raise BusyError(
-                f"{path} is locked by {holder[1]}. Close that program, or have it connect "
+                f"{path} is locked by {holder}. Close that program, or have it connect "
                 "read-only: `duckdb -readonly FILE`, or duckdb.connect(FILE, read_only=True)."
             ) from error
 
 
-def connect_to_warehouse(path: Path, patience: float) -> DuckDBPyConnection:
+def _holder(error: duckdb.Error) -> str | None:
+    if "Unique file handle conflict" in str(error):
+        return f"a connection of this program (PID {os.getpid()})"
+    if "Could not set lock" not in str(error):
+        return None
+    named = re.search(r"Conflicting lock is held in (.*?\(?PID \d+\)?)", str(error))
+    return named[1] if named else "another program"
+
+
+def connect_to_warehouse(
+    path: Path, patience: float, spill: Path | None = None
+) -> DuckDBPyConnection:
     """A read-only connection, provided that the file is a warehouse that this release can read."""
     if not path.exists():
         raise TasteError(f"There is no warehouse at {path}. `tastedb load FILE` makes one.")
-    db = connect(path, read_only=True, patience=patience)
+    db = connect(path, read_only=True, patience=patience, spill=spill)
     try:
         [(version,)] = db.sql("SELECT format_version FROM tastedb_raw.meta").fetchall()
     except (duckdb.Error, ValueError) as error:

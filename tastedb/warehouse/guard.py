@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import duckdb
+
 from tastedb.errors import BusyError, TasteError
 from tastedb.warehouse.connection import connect, connect_to_warehouse
 from tastedb.warehouse.tether import tethered, until_released
@@ -22,9 +24,9 @@ def log_of(path: Path) -> Path:
 
 
 @contextmanager
-def guarded(path: Path, patience: float) -> Iterator[None]:
+def guarded(path: Path, patience: float, scratch: Path) -> Iterator[None]:
     """Inside the block, `path` is a whole warehouse that nobody can open for writing."""
-    with tethered(__name__, path, patience) as child:
+    with tethered(__name__, path, patience, scratch) as child:
         assert child.stdout
         try:
             answer = child.stdout.readline()
@@ -36,21 +38,35 @@ def guarded(path: Path, patience: float) -> Iterator[None]:
             child.kill()
 
 
-def hold(path: Path, patience: float) -> None:
-    db = connect_to_warehouse(path, patience)
+def hold(path: Path, patience: float, scratch: Path) -> None:
+    db = connect_to_warehouse(path, patience, scratch)
     # A client that was killed leaves its last writes in a log, which a byte copy would miss.
     while log_of(path).exists():
         db.close()
-        with connect(path, read_only=False, patience=patience) as writer:
-            writer.execute("CHECKPOINT")
-        db = connect_to_warehouse(path, patience)
+        _fold_in_log(path, patience, scratch)
+        db = connect_to_warehouse(path, patience, scratch)
     print(HOLDING, end="", flush=True)
     until_released()
 
 
+def _fold_in_log(path: Path, patience: float, scratch: Path) -> None:
+    try:
+        with connect(path, read_only=False, patience=patience, spill=scratch) as writer:
+            writer.execute("CHECKPOINT")
+            # DuckDB leaves a log that has no whole write in it.
+            log_of(path).unlink(missing_ok=True)
+    except BusyError as error:
+        raise BusyError(
+            f"A program that was killed left writes in {log_of(path)}. To take them in, even "
+            f"readers must disconnect for a moment. {error}"
+        ) from error
+    except duckdb.Error as error:
+        raise TasteError(f"The writes in {log_of(path)} could not be taken in: {error}") from error
+
+
 if __name__ == "__main__":
     try:
-        hold(Path(sys.argv[1]), float(sys.argv[2]))
+        hold(Path(sys.argv[1]), float(sys.argv[2]), Path(sys.argv[3]))
     except TasteError as error:
         print(error)
         sys.exit(BUSY_STATUS if isinstance(error, BusyError) else 1)

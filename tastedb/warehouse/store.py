@@ -5,7 +5,7 @@ import logging
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,13 +16,19 @@ from tastedb import settings
 from tastedb.errors import TasteError
 from tastedb.pipeline.shape import reshape
 from tastedb.warehouse.connection import connect, connect_to_warehouse
+from tastedb.warehouse.files import inherit_access, sync
 from tastedb.warehouse.guard import guarded, log_of
-from tastedb.warehouse.scratch import fresh_folder
+from tastedb.warehouse.rewrite import rewritten
+from tastedb.warehouse.scratch import fresh_folder, leftovers, sweep
 
 FORMAT = Path(__file__).with_name("format.sql")
 READ_PATIENCE = 2.0
 
 log = logging.getLogger("tastedb")
+
+
+class DiskError(TasteError):
+    """The file system failed a write, as when it is full; a later try may work."""
 
 
 @dataclass
@@ -32,6 +38,8 @@ class Draft:
     db: DuckDBPyConnection
     path: Path
     is_discarded: bool = False
+    must_erase: bool = False
+    """Whether the published file must be free of the bytes of deleted rows."""
 
     @property
     def scratch(self) -> Path:
@@ -51,12 +59,14 @@ class Store:
         self.path = Path(path).expanduser().resolve()
         self.patience = 30.0
         """Seconds that a write waits for a program that has the file open for writing."""
+        self._drafts = self.path.parent, f".{self.path.name}.draft-"
 
     def exists(self) -> bool:
         return self.path.exists()
 
     def read(self) -> DuckDBPyConnection:
         """A read-only connection to the present snapshot, which later writes leave as it is."""
+        self._tidy_if_idle()
         db = connect_to_warehouse(self.path, min(self.patience, READ_PATIENCE))
         settings.apply(db)
         return db
@@ -64,17 +74,19 @@ class Store:
     @contextmanager
     def write(self) -> Iterator[Draft]:
         """A copy to change. It becomes the warehouse when the block ends without an exception."""
-        try:
+        with self._explained():
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            with self._turn(), self._scratch() as scratch, ExitStack() as guard:
+            with self._turn(), fresh_folder(*self._drafts) as scratch, ExitStack() as guard:
                 copy = scratch / "draft.duckdb"
-                if not (is_new := not self.exists()):
-                    guard.enter_context(guarded(self.path, self.patience))
+                if is_new := not self.exists():
+                    self._refuse_stray_log()
+                else:
                     if not os.access(self.path, os.W_OK):
                         raise TasteError(f"{self.path} is read-only for you.")
+                    guard.enter_context(guarded(self.path, self.patience, scratch))
                     shutil.copyfile(self.path, copy)
-                draft = Draft(connect(copy, read_only=False), copy)
-                try:
+                draft = Draft(connect(copy, read_only=False, spill=scratch), copy)
+                with draft.db:
                     if is_new:
                         draft.db.execute(FORMAT.read_text(encoding="utf-8"))
                     settings.apply(draft.db)
@@ -84,57 +96,63 @@ class Store:
                     if draft.is_discarded:
                         return
                     draft.db.execute("CHECKPOINT")
-                finally:
-                    draft.db.close()
-                self._publish(draft.path)
-        except (OSError, duckdb.OperationalError, duckdb.FatalException) as error:
-            raise TasteError(f"{self.path} was left as it was: {error}") from error
+                self._publish(rewritten(copy) if draft.must_erase else copy)
+
+    def beside(self, suffix: str) -> Path:
+        """A hidden name in the warehouse's folder."""
+        return self.path.with_name(f".{self.path.name}.{suffix}")
 
     @contextmanager
-    def _turn(self) -> Iterator[None]:
-        """Writers queue here."""
-        lock = os.open(self._beside("lock"), os.O_RDONLY | os.O_CREAT, 0o644)
+    def _explained(self) -> Iterator[None]:
+        unchanged = f"{self.path} was left as it was"
         try:
+            yield
+        except duckdb.OutOfMemoryException as error:
+            raise TasteError(
+                f"{unchanged}: {str(error).splitlines()[0]}. Allow more with `tastedb set memory`, "
+                "or need less with `tastedb set threads 1`."
+            ) from error
+        except (OSError, duckdb.OperationalError, duckdb.FatalException) as error:
+            raise DiskError(f"{unchanged}: {error}") from error
+
+    def _refuse_stray_log(self) -> None:
+        # DuckDB would replay it into the new warehouse.
+        if (stray := log_of(self.path)).exists():
+            raise TasteError(
+                f"{stray} belongs to a database that is no longer there. Move or delete it."
+            )
+
+    @contextmanager
+    def _turn(self, *, wait: bool = True) -> Iterator[None]:
+        """Writers queue here."""
+        lock = os.open(self.beside("lock"), os.O_RDONLY | os.O_CREAT)
+        try:
+            with suppress(PermissionError):  # whatever the umask, other writers must open it too
+                os.fchmod(lock, 0o644)
             try:
                 fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
+                if not wait:
+                    raise
                 log.warning("Waiting for another tastedb command to finish writing %s", self.path)
                 fcntl.flock(lock, fcntl.LOCK_EX)
             yield
         finally:
             os.close(lock)
 
-    def _scratch(self) -> AbstractContextManager[Path]:
-        """A folder on the warehouse's own disk, from which a rename is atomic."""
-        return fresh_folder(self.path.parent, self._beside("draft-").name)
-
-    def _beside(self, suffix: str) -> Path:
-        return self.path.with_name(f".{self.path.name}.{suffix}")
+    def _tidy_if_idle(self) -> None:
+        """The command after a killed one may have nothing to write."""
+        with suppress(OSError):
+            if leftovers(*self._drafts):
+                with self._turn(wait=False):
+                    sweep(*self._drafts)
 
     def _publish(self, copy: Path) -> None:
         if log_of(copy).exists():
-            raise TasteError(f"{self.path} was left as it was: its copy was not written whole.")
+            raise DiskError(f"{self.path} was left as it was: its copy was not written whole.")
         copy.chmod(0o600)
         if self.exists():
-            _inherit_access(self.path, copy)
-        _sync(copy)
+            inherit_access(self.path, copy)
+        sync(copy)
         copy.replace(self.path)
-        _sync(self.path.parent)
-
-
-def _inherit_access(old: Path, new: Path) -> None:
-    status = old.stat()
-    if new.stat().st_gid != status.st_gid:
-        os.chown(new, -1, status.st_gid)
-    with suppress(PermissionError):  # only root may give a file away
-        os.chown(new, status.st_uid, -1)
-    shutil.copystat(old, new)
-    new.touch()
-
-
-def _sync(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
+        sync(self.path.parent)
