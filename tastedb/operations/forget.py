@@ -1,0 +1,95 @@
+"""Erases people from the facts, the results and the bytes of the file, in one write."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from duckdb import DuckDBPyConnection
+
+from tastedb.errors import TasteError, UsageError
+from tastedb.ingest.removal import remove_user
+from tastedb.operations.export import known_exports, register_exports
+from tastedb.pipeline.graph import BY_DEFAULT, ON_REQUEST, graph
+from tastedb.pipeline.refresh import Refresh
+from tastedb.pipeline.runner import Progress
+from tastedb.pipeline.shape import reshape
+from tastedb.pipeline.step import qualified
+from tastedb.quoting import identifier, literal
+from tastedb.warehouse.store import Store
+
+
+@dataclass(frozen=True)
+class Forgotten:
+    """Where the people may still be found."""
+
+    exports: list[Path]
+    own_tables: list[str]
+    """Tables that tastedb did not make, in which a cell equals one of the ids."""
+
+
+def require_known(store: Store, user_ids: Sequence[str]) -> None:
+    """A mistyped id must not pass for an erasure."""
+    with store.read() as db:
+        for user_id in user_ids:
+            text = literal(user_id)
+            if not db.sql(
+                f"SELECT 1 FROM tastedb_raw.users WHERE user_id = {text} UNION ALL"
+                " SELECT 1 FROM tastedb_raw.forgotten, tastedb_raw.meta"
+                f" WHERE user_hash = sha256(salt || {text})"
+            ).fetchone():
+                raise TasteError(
+                    f"There is no user {user_id!r}; ids are case-sensitive. To erase what an "
+                    "undone load left of them, or to bar them in advance, add --even-if-absent."
+                )
+
+
+def forget(store: Store, user_ids: Sequence[str], progress: Progress) -> Forgotten:
+    if not user_ids or not all(user_ids):
+        raise UsageError("Give the id of the user to forget.")
+    store.read().close()
+    with store.write() as draft:
+        reshape(draft.db)
+        for user_id in user_ids:
+            remove_user(draft.db, user_id)
+        draft.facts_changed()
+        Refresh(_start_over(draft.db), progress=progress).apply(draft)
+        own_tables = _own_tables_with(draft.db, user_ids)
+        exports = known_exports(store)
+        if store.beside("exports").exists():
+            register_exports(store, [path for path in exports if not _names(path, user_ids)])
+        progress("rewriting the file", 0)
+        draft.must_erase = True
+    return Forgotten(exports, own_tables)
+
+
+def _start_over(db: DuckDBPyConnection) -> list[str]:
+    """Have every step built anew, so that none keeps anything. Gives the families to build."""
+    db.execute("UPDATE tastedb_core.ledger_builds SET signature = '', recipe = ''")
+    for step in graph().steps:
+        for table in step.writes:
+            if table.keeps_rows:
+                db.execute(f"DELETE FROM {qualified(table.name)}")
+    built = db.sql("SELECT DISTINCT family FROM tastedb_core.ledger_builds").fetchall()
+    return [*BY_DEFAULT, *(family for family in ON_REQUEST if (family,) in built)]
+
+
+def _own_tables_with(db: DuckDBPyConnection, user_ids: Sequence[str]) -> list[str]:
+    tables = db.sql(
+        "SELECT schema_name, table_name FROM duckdb_tables()"
+        " WHERE database_name = current_database()"
+        " AND schema_name NOT IN ('tastedb_raw', 'tastedb_core') ORDER BY ALL"
+    ).fetchall()
+    has_id = f"list_has_any([UNPACK(COLUMNS(*)::VARCHAR)], [{', '.join(map(literal, user_ids))}])"
+    return [
+        ".".join(name)
+        for name in tables
+        if db.sql(f"SELECT 1 FROM {'.'.join(map(identifier, name))} WHERE {has_id}").fetchone()
+    ]
+
+
+def _names(path: Path, user_ids: Sequence[str]) -> bool:
+    # A very short id is in almost any path by chance.
+    return any(
+        user_id in path.parts or (len(user_id) > 3 and user_id.lower() in str(path).lower())
+        for user_id in user_ids
+    )

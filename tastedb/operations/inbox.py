@@ -1,0 +1,111 @@
+"""A folder into which files are dropped. They are only read, and each becomes one load."""
+
+import hashlib
+import os
+import re
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+from tastedb.errors import TasteError
+from tastedb.quoting import rows
+from tastedb.warehouse.guard import log_of
+from tastedb.warehouse.store import Store
+
+SEEN = "tastedb_core.inbox_files"
+NO_DATA = re.compile(r"\.|~\$|(thumbs\.db|desktop\.ini)$", re.IGNORECASE)
+UNDER_WAY = {".part", ".partial", ".filepart", ".crdownload", ".download", ".tmp"}
+
+
+@dataclass(frozen=True)
+class Arrival:
+    path: Path
+    name: str
+    """Within the inbox."""
+    size: int
+    modified: int
+
+    def has_changed(self) -> bool:
+        try:
+            status = self.path.stat()
+        except FileNotFoundError:
+            return False
+        return (status.st_size, status.st_mtime_ns) != (self.size, self.modified)
+
+    def mark(self, salt: str) -> str:
+        """Stands for this version of the file, without its name, which may be a user's."""
+        return hashlib.sha256(
+            ascii((salt, self.name, self.size, self.modified)).encode()
+        ).hexdigest()
+
+
+def new_files(store: Store, inbox: Path, settle: float) -> tuple[list[Arrival], list[Arrival]]:
+    """Those that are ready, oldest first, and those that may still be being written."""
+    require_folder(inbox)
+    salt, seen = _seen(store)
+    ready, unfinished = [], []
+    open_for_writing = _open_for_writing()
+    for path in _candidates(store, inbox):
+        try:
+            status = path.stat()
+        except FileNotFoundError:  # renamed since it was listed
+            continue
+        file = Arrival(path, str(path.relative_to(inbox)), status.st_size, status.st_mtime_ns)
+        if file.mark(salt) in seen:
+            continue
+        # A file can be dated in the future, but its inode cannot.
+        is_quiet = time.time() - min(status.st_mtime, status.st_ctime) >= settle
+        is_whole = path.suffix.lower() not in UNDER_WAY and path.resolve() not in open_for_writing
+        (ready if is_quiet and is_whole else unfinished).append(file)
+    return sorted(ready, key=lambda file: (file.modified, file.name)), unfinished
+
+
+def require_folder(inbox: Path) -> None:
+    if not inbox.is_dir() or not os.access(inbox, os.R_OK | os.X_OK):
+        raise TasteError(f"The inbox {inbox} is not a folder that you can read.")
+
+
+def record(store: Store, files: list[Arrival]) -> None:
+    """Have later runs pass over these files unread, even once their load has been undone."""
+    if not files or not store.exists():
+        return
+    with store.write() as draft:
+        [(salt,)] = draft.db.sql("SELECT salt FROM tastedb_raw.meta").fetchall()
+        draft.db.execute(f"CREATE TABLE IF NOT EXISTS {SEEN} (mark VARCHAR)")
+        draft.db.execute(f"INSERT INTO {SEEN} {rows([file.mark(salt)] for file in files)}")
+
+
+def _seen(store: Store) -> tuple[str, set[str]]:
+    if not store.exists():
+        return "", set()
+    with store.read() as db:
+        [(salt,)] = db.sql("SELECT salt FROM tastedb_raw.meta").fetchall()
+        has_records = db.sql(
+            f"FROM duckdb_tables() WHERE schema_name || '.' || table_name = '{SEEN}'"
+        ).fetchone()
+        marks = db.sql(f"FROM {SEEN}").fetchall() if has_records else []
+    return salt, {mark for (mark,) in marks}
+
+
+def _candidates(store: Store, inbox: Path) -> Iterable[Path]:
+    def refuse(error: OSError) -> None:
+        raise TasteError(f"{error.filename}: {error.strerror}") from error
+
+    for folder, subfolders, names in os.walk(inbox, onerror=refuse):
+        subfolders[:] = [name for name in subfolders if not NO_DATA.match(name)]
+        for path in (Path(folder, name) for name in names if not NO_DATA.match(name)):
+            if path.is_file() and path not in (store.path, log_of(store.path)):
+                yield path
+
+
+def _open_for_writing() -> set[Path]:
+    """As far as the system tells: only Linux gives the mode, and only root sees every process."""
+    return {
+        Path(file.path)
+        for process in psutil.process_iter(["open_files"])
+        for file in process.info["open_files"] or ()
+        if getattr(file, "mode", "w") != "r"
+    }

@@ -1,0 +1,117 @@
+import csv
+import os
+import stat
+import subprocess
+
+import duckdb
+import pyarrow.parquet as pq
+import pytest
+from operations_helpers import command
+
+import tastedb
+from tastedb.operations.export import MANIFEST
+
+FEW = "--table", "likes", "--table", "users"
+
+
+def names(folder):
+    return {entry.name for entry in folder.iterdir()} - {MANIFEST}
+
+
+def mode(path):
+    return stat.S_IMODE(path.stat().st_mode)
+
+
+def test_parquet_holds_every_table_of_main(built, tmp_path):
+    exported = built.export(tmp_path / "deep" / "it's [here]")
+    assert names(exported.folder) == {f"{table}.parquet" for table in built.tables()}
+    with built.store.read() as db:
+        for table in built.tables():
+            with (exported.folder / f"{table}.parquet").open("rb") as file:
+                written = pq.read_table(file)
+            assert written.column_names == db.table(table).columns
+            assert written.num_rows == exported.rows[table] == len(db.table(table))
+            if table in ("listens", "unique_fingerprints", "frequent_sequences"):
+                assert not db.table(table).except_(db.from_arrow(written)).fetchall()
+
+
+def test_csv_keeps_a_formula_as_text(trio, run, tmp_path):
+    run("export", tmp_path / "out", "--format", "csv")
+    with (tmp_path / "out" / "likes.csv").open() as file:
+        liked = {row["item_name"] for row in csv.DictReader(file) if row["user_id"] == "bob"}
+    assert liked == {"Abba", "'=Cream"}
+    assert len(names(tmp_path / "out")) == len(trio.tables())
+
+
+@pytest.mark.parametrize("swaps_at_once", [True, False])
+def test_only_the_earlier_export_is_replaced(trio, run, tmp_path, monkeypatch, swaps_at_once):
+    if not swaps_at_once:
+        monkeypatch.setattr("ctypes.CDLL", lambda name: None)
+    run("export", out := tmp_path / "out", *FEW)
+    (out / "charts").mkdir()
+    for mine in ("charts/a.png", "mine.parquet"):
+        (out / mine).write_text("mine")
+    run("export", out, "--format", "csv", "--table", "users")
+    assert names(out) == {"users.csv", "mine.parquet", "charts"}
+    assert (out / "charts/a.png").read_text() == "mine"
+    assert names(tmp_path) == {"out", "warehouse"}
+
+    (out / "likes.parquet").write_text("mine")
+    assert "not from an export" in run("export", out, *FEW, status=1)
+    assert (out / "likes.parquet").read_text() == "mine"
+
+
+def test_a_folder_that_is_no_export_is_refused(trio, run, tmp_path, monkeypatch):
+    (out := tmp_path / "out").mkdir()
+    (out / "likes.parquet").write_text("mine")
+    assert "no export" in run("export", out, status=1)
+    assert "Not a directory" in run("export", out / "likes.parquet", status=1)
+    assert (out / "likes.parquet").read_text() == "mine"
+    assert "one of its own" in run("export", trio.path.parent, status=2)
+    assert "no table" in run("export", tmp_path / "new", "--table", "nope", status=2)
+    (tmp_path / "here").mkdir()
+    monkeypatch.chdir(tmp_path / "here")
+    assert "one of its own" in run("export", ".", status=2)
+    assert names(tmp_path) == {"here", "out", "warehouse"}
+
+
+def test_an_export_is_no_more_readable_than_the_warehouse(trio, tmp_path):
+    for warehouse_mode, its_folder, expected in [
+        (0o600, 0o755, (0o700, 0o600)),
+        (0o640, 0o755, (0o750, 0o640)),
+        (0o644, 0o750, (0o750, 0o640)),
+        (0o644, 0o700, (0o700, 0o600)),
+    ]:
+        trio.path.chmod(warehouse_mode)
+        trio.path.parent.chmod(its_folder)
+        out = trio.export(tmp_path / f"{warehouse_mode}-{its_folder}", tables="likes").folder
+        assert (mode(out), mode(out / "likes.parquet")) == expected
+
+
+def test_a_failed_or_killed_export_leaves_the_old_one(trio, run, tmp_path):
+    run("export", out := tmp_path / "out", *FEW)
+    before = {file.name: file.read_bytes() for file in out.iterdir()}
+    no_room = ["sh", "-c", 'ulimit -f 1; exec "$@"', "sh", *command(trio, "export", out, *FEW)]
+    failed = subprocess.run(no_room, capture_output=True, text=True)
+    assert failed.returncode == 1 and "failed" in failed.stderr and "Traceback" not in failed.stderr
+    assert {file.name: file.read_bytes() for file in out.iterdir()} == before
+
+    (killed := tmp_path / ".out.tastedb-new").mkdir()
+    for name in (MANIFEST, "likes.parquet"):
+        os.link(out / name, killed / name)
+    run("export", out, "--table", "users")
+    assert (names(tmp_path), names(out)) == ({"out", "warehouse"}, {"users.parquet"})
+
+
+def test_own_tables_go_along_and_what_is_amiss_is_said(trio, run, tmp_path):
+    with duckdb.connect(trio.path) as db:
+        db.execute("""
+            CREATE TABLE "../up" AS SELECT 1;
+            CREATE TABLE gone (i INT); CREATE VIEW broken AS FROM gone; DROP TABLE gone
+        """)
+    trio.set("seed", 5)
+    said = run("export", tmp_path / "out", "--table", "../up", "--table", "broken")
+    assert "broken was left out" in said and "Behind the facts" in said
+    assert names(tmp_path / "out") == {"..%2Fup.parquet"}
+    with pytest.raises(tastedb.UsageError):
+        trio.export(tmp_path / "out", "xlsx")

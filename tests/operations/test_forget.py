@@ -1,0 +1,134 @@
+import duckdb
+import pytest
+from operations_helpers import folder_of, users
+
+from tastedb.operations.export import known_exports
+
+GONE = "zebedee-quill"
+OWN_OBJECTS = """
+    CREATE SCHEMA raw; CREATE SCHEMA core; CREATE SCHEMA "left empty";
+    CREATE TYPE raw.mood AS ENUM ('calm', 'loud');
+    CREATE SEQUENCE raw.numbers START 5;
+    CREATE TABLE raw."Zones" (
+        id INT PRIMARY KEY DEFAULT nextval('raw.numbers'),
+        twice INT AS (id * 2),
+        mood raw.mood,
+        "it's" TEXT COLLATE nocase CHECK ("it's" <> ''),
+        nested STRUCT(a INT[], b JSON)
+    );
+    INSERT INTO raw.zones (mood, "it's", nested) VALUES ('calm', 'x', ([1], '{}')), ('loud', 'y', NULL);
+    CREATE TABLE raw.areas (zone INT REFERENCES raw.ZONES (id));
+    INSERT INTO raw.areas VALUES (6), (5), (6);
+    CREATE TABLE core.tree (id INT PRIMARY KEY, parent INT REFERENCES core.tree (id));
+    INSERT INTO core.tree VALUES (3, NULL); INSERT INTO core.tree VALUES (2, 3), (4, 3);
+    INSERT INTO core.tree VALUES (1, 2);
+    CREATE TABLE unfilled (i INT NOT NULL);
+    CREATE UNIQUE INDEX by_name ON raw.zones ("it's");
+    CREATE MACRO next(x) AS x + 1;
+    CREATE VIEW core.fans AS SELECT item_name, next(count(*)) AS n FROM main.likes GROUP BY ALL;
+    CREATE VIEW by_file_name AS FROM taste.raw.areas;
+    CREATE TABLE dropped (i INT); CREATE VIEW broken AS FROM dropped; DROP TABLE dropped;
+    COMMENT ON TABLE raw.areas IS 'mine'; COMMENT ON COLUMN core.fans.n IS 'one more';
+"""
+CATALOG = {
+    "schemas": "schema_name",
+    "tables": "sql, comment",
+    "views": "sql, comment",
+    "columns": "schema_name, table_name, column_name, data_type, comment",
+    "constraints": "schema_name, table_name, constraint_type, constraint_column_names::TEXT",
+    "indexes": "sql",
+    "sequences": "sql",
+    "types": "type_name, labels::TEXT",
+    "functions": "function_name, macro_definition",
+}
+
+
+def traces(warehouse, text):
+    files = filter(lambda file: file.is_file(), warehouse.path.parent.rglob("*"))
+    return [file.name for file in files if text.encode() in file.read_bytes().lower()]
+
+
+def own_objects(warehouse):
+    with duckdb.connect(warehouse.path, read_only=True) as db:
+        queries = [
+            f"SELECT {columns} FROM duckdb_{kind}() WHERE database_name = 'taste'"
+            " AND schema_name NOT LIKE 'tastedb%'"
+            for kind, columns in CATALOG.items()
+        ]
+        queries += [f"FROM {name}" for name in ("raw.zones", "core.tree", "by_file_name")]
+        return [db.sql(f"{query} ORDER BY ALL").fetchall() for query in queries]
+
+
+def test_forget_leaves_no_trace_and_makes_a_neighbour_unique(trio, run, tmp_path):
+    is_ann_unique = "SELECT is_identifiable FROM identifiability WHERE user_id = 'ann'"
+    assert trio.query(is_ann_unique).fetchall() == [(False,)]
+    (plays := tmp_path / f"{GONE}.csv").write_text(
+        f"user_id,artist,song,played_at\n{GONE},Abba,Quillsong,2024-01-01 10:00\n"
+    )
+    trio.load(plays)
+    trio.refresh(["profiles", "audit"])
+    for name in ("for everyone", f"for {GONE}"):
+        trio.export(tmp_path / name, tables="users")
+    (killed := trio.store.beside("draft-killed")).mkdir()
+    (killed / "draft.duckdb").write_text(GONE)
+    assert len(traces(trio, GONE)) == 3
+
+    said = run("forget", GONE, input="y\n")
+
+    # Statistics keep the first eight bytes of a string, and only they had these artist and song.
+    assert traces(trio, GONE[:7]) == traces(trio, "quill") == []
+    assert folder_of(trio) == {"taste.duckdb", ".taste.duckdb.exports"}
+    assert "for everyone" in said and f"for {GONE}" in said
+    assert known_exports(trio.store) == [tmp_path / "for everyone"]
+    assert users(trio) == {"ann", "bob"}
+    assert trio.query(is_ann_unique).fetchall() == [(True,)]
+    assert trio.query("SELECT scope, users FROM audit_scopes").fetchall() == [("liked_artists", 2)]
+    assert not trio.query("FROM freshness WHERE is_behind").fetchall()
+    assert not trio.refresh().outcomes
+
+    assert trio.load(plays).rows_set_aside == 1
+    trio.refresh("profiles")
+    assert users(trio) == {"ann", "bob"}
+    assert traces(trio, GONE[:7]) == traces(trio, "quill") == []
+
+
+def test_own_objects_survive_every_command(trio, run, tmp_path):
+    with duckdb.connect(trio.path) as db:
+        db.execute(OWN_OBJECTS)
+        db.execute("CREATE TABLE core.customers AS SELECT 7 AS number, 'bob' AS name")
+    before = own_objects(trio)
+    (likes := tmp_path / "more.csv").write_text("user_id,artist\ncy,Abba\n")
+    for arguments in (
+        ["load", likes],
+        ["set", "bins", 3],
+        ["exclude", "artist", "Blur"],
+        ["alias", "Quillharmonic", "Abba"],
+        ["refresh", "--only", "unique"],
+        ["undo", 2, "--yes"],
+        ["export", tmp_path / "out", "--table", "unfilled"],
+        ["forget", "bob", "--yes"],
+    ):
+        said = run(*arguments)
+    assert own_objects(trio) == before
+    assert said.count("your table") == 1 and "core.customers" in said
+    with duckdb.connect(trio.path) as db:
+        assert db.sql("SELECT nextval('raw.numbers')").fetchall() == [(7,)]
+        assert db.sql("FROM core.fans").fetchall() == [("Abba", 3)]
+        with pytest.raises(duckdb.ConstraintException):
+            db.execute("INSERT INTO raw.areas VALUES (99)")
+        with pytest.raises(duckdb.ConstraintException):
+            db.execute("DELETE FROM raw.zones")
+
+
+def test_a_mistyped_id_or_a_no_erases_nothing(trio, run):
+    before = trio.path.read_bytes()
+    assert "no user 'Ann'" in run("forget", "bob", "Ann", "--yes", status=1)
+    run("forget", "ann", input="n\n", status=1)
+    run("forget", " ", "--yes", "--even-if-absent", status=2)
+    assert trio.path.read_bytes() == before
+
+
+def test_everyone_can_be_forgotten_even_after_an_undo(trio):
+    trio.undo(1)
+    trio.forget(GONE, "ann", "bob", even_if_absent=True)
+    assert users(trio) == set() and traces(trio, "quill") == []
