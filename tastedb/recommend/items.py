@@ -33,7 +33,8 @@ def recommend(subject: Subject, scope: str | None, limit: int) -> list[Record]:
         )
     if not is_built(subject, scope):
         raise TasteError(
-            f"Recommendations need representative fingerprints. Run `tastedb refresh --scope {scope}`."
+            "Recommendations need representative fingerprints. Run `tastedb refresh --scope "
+            f"{scope}`."
         )
     rows = subject.rows(QUERY, scope=scope, wanted=limit)
     return [row | {"reason": _reason(row, noun_of(scope))} for row in rows]

@@ -1,6 +1,7 @@
 -- New items for a user, best first. The candidates are the neighbours of their representative
 -- fingerprint. Each item that they hold votes for its own neighbours among those, the nearer the
--- more. Popular items fill up a list that would be short.
+-- more. Neighbours lean to the obscure, so votes are weighed by the root of the fans. Popular items
+-- fill up a list that would be short.
 WITH known AS (
     SELECT scope, item_key FROM tastedb_core.holdings WHERE user_key = getvariable('user_key')
 ),
@@ -36,13 +37,13 @@ candidates AS (
 
 votes AS (
     -- Whole numbers, whose sum is the same in any order.
-    SELECT item_key, sum(1000000 // (nearness + 20)) AS votes, count(*) AS voters
+    SELECT item_key, sum(1000000 // (nearness + 100)) AS votes, count(*) AS voters
     FROM near
     GROUP BY item_key
 ),
 
 best AS (
-    SELECT item_key, anchor, voters, fans, item, round(votes * pow(fans, 0.25) / 1e6, 4) AS score
+    SELECT item_key, anchor, voters, fans, item, round(votes * sqrt(fans) / 1e6, 4) AS score
     FROM tastedb_core.scope_items
     ANTI JOIN known USING (item_key)
     LEFT JOIN (candidates JOIN votes USING (item_key)) USING (item_key)

@@ -38,6 +38,16 @@ class Plot:
     legend: dict[str, str] = field(default_factory=dict)
     """Each series' colour."""
     height: int = 250
+    min_width: int = 0
+    """On a narrower screen the chart scrolls sideways."""
+
+
+@dataclass(frozen=True)
+class Paper:
+    """Where a paper has the same result, and what it found if the chart does not show that."""
+
+    place: str
+    finding: str = ""
 
 
 @dataclass(frozen=True)
@@ -46,8 +56,7 @@ class Card:
     body: Plot | Table | None
     """Without a body, the caption says what is missing."""
     caption: str = ""
-    paper: str = ""
-    """What the paper found."""
+    paper: Paper | None = None
     source: str = ""
     """The table of `main` that it is drawn from."""
     is_wide: bool = False

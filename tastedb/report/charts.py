@@ -18,8 +18,9 @@ from tastedb.report.blocks import Plot, Table
 COLOURS = ("#3d6fd9", "#e2752f", "#1f9e89", "#a35bc7", "#d4477a", "#b59a12", "#38a5cf", "#8c6a52")
 MONTH_TICKS = "%b<br>%Y"
 GREY = "#8f95a3"
-SHADES = [[0, "rgba(61,111,217,0.06)"], [1, COLOURS[0]]]
-OPPOSITES = [[0, COLOURS[1]], [0.5, "rgba(143,149,163,0.08)"], [1, COLOURS[0]]]
+# Translucent, so that a cell's label can be read on a light page and on a dark one.
+SHADES = [[0, "rgba(61,111,217,0.07)"], [1, "rgba(61,111,217,0.72)"]]
+OPPOSITES = [[0, "rgba(226,117,47,0.72)"], [0.5, "rgba(143,149,163,0.07)"], SHADES[1]]
 
 
 @dataclass(frozen=True)
@@ -155,7 +156,11 @@ def heatmap(
     trace |= {"colorscale": OPPOSITES if is_signed else SHADES}
     plain = {"showgrid": False, "zeroline": False}
     layout = {"xaxis": _axis(x, xs) | plain, "yaxis": _axis(y, ys) | plain}
-    if not y.ticks:
+    if y.ticks:  # the cells are equal bins, given by their lower ends
+        trace |= {"x": [*xs, 2 * xs[-1] - xs[-2]], "y": [*ys, 2 * ys[-1] - ys[-2]]}
+    else:
+        wrapped = [name.replace(" ", "<br>") for name in _placed(x, xs)]
+        layout["xaxis"] |= {"tickvals": trace["x"], "ticktext": wrapped, "tickangle": 0}
         labels = [["" if value is None else spell(value) for value in row] for row in grid]
         trace |= {"text": labels, "texttemplate": "%{text}"}
         layout["yaxis"] |= {"autorange": "reversed"}

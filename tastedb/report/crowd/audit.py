@@ -89,7 +89,8 @@ def _items(tables: Tables, scope: str) -> Card:
         return Card(
             title,
             None,
-            f"No {noun} is in five people's smallest fingerprints. Rarer ones are not named, as that would give those people away.",
+            f"No {noun} is in five people's smallest fingerprints. Rarer ones are not named, "
+            "as that would give those people away.",
         )
     rows = [
         [Name(r["item_name"], None), whole(r["singled_out"]), whole(r["fans"])] for r in found[:8]

@@ -1,7 +1,7 @@
 """The data itself: section 3 of Matrosova et al."""
 
 from tastedb.report import advice, charts
-from tastedb.report.blocks import Bar, Card, Section, Table
+from tastedb.report.blocks import Bar, Card, Paper, Section, Table
 from tastedb.report.crowd.papers import finding
 from tastedb.report.crowd.tables import Tables
 from tastedb.report.wording import decimal, noun_of, percent, span, whole
@@ -33,7 +33,7 @@ def _cards(tables: Tables, scope: str) -> list[Card]:
             tail("fans_distribution", "fans", "Fans, at least", f"Share of {noun}s"),
             f"{whole(items)} {noun}s have {decimal(size['likes'] / items, 1)} fans on average, "
             f"and the most popular has {whole(bins[0]['max_fans'])}.",
-            f"Figure 1. {finding(scope, 'fans')}",
+            Paper("figure 1", finding(scope, "fans")),
             "fans_distribution",
         ),
         Card(
@@ -43,7 +43,7 @@ def _cards(tables: Tables, scope: str) -> list[Card]:
             ),
             f"{whole(size['users'])} users hold {decimal(size['likes'] / size['users'], 1)} "
             f"{noun}s on average.",
-            f"Figure 1. {finding(scope, 'likes')}",
+            Paper("figure 1", finding(scope, "likes")),
             "likes_distribution",
         ),
         _genres(tables, scope),
@@ -59,7 +59,7 @@ def _cards(tables: Tables, scope: str) -> list[Card]:
             ),
             f"Each bin takes about an equal share of what people hold, from the most popular "
             f"{noun}s in bin 0 down to the rarest.",
-            f"Table 1. {finding(scope, 'bins')}",
+            Paper("table 1", finding(scope, "bins")),
             "popularity_bins",
         ),
     ]
@@ -74,6 +74,6 @@ def _genres(tables: Tables, scope: str) -> Card:
         "Genres",
         Table(["Genre", "Share"], rows),
         f"The leading genres of the {noun_of(scope)}s that people hold.",
-        f"Figure 2. {finding(scope, 'genres')}",
+        Paper("figure 2", finding(scope, "genres")),
         "genre_shares",
     )

@@ -1,7 +1,7 @@
 """Whether one favourite can stand for a listener: sections 4.3 to 4.5 of Guidotti et al."""
 
 from tastedb.report import advice, charts
-from tastedb.report.blocks import Card, Name, Section, Table
+from tastedb.report.blocks import Card, Name, Paper, Section, Table
 from tastedb.report.charts import Axis, Series, counts, shares
 from tastedb.report.crowd.tables import FEWEST, Tables, one
 from tastedb.report.wording import decimal, percent
@@ -61,7 +61,7 @@ def _ranking(tables: Tables, feature: str) -> Card:
             [a + b for a, b in zip(tops, sets, strict=True)],
         ),
         f"By the listeners whose top {feature} it is, and by its places in representative sets.",
-        f"Tables 2 and 3. {STATED[feature]}",
+        Paper("tables 2 and 3", STATED[feature]),
         "top_preferences",
     )
 
@@ -81,7 +81,9 @@ def _sequences(tables: Tables) -> Card:
         charts.bars(drawn, Axis("Sequences with it, over those without"), shares("Genres")),
         "For each genre, whether the people who play it most also have it in their most frequent "
         "sequence of genres.",
-        "Figure 8. The mode is under 1 for any sequence; with two genres, most are over 1.5.",
+        Paper(
+            "figure 8", "The mode is under 1 for any sequence; with two genres, most are over 1.5."
+        ),
         "top_genre_sequences",
     )
 
@@ -92,8 +94,9 @@ def _storage(tables: Tables) -> Card:
     return Card(
         "A profile's size against its listens",
         charts.boxes(rows, Axis(""), counts("Bytes per listener", is_log=True)),
-        f"The median profile takes {decimal(profile['median'] / listens['median'])} times the bytes "
+        f"The median profile takes {decimal(profile['median'] / listens['median'])} times the "
+        "bytes "
         "of the median history. Boxes span the quartiles, and whiskers 5% to 95%.",
-        "Figure 10. About a third.",
+        Paper("figure 10", "About a third."),
         "profile_storage",
     )

@@ -1,9 +1,11 @@
 """How people listen: sections 4.1 and 4.2 of Guidotti et al., and the measures of 4.4."""
 
+from dataclasses import replace
+
 from tastedb.profiles.features import FEATURES, MUSIC
 from tastedb.records import Record
 from tastedb.report import advice, charts
-from tastedb.report.blocks import Card, Section, Table
+from tastedb.report.blocks import Card, Paper, Section, Table
 from tastedb.report.charts import Axis, Series, counts, decimals, shares
 from tastedb.report.crowd import papers
 from tastedb.report.crowd.tables import FEWEST, Tables, one
@@ -12,7 +14,7 @@ from tastedb.report.wording import decimal, percent, spoken, whole
 INDICATORS = {f"{feature}_count": f"{feature}s" for feature in MUSIC} | {
     f"{feature}_entropy": f"{spoken(feature)} entropy" for feature in FEATURES
 }
-RADAR_SEGMENTS = 8
+RADAR_SEGMENTS = 6
 
 
 def section(tables: Tables) -> Section:
@@ -59,18 +61,22 @@ class _Measures:
             ]
         cards = [
             self._histogram(
-                feature, "count", counts(plural), f"Different {feature}s heard", "Figure 4."
+                feature, "count", counts(plural), f"Different {feature}s heard", Paper("figure 4")
             ),
             self.entropy(feature),
             self._histogram(
-                feature, "set_size", counts(plural), "Size of the representative set", "Figure 9."
+                feature,
+                "set_size",
+                counts(plural),
+                "Size of the representative set",
+                Paper("figure 9"),
             ),
             self._histogram(
                 feature,
                 "set_spread",
-                shares("Its first less its last"),
+                shares("Most played less least played"),
                 "Gap in support within the set",
-                "Figure 9. The mode is near zero.",
+                Paper("figure 9", "The mode is near zero."),
             ),
             self._supports(feature),
         ]
@@ -82,9 +88,10 @@ class _Measures:
             shares("Its support"),
         ):
             caption = (
-                f"How few {feature}s carry how much of the listening. Darker is more listeners."
+                f"How few {feature}s carry how much of the listening. A stronger colour is more "
+                "listeners."
             )
-            stated = "Figure 9. Densest near 20% of the values and 50% of the listens."
+            stated = Paper("figure 9", "Densest near 20% of the values and 50% of the listens.")
             cards.append(Card("A few carry much", plot, caption, stated, "listener_densities"))
         return cards
 
@@ -92,12 +99,12 @@ class _Measures:
         title = f"{spoken(feature).capitalize()} entropy"
         if not one(self.averages, feature=feature)["users"]:
             return Card(title, None, "This needs listens with a date and a time of day.")
-        return self._histogram(feature, "entropy", decimals("Entropy"), title, "Figure 5.")
+        return self._histogram(feature, "entropy", decimals("Entropy"), title, Paper("figure 5"))
 
     def _rows(self, feature: str, measure: str) -> list[Record]:
         return [row for row in self.bins if (row["feature"], row["measure"]) == (feature, measure)]
 
-    def _histogram(self, feature: str, measure: str, x: Axis, title: str, paper: str) -> Card:
+    def _histogram(self, feature: str, measure: str, x: Axis, title: str, paper: Paper) -> Card:
         average = one(self.averages, feature=feature, measure=measure)
         plot = charts.histogram(self._rows(feature, measure), x, shares("Listeners"))
         marks = {f"Mean, {x.spell(average['mean'])}": average["mean"]}
@@ -115,7 +122,7 @@ class _Measures:
         return Card(
             f"The top {feature} against the whole set",
             charts.bars(drawn, shares("Share of their listens, from"), shares("Listeners")),
-            paper="Figure 9. The set accounts for far more listening than the top alone.",
+            paper=Paper("figure 9", "The set accounts for far more listening than the top alone."),
             source="listener_distributions",
         )
 
@@ -125,7 +132,11 @@ def _cells(tables: Tables, x: str, across: Axis, y: str, up: Axis) -> charts.Plo
     if sum(row["users"] for row in rows) < FEWEST:
         return None
     found = {(row["x_low"], row["y_low"]): row["users"] for row in rows}
-    xs, ys = sorted({a for a, _ in found}), [step / 20 for step in range(20)]
+    bins = f"FROM listener_distributions WHERE feature || '_' || measure = '{x}'"
+    [scale] = tables.rows(f"SELECT min(high - low) AS width, max(low) AS last {bins}")
+    steps = max(round(scale["last"] / scale["width"]), 1)
+    xs = [round(step * scale["width"], 2) for step in range(steps + 1)]
+    ys = [step / 20 for step in range(20)]
     return charts.heatmap({(a, b): found.get((a, b)) for a in xs for b in ys}, across, up, whole)
 
 
@@ -135,8 +146,8 @@ def _density(tables: Tables, x: str, across: Axis, y: str, up: Axis, stated: str
     return plot and Card(
         f"{across.title} against {up.title.lower()}",
         plot,
-        f"Darker is more listeners. The correlation is {decimal(found['correlation'])}.",
-        f"Figure 6. The correlation is {stated}.",
+        f"A stronger colour is more listeners. The correlation is {decimal(found['correlation'])}.",
+        Paper("figure 6", f"The correlation is {stated}."),
         "listener_densities",
     )
 
@@ -148,9 +159,10 @@ def _correlations(tables: Tables) -> Card:
     axis = Axis("", lambda name: INDICATORS[name].capitalize())
     return Card(
         "What goes together",
-        charts.heatmap(cells, axis, axis, decimal, is_signed=True),
-        "Pearson's correlation between indicators. Blue rise together, and orange go opposite ways.",
-        "Figure 6. Albums go with artists at 0.86, and with genres at 0.64.",
+        replace(charts.heatmap(cells, axis, axis, decimal, is_signed=True), min_width=680),
+        "Pearson's correlation between indicators. Blue rise together, and orange go "
+        "opposite ways.",
+        Paper("figure 6", "Albums go with artists at 0.86, and with genres at 0.64."),
         "indicator_correlations",
         is_wide=True,
     )
@@ -184,22 +196,23 @@ def _segments(tables: Tables) -> list[Card]:
         Card(
             "Segments",
             charts.radar(drawn[:RADAR_SEGMENTS]),
-            "Groups of listeners with similar entropies. Nearer the centre is more of a habit.",
-            "Figure 7.",
+            "The largest groups of listeners with similar entropies. Nearer the centre is "
+            "more of a habit.",
+            Paper("figure 7"),
             "segments",
         ),
         Card(
             "How many segments",
             charts.marked(errors, {f"Chosen, {len(everyone)}": len(everyone), "Paper, 5": 5}),
             "The error of k-means for each number of segments.",
-            "Section 4.2.",
+            Paper("section 4.2"),
             "segment_curve",
         ),
         Card(
             "Their centroids",
             Table(["Segment", "Listeners", *names], rows),
             f"The mean entropies of each segment.{hidden}",
-            "Table 1. Five segments, of 44%, 19%, 19%, 13% and 6% of the listeners.",
+            Paper("table 1", "Five segments, of 44%, 19%, 19%, 13% and 6% of the listeners."),
             "segments",
             is_wide=True,
         ),

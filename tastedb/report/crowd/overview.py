@@ -54,8 +54,8 @@ def _answers(tables: Tables, scope: str) -> Iterator[Answer]:
     yield Answer(
         "How many are identifiable?",
         percent(identifiable / users),
-        f"{whole(identifiable)} of {whole(users)} users can be singled out by their {spoken(scope)}."
-        + (f" It is {listing(others)}." if others else ""),
+        f"{whole(identifiable)} of {whole(users)} users can be singled out by their "
+        f"{spoken(scope)}." + (f" It is {listing(others)}." if others else ""),
         finding(scope, "identifiable"),
     )
     if identifiable:

@@ -14,7 +14,7 @@ _FINDINGS = {
         "identifiable": "58% of 871,248 users, by liked artists.",
         "by_size": "15% of users with 5 artists or fewer; over 95% of those with more than 25.",
         "sizes": "2.3 artists on average by the greedy method, and 6.7 at random.",
-        "representative": "10% against 3%.",
+        "representative": "10% for the representative artists, against 3% for the unique ones.",
         "figure_10": "On average 10% against 3% by item, and 50% against 42% by genre.",
         "still_identifiable": "279,435 of 507,037 identifiable users (55%) stay so by k-medoids.",
         "popularity": "The less popular an artist, the likelier it is to be in a fingerprint.",

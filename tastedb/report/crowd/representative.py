@@ -1,7 +1,7 @@
 """What sums people up: section 5 of Matrosova et al."""
 
 from tastedb.report import advice, charts
-from tastedb.report.blocks import Card, Section, Table
+from tastedb.report.blocks import Card, Paper, Section, Table
 from tastedb.report.charts import Axis, Series, shares
 from tastedb.report.crowd import papers
 from tastedb.report.crowd.papers import finding
@@ -49,7 +49,7 @@ def _by_size(tables: Tables, scope: str, level: str) -> Card:
         f"Accuracy by {level}",
         charts.bars(drawn, Axis(f"{noun_of(scope).capitalize()}s held"), shares("Mean accuracy")),
         meaning[level],
-        "Table 3.",
+        Paper("table 3"),
         "representative_by_size",
     )
 
@@ -72,7 +72,7 @@ def _against_unique(tables: Tables, scope: str, level: str) -> Card:
         title,
         charts.bars(drawn, Axis("Accuracy, from", lambda tenth: f"{10 * tenth}%"), shares("Users")),
         "How well each kind of fingerprint predicts the rest, for the users who have both.",
-        f"Figure 10. {finding(scope, 'figure_10')}",
+        Paper("figure 10", finding(scope, "figure_10")),
         "unique_vs_representative",
     )
 
@@ -91,12 +91,13 @@ def _checks(tables: Tables, scope: str) -> Card:
         ]
         for method in ("coverage", "kmedoids", "random_best_k", "random", "unique")
     ]
-    held_out = whole(one(unseen, method="kmedoids")["users"])
+    sample = one(unseen)["sampled_users"]
+    held_out = f"a sample of {sample:,} users" if sample else "the users"
     return Card(
         "Does it hold under fairer tests?",
         Table(["Accuracy by item", "Everyone", "Unseen", "Embedded"], rows),
-        f"Unseen users ({held_out}) were left out when the embeddings were made, from a sample if "
-        "the crowd is large. Embedded users are those whose unique items all have neighbours.",
+        f"Unseen is a fifth of {held_out}, scored on embeddings made from the rest. Embedded is "
+        "those whose unique items all have neighbours to predict with.",
         source="representative_comparisons, representative_unseen",
     )
 
@@ -112,7 +113,7 @@ def _still_identifiable(tables: Tables, scope: str) -> Card:
         "Does a summary still single people out?",
         Table(["Method", "Identifiable", "Still so", "Share"], rows),
         "Users whom their collection singles out, and those whom its summary alone still does.",
-        f"Section 5.3.2. {finding(scope, 'still_identifiable')}",
+        Paper("section 5.3.2", finding(scope, "still_identifiable")),
         "representative_identifiability",
     )
 
@@ -136,7 +137,7 @@ def _by_scope(tables: Tables) -> list[Card]:
         "By likes and by time window",
         Table(["K-medoids on", "Accuracy", "Paper", "Best k", "Paper"], rows),
         "Mean accuracy by item, and the mean number of items that predicts best.",
-        "Table 4.",
+        Paper("table 4"),
         "representative_by_scope",
     )
     return [card] if rows else []

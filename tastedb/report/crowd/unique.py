@@ -2,12 +2,22 @@
 
 from tastedb.records import Record
 from tastedb.report import advice, charts
-from tastedb.report.blocks import Card, Section, Table
+from tastedb.report.blocks import Card, Paper, Section, Table
 from tastedb.report.charts import Axis, Series, counts, shares
 from tastedb.report.crowd import papers
 from tastedb.report.crowd.papers import finding
-from tastedb.report.crowd.tables import FEWEST, Tables
-from tastedb.report.wording import METHODS, decimal, noun_of, percent, span, spoken, whole
+from tastedb.report.crowd.tables import FEWEST, Tables, one
+from tastedb.report.wording import (
+    METHODS,
+    Figure,
+    decimal,
+    listing,
+    noun_of,
+    percent,
+    span,
+    spoken,
+    whole,
+)
 
 SEARCHES = {method: METHODS[method] for method in ("greedy", "random", "minimum")}
 SIZES = "FROM fingerprint_sizes ORDER BY size"
@@ -45,11 +55,19 @@ def _cards(tables: Tables, scope: str) -> list[Card]:
 def _by_size(tables: Tables, scope: str) -> Card:
     drawn = charts.series("Identifiable", tables.of(scope, BY_SIZE), "items", "share")
     x = counts(f"{noun_of(scope).capitalize()}s held", is_log=True)
+    exact = tables.of(scope, "FROM identifiability_by_size ORDER BY items")
+    few = [
+        f"{percent(r['share_at_most'])} of users with 5 or fewer" for r in exact if r["items"] <= 5
+    ]
+    many = [
+        f"{percent(r['share_at_least'])} of users with over 25" for r in exact if r["items"] > 25
+    ]
+    ends = listing(few[-1:] + many[:1]) or "more users, the more they hold"
     return Card(
         "By the size of their collection",
         charts.lines([drawn], x, shares("Identifiable", is_whole=True)),
-        f"The share of users whose {noun_of(scope)}s single them out, by how many they hold.",
-        f"Figure 3. {finding(scope, 'by_size')}",
+        f"Their {noun_of(scope)}s single out {ends}.",
+        Paper("figure 3", finding(scope, "by_size")),
         "identifiability_by_size",
     )
 
@@ -73,7 +91,7 @@ def _sizes(tables: Tables, scope: str) -> Card:
         "How few it takes",
         charts.bars(drawn, x, shares("Identifiable users")),
         "The sizes of fingerprints, by the method that found them.",
-        f"Figure 7. {finding(scope, 'sizes')}",
+        Paper("figure 7", finding(scope, "sizes")),
         "fingerprint_sizes",
     )
 
@@ -93,7 +111,7 @@ def _popularity(tables: Tables, scope: str) -> Card:
         "How popular the telling ones are",
         charts.bars(_sources(rows, "bin"), x, shares(f"Share of {noun_of(scope)}s")),
         f"The {noun_of(scope)}s in fingerprints, against all that people hold.",
-        f"Figure 8. {finding(scope, 'popularity')}",
+        Paper("figure 8", finding(scope, "popularity")),
         "fingerprint_popularity",
     )
 
@@ -109,51 +127,44 @@ def _genres(tables: Tables, scope: str) -> Card:
         title,
         charts.bars(_sources(rows, "genre"), Axis("Genre"), y, is_horizontal=True),
         "The leading genres in fingerprints, against all that people hold.",
-        f"Figure 9. {finding(scope, 'fingerprint_genres')}",
+        Paper("figure 9", finding(scope, "fingerprint_genres")),
         "fingerprint_genres",
     )
 
 
 def _subsamples(tables: Tables, scope: str) -> list[Card]:
-    rows = tables.of(scope, "FROM subsamples ORDER BY method, users")
-    users, identifiable, by_greed, by_chance = (
-        list(zip(*papers.SUBSAMPLES.get(scope, []), strict=True)) or [()] * 4
-    )
-    greedy = [row for row in rows if row["method"] == "greedy"]
-    random = [row for row in rows if row["method"] == "random"]
+    found = tables.of(scope, "FROM subsamples ORDER BY users")
+    stated = papers.SUBSAMPLES.get(scope, [])
+    greedy = [row for row in found if row["method"] == "greedy"]
     drawn = [
         charts.series("Here", greedy, "users", "identifiable_share"),
-        Series("Paper", users, identifiable, is_reference=True),
+        Series("Paper", [row[0] for row in stated], [row[1] for row in stated], is_reference=True),
     ]
+
+    def size(users: int, method: str) -> Figure:
+        row = one(found, users=users, method=method)
+        return Figure(f"{decimal(row['mean_size'], 1)} ± {decimal(row['sd_size'], 1)}")
+
     sizes = [
-        [
-            whole(mine["users"]),
-            whole(mine["draws"]),
-            *(
-                f"{decimal(row['mean_size'], 1)} ± {decimal(row['sd_size'], 1)}"
-                for row in (mine, other)
-            ),
-        ]
-        for mine, other in zip(greedy, random, strict=True)
+        [whole(users), whole(row["draws"]), size(users, "greedy"), size(users, "random")]
+        for row in greedy
+        for users in [row["users"]]
     ]
-    stated = "; ".join(
-        f"{g} and {r} among {n:,}" for n, g, r in zip(users, by_greed, by_chance, strict=True)
-    )
+    means = [f"{greed} and {chance} among {users:,}" for users, _, greed, chance in stated]
+    y = shares("Identifiable", is_whole=True)
     return [
         Card(
             "By the size of the crowd",
-            charts.lines(
-                drawn, counts("Users", is_log=True), shares("Identifiable", is_whole=True)
-            ),
+            charts.lines(drawn, counts("Users", is_log=True), y),
             "The mean over random subsamples of 10, 100, … users. The last point is everyone.",
-            "Table 2.",
+            Paper("table 2"),
             "subsamples",
         ),
         Card(
             "Fingerprints in those subsamples",
             Table(["Users", "Draws", "Greedy", "Random"], sizes),
             f"The mean number of {noun_of(scope)}s in a fingerprint, and its standard deviation.",
-            f"Table 2. {stated}{'.' if stated else ''}",
+            Paper("table 2", f"Greedy and random: {'; '.join(means)}." if means else ""),
             "subsamples",
         ),
     ]
@@ -180,14 +191,14 @@ def _power_users(tables: Tables, scope: str) -> list[Card]:
             charts.boxes(bands, Axis(f"{noun.capitalize()}s held"), shares("Users covered")),
             f"Someone who holds all of another's {noun}s covers them, and so hides them. Boxes "
             f"span the quartiles, and whiskers 5% to 95%.{sampled}",
-            f"Figure 4. {finding(scope, 'reach')}",
+            Paper("figure 4", finding(scope, "reach")),
             "power_user_reach",
         ),
         Card(
             "How many they cover together",
             charts.lines(drawn, x, shares("Users covered")),
             f"The share of users whom at least one power user covers.{sampled}",
-            "Figure 5.",
+            Paper("figure 5"),
             "power_user_coverage",
         ),
     ]
@@ -209,7 +220,7 @@ def _windows(tables: Tables) -> Card:
         title,
         charts.bars(drawn, x, shares("Identifiable", is_whole=True)),
         f"Among the {whole(found[order[-1]][0]['users'])} users who are present in every window.",
-        "Figure 6. It states figures for a month and a year.",
+        Paper("figure 6", "95% by a month of streams, and 97% by a year."),
         "identifiability_by_window",
     )
 
@@ -235,6 +246,6 @@ def _overlap(tables: Tables) -> Card:
         Table(["Likes against", "Users", "Overlap"], cells),
         "Items in both greedy fingerprints, over those in either. A low overlap does not mean that "
         "likes and streams cannot be linked: the audit below tests that.",
-        "Section 4.3.3. About 1%, for a year of streamed artists.",
+        Paper("section 4.3.3", "About 1%, for a year of streamed artists."),
         "fingerprint_overlap",
     )

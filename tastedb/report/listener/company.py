@@ -46,7 +46,8 @@ def _standing(subject: Subject) -> list[Card]:
     percentiles = Card(
         "Percentiles",
         Table(["Indicator", "Theirs", "Median", "Listeners below them"], rows),
-        f"Among {counted(ranks['listens']['others'], 'other listener')}. A higher entropy is more variety.",
+        f"Among {counted(ranks['listens']['others'], 'other listener')}. A higher entropy is "
+        "more variety.",
         source="profiles",
     )
     [profile], segments = profiles, subject.rows("FROM main.segments ORDER BY segment")

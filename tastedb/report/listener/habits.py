@@ -10,7 +10,7 @@ from tastedb.recommend.subject import Subject
 from tastedb.records import Record, grouped
 from tastedb.report import advice, charts, wording
 from tastedb.report.blocks import Answer, Bar, Card, Name, Section, Table
-from tastedb.report.charts import Axis, Series, counts, shares
+from tastedb.report.charts import Axis, Series, counts
 from tastedb.report.wording import percent, whole
 from tastedb.terminal import counted
 
@@ -42,7 +42,10 @@ class Habits:
     def __init__(self, subject: Subject) -> None:
         self.subject = subject
         self.steps = grouped(subject.rows(STEPS), "feature")
-        leading = f"QUALIFY row_number() OVER (PARTITION BY feature ORDER BY -listens, value_id) <= {SHOWN}"
+        leading = (
+            "QUALIFY row_number() OVER (PARTITION BY feature ORDER BY -listens, value_id) <= "
+            f"{SHOWN}"
+        )
         self.leaders = grouped(
             subject.own("supports", f"{leading} ORDER BY -listens, value_id"), "feature"
         )
@@ -67,7 +70,10 @@ class Habits:
         title = "Favourites"
         if not any(self.steps.values()):
             return Section(title, advice.NO_LISTENS)
-        intro = "A representative set is what they play markedly more than the rest: all before the knee."
+        intro = (
+            "A representative set is what they play markedly more than the rest: all before the "
+            "knee."
+        )
         return Section(title, intro, tabs={f"{f.capitalize()}s": self._set(f) for f in FEATURES})
 
     def routine(self) -> Section:
@@ -81,7 +87,8 @@ class Habits:
                 Card(
                     "Sequences",
                     None,
-                    "No sequence recurs on enough days yet. Load more listens, or lower the setting `minsup`.",
+                    "No sequence recurs on enough days yet. Load more listens, or lower the "
+                    "setting `minsup`.",
                 )
             )
         return Section(
@@ -147,7 +154,8 @@ class Habits:
             Card(
                 f"Representative {plural}",
                 Table([feature.capitalize(), "Listens"], rows),
-                f"{whole(size)} of their {counted(steps[-1]['last'], feature)}, with {percent(support)} of their listens.{first}",
+                f"{whole(size)} of their {counted(steps[-1]['last'], feature)}, with "
+                f"{percent(support)} of their listens.{first}",
                 source="supports",
             ),
             Card(

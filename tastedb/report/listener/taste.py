@@ -44,7 +44,10 @@ class Taste:
         figure = counted(len(telling), noun) if telling else "Nothing"
         answers = [Answer("What singles them out", figure, verdict)]
         if typical := self.summaries[scope]:
-            words = f"{_names(typical)}, for all their {whole(self.subject.sizes[scope])} {spoken(scope)}."
+            words = (
+                f"{_names(typical)}, for all their {whole(self.subject.sizes[scope])} "
+                f"{spoken(scope)}."
+            )
             answers.append(Answer("What sums them up", counted(len(typical), noun), words))
         return answers
 
@@ -89,8 +92,10 @@ class Taste:
         return Card(
             title,
             Table([noun.capitalize(), "Users who hold all so far"], rows),
-            f"The fewest {noun}s{'' if verdict['is_proven'] else ' found'} that leave only them, of "
-            f"{whole(self.crowds[scope])} users. In a random order it took {verdict['random_size']}.",
+            f"The fewest {noun}s{'' if verdict['is_proven'] else ' found'} that leave only "
+            "them, of "
+            f"{whole(self.crowds[scope])} users. In a random order it took "
+            f"{verdict['random_size']}.",
             source="unique_fingerprints",
         )
 

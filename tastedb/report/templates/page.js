@@ -12,7 +12,7 @@ function theme() {
   const style = getComputedStyle(document.body);
   const colour = (name) => style.getPropertyValue(`--${name}`);
   const rules = { gridcolor: colour("rule"), linecolor: colour("rule") };
-  const axis = { ...rules, zerolinecolor: colour("rule"), automargin: true, fixedrange: true, title: { standoff: 8 } };
+  const axis = { ...rules, zerolinecolor: colour("rule"), ticks: "", ticklabelstandoff: 4, automargin: true, fixedrange: true, title: { standoff: 8, font: { size: 12 } } };
   return {
     data: { heatmap: [{ textfont: { color: colour("ink") } }] },
     layout: {
@@ -24,7 +24,7 @@ function theme() {
       showlegend: false,
       dragmode: false,
       xaxis: axis,
-      yaxis: { ...axis, ticklabelstandoff: 4 },
+      yaxis: axis,
       polar: { bgcolor: "rgba(0,0,0,0)", radialaxis: { ...rules, showline: false, ticks: "" }, angularaxis: { ...rules, ticks: "", rotation: 90, direction: "clockwise" } },
     },
   };
