@@ -105,7 +105,10 @@ def _items(tables: Tables, scope: str) -> Card:
 
 def _provenance(tables: Tables, scope: str) -> Card:
     [audited] = tables.of(scope, "FROM audit_scopes")
-    rows = [["Data", spoken(scope)], ["Hash of the data", Name(audited["data_hash"], None)]]
+    rows: list[list[object]] = [
+        ["Data", spoken(scope)],
+        ["Hash of the data", Name(audited["data_hash"], None)],
+    ]
     rows += [[key, str(audited[key])] for key in ("seed", "min_play_seconds", "timezone")]
     rows += [["as_of", audited["as_of"] or "the latest listen"]]
     return Card(

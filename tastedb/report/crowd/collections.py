@@ -1,7 +1,7 @@
 """The data itself: section 3 of Matrosova et al."""
 
 from tastedb.report import advice, charts
-from tastedb.report.blocks import Bar, Card, Paper, Section, Table
+from tastedb.report.blocks import Bar, Card, Paper, Plot, Section, Table
 from tastedb.report.crowd.papers import finding
 from tastedb.report.crowd.tables import Tables
 from tastedb.report.wording import decimal, noun_of, percent, span, whole
@@ -18,7 +18,7 @@ def _cards(tables: Tables, scope: str) -> list[Card]:
     bins = tables.of(scope, "FROM popularity_bins ORDER BY bin")
     items = sum(row["items"] for row in bins)
 
-    def tail(table: str, column: str, x: str, y: str) -> charts.Plot:
+    def tail(table: str, column: str, x: str, y: str) -> Plot:
         rows = tables.of(
             scope,
             f"SELECT DISTINCT ON (scope, round(12 * log10({column}))) * FROM {table}"

@@ -5,7 +5,7 @@ from dataclasses import replace
 from tastedb.profiles.features import FEATURES, MUSIC
 from tastedb.records import Record
 from tastedb.report import advice, charts
-from tastedb.report.blocks import Card, Paper, Section, Table
+from tastedb.report.blocks import Card, Paper, Plot, Section, Table
 from tastedb.report.charts import Axis, Series, counts, decimals, shares
 from tastedb.report.crowd import papers
 from tastedb.report.crowd.tables import FEWEST, Tables, one
@@ -127,7 +127,7 @@ class _Measures:
         )
 
 
-def _cells(tables: Tables, x: str, across: Axis, y: str, up: Axis) -> charts.Plot | None:
+def _cells(tables: Tables, x: str, across: Axis, y: str, up: Axis) -> Plot | None:
     rows = tables.rows(f"FROM listener_densities WHERE x = '{x}' AND y = '{y}'")
     if sum(row["users"] for row in rows) < FEWEST:
         return None

@@ -33,9 +33,8 @@ class Taste:
         return self.scope is not None and self.crowds[self.scope] > 1
 
     def answers(self) -> list[Answer]:
-        if not self.has_company or self.scope not in self.verdicts:
+        if not (scope := self.scope) or not self.has_company or scope not in self.verdicts:
             return []
-        scope = self.scope
         noun, others = noun_of(scope), counted(self.crowds[scope] - 1, "other user")
         if telling := self.unique[scope]:
             verdict = f"None of {others} has {_names(telling)}{' together' if telling[1:] else ''}."

@@ -1,0 +1,137 @@
+import html
+import json
+import re
+import stat
+
+import pytest
+from plotly.graph_objects import Figure
+from report_crowd import LIKES, MARKUP, ME, SECRET, SECRET_GENRE
+
+from tastedb.recommend.subject import Subject
+from tastedb.report import wording
+from tastedb.report.listener import overview
+
+FIGURE = re.compile(r"data-figure='([^']*)'")
+
+
+def words_of(path):
+    """What a reader could find in a page, charts included."""
+    text = re.sub(r"<(script|style).*?</\1>", "", path.read_text(encoding="utf-8"), flags=re.S)
+    figures = [json.dumps(json.loads(f), ensure_ascii=False) for f in FIGURE.findall(text)]
+    return html.unescape(" ".join([*re.sub(r"<[^>]*>", " ", text).split(), *figures]))
+
+
+def test_the_crowd_page_opens_with_the_answers(pages):
+    sets = [set(items) for items in LIKES.values()]
+    identifiable = sum(sum(own <= other for other in sets) == 1 for own in sets)
+    opening = words_of(pages["crowd"]).partition("Who can be singled out")[0]
+    assert f"{identifiable} of 42 users can be singled out by their liked artists" in opening
+    assert "By how few items?" in opening and "Are those items representative?" in opening
+    assert "58% of 871,248 users" in opening
+
+
+def test_the_crowd_page_draws_every_study_and_the_audit(scenes, pages):
+    from tastedb.pipeline.graph import graph
+
+    text = words_of(pages["crowd"])
+    studies = {m.name.removeprefix("main.") for m in graph().public_models if m.family == "studies"}
+    marked_on_others = {"listener_averages"}
+    for table in (studies - marked_on_others) | {"segments", "audit_risk", "audit_linkage"}:
+        assert table in text
+    assert "no finding that the data is anonymous" in text
+
+
+def test_the_crowd_page_gives_nobody_away(scenes, pages):
+    assert scenes.show(ME)["unique"]["liked_artists"]["minimum_size"] == 1
+    text = words_of(pages["crowd"])
+    assert MARKUP in text
+    for secret in ("person-", SECRET, SECRET_GENRE, str(scenes.path.parent)):
+        assert secret not in text
+
+
+def test_a_users_page_names_nobody_else(pages):
+    assert set(re.findall(r"person-\w+", words_of(pages["user"]))) == {"person-me"}
+
+
+def test_a_users_page_has_their_own_figures(scenes):
+    with scenes.store.read() as db:
+        sections = overview.page(Subject(db, ME)).sections
+    cards = {
+        card.title: card
+        for section in sections
+        for card in [*section.cards, *next(iter(section.tabs.values()), [])]
+    }
+    assert [row[0].text for row in cards["What singles them out"].body.rows] == [SECRET]
+    # Of 10, 5, 4, 3 and 1 listens, the knee is at 5.
+    assert [row[0].text for row in cards["Representative artists"].body.rows] == ["Band 1"]
+    week = {row[0]: row[1:] for row in cards["Their week"].body.numbers.rows}
+    assert week["18–22"] == ["0", "0", "0", "1", "19", "0", "0"]
+    assert week["8–12"] == ["0", "0", "0", "0", "0", "0", "3"]
+    [(chain, days)] = cards["Sequences of songs"].body.rows
+    assert (chain.text, days) == ("Zero → Another", "4")
+    assert [row[1] for row in cards["Listens"].body.numbers.rows] == ["1", "21", "1"]
+
+    mine = set(LIKES[ME])
+    others = [set(items) for user, items in LIKES.items() if user != ME]
+    similar = [other for other in others if len(mine & other) / len(mine | other) >= 0.1]
+    assert f"{len(similar)} similar listeners" in cards
+    shared = {name.text: bar.label for name, bar in cards["What they have in common"].body.rows}
+    assert shared == {a: str(sum(a in other for other in similar)) for a in mine - {SECRET}}
+
+    counts = [
+        n
+        for (n,) in scenes.query("SELECT listens FROM profiles WHERE user_id != ?", [ME]).fetchall()
+    ]
+    below = sum((n < 23) + (n == 23) / 2 for n in counts) / len(counts)
+    assert cards["Percentiles"].body.rows[0][-1].length == pytest.approx(below)
+
+
+def test_figures_are_valid_plotly(pages):
+    for path in pages.values():
+        figures = FIGURE.findall(path.read_text(encoding="utf-8"))
+        kinds = {(f["data"][0]["type"], *f["layout"]): f for f in map(json.loads, figures)}
+        assert all(Figure(figure).data for figure in kinds.values())
+
+
+def test_a_page_is_small_and_for_its_owner_alone(pages):
+    for path in pages.values():
+        assert path.stat().st_size < 5e6 and stat.S_IMODE(path.stat().st_mode) == 0o600
+
+
+def test_a_page_replaces_neither_the_warehouse_nor_other_data(run, warehouse, tmp_path):
+    (likes := tmp_path / "likes.csv").write_text("user,artist\n1,a\n")
+    run("load", likes)
+    before = warehouse.path.read_bytes()
+    (link := tmp_path / "link.html").symlink_to(warehouse.path)
+    for out in (warehouse.path, link):
+        assert "is the warehouse itself" in run("report", "--out", out, status=2)
+    for out in (likes, f"{warehouse.path}.wal", tmp_path):
+        assert "ends in .html" in run("report", "--out", out, status=2)
+    assert "no user '2'" in run("report", "--user", 2, "--out", tmp_path / "a.html", status=1)
+    assert "cannot be written" in run("report", "--no-refresh", "-o", likes / "a.html", status=1)
+    assert warehouse.path.read_bytes() == before and likes.read_text() == "user,artist\n1,a\n"
+
+
+def test_sections_without_data_say_what_to_load(run, tmp_path):
+    (plays := tmp_path / "plays.csv").write_text("time,artist,song\n2024-01-05 19:00,Solo,One\n")
+    run("load", plays, "--user", "only")
+    run("report", "--out", out := tmp_path / "page.html", "--no-refresh")
+    assert "Behind the loaded facts" in words_of(out)
+    run("report", "--out", out)
+    assert "at least five people. tastedb load FILE" in (text := words_of(out))
+    assert "Solo" not in text and "Behind" not in text
+    run("report", "--out", out, "--user", "only")
+    assert "Most played Solo" in (text := words_of(out))
+    assert "This needs a crowd. Load other people" in text and "name no genres" in text
+
+
+def test_a_user_without_listens_is_told_what_to_load(scenes, tmp_path):
+    text = words_of(scenes.report(tmp_path / "new.html", user="person-new"))
+    assert "Nothing does. All of their liked artists are also held by" in text
+    assert "This needs listens with their times" in text
+
+
+def test_rounding_never_says_none_or_all():
+    shares = (0, 0.0004, 0.004, 0.5, 0.996, 0.9996, 1)
+    spelled = ["0%", "<0.1%", "0.4%", "50%", "99.6%", ">99.9%", "100%"]
+    assert list(map(wording.percent, shares)) == spelled
