@@ -49,15 +49,15 @@ def measure(
     population: Population, mode: Mode, is_mainstream: Array, folds: Sequence[Fold], spread: Map
 ) -> tuple[Release, Cost]:
     """Make the release, while each fold makes one of its own to be scored."""
-    scoring = spread(lambda fold: (fold.release_recalls(mode), fold.original_recalls), folds)
+    scoring = spread(lambda fold: fold.release_recalls(mode), folds)
+    baseline = spread(lambda fold: fold.original_recalls, folds)
     release, sets = population.release(mode), population.sets
     kept, owners = release.sets[:, : sets.shape[1]], np.flatnonzero(sizes(release.sets))
     covered = _covered_likes(population, release) if mode.generalize else fans(kept)
     tried = sample(owners, population.settings["seed"])
     matches = match(ones(sets @ release.vocabulary), release.sets, tried, is_part=True)
-    scores = list(scoring)
-    original = [recalls for _, recalls in scores]
-    recall, margin = relative_recall([recalls for recalls, _ in scores], original)
+    original = list(baseline)
+    recall, margin = relative_recall(list(scoring), original)
     return release, Cost(
         users=sets.shape[0],
         users_kept=len(owners),

@@ -8,13 +8,14 @@ from scipy import sparse
 
 from tastedb.privacy.mode import Mode
 from tastedb.privacy.population import Population
-from tastedb.privacy.sets import Array, Sets, fans, ones, sizes, where
+from tastedb.privacy.sets import Array, Sets, fans, from_pairs, ones, sizes, where
 
 RECOMMENDED = 20
 FOLDS = 5
 USERS_TESTED = 2000
 HIDDEN_SHARE = 0.2
 FEWEST_SERVED = 10
+POPULAR = 2000
 
 
 @dataclass(frozen=True)
@@ -74,21 +75,31 @@ def recalls(training: Sets, vocabulary: Sets, popularity: Array, fold: Fold) -> 
     if not len(items):
         return found
     unit = _scaled(training, fans(training) ** -0.5)
+    holders = unit.T.tocsr()
     shares = _scaled(vocabulary[items].T, popularity[items]).T
     shares = _scaled(shares, 1 / shares.sum(axis=0))
-    profiles, told, hidden = (
-        ones(fold.told @ vocabulary),
-        fold.told[:, items],
-        fold.hidden[:, items],
-    )
+    profiles = ones(fold.told @ vocabulary)
+    told, hidden = fold.told[:, items], fold.hidden[:, items]
     for start in range(0, len(found), 64):
-        users = slice(start, start + 64)
-        scores = (shares @ (unit.T @ (unit @ profiles[users].T.toarray(order="C")))).T.copy()
-        scores[told[users].nonzero()] = 0
-        top = np.argpartition(-scores, min(RECOMMENDED, len(items)) - 1)[:, :RECOMMENDED]
-        is_hit = (hidden[users].toarray() > 0) & (scores > 0)
-        found[users] = np.take_along_axis(is_hit, top, axis=1).sum(axis=1)
+        batch = slice(start, start + 64)
+        likeness = (profiles[batch] @ holders).T.toarray(order="C")
+        scores = shares @ (holders @ likeness)
+        scores[told[batch].T.nonzero()] = 0
+        found[batch] = _hits(scores, hidden[batch])
     return found / sizes(fold.hidden)
+
+
+def _hits(scores: Array, hidden: Sets) -> Array:
+    """For each user, a column of `scores`, how many hidden items are among the best."""
+    # The last items are the most popular, and their best set a bar that few others reach.
+    popular = np.sort(scores[-POPULAR:], axis=0)
+    bar = np.maximum(popular[-min(RECOMMENDED, len(popular))], np.finfo(scores.dtype).tiny)
+    item, user = np.nonzero(scores >= bar)
+    order = np.lexsort((-item, -scores[item, user], user))
+    item, user = item[order], user[order]
+    is_offered = np.arange(len(user)) - np.searchsorted(user, user) < RECOMMENDED
+    offered = from_pairs(user[is_offered], item[is_offered], hidden.shape)
+    return sizes(ones(offered.multiply(hidden)))
 
 
 def _scaled(matrix: sparse.sparray, by_column: Array) -> Sets:

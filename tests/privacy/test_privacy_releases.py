@@ -1,0 +1,207 @@
+import json
+import os
+import re
+import stat
+
+import privacy_oracle as oracle
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+import tastedb
+from tastedb.privacy import outputs, population
+from tastedb.synthetic.likes import crowd
+
+CROWD = crowd(250)
+HELD = oracle.sets_of(CROWD.likes.to_pylist(), "artist_id")
+
+
+@pytest.fixture(scope="module")
+def warehouse(tmp_path_factory):
+    warehouse = tastedb.open(tmp_path_factory.mktemp("releases") / "taste.duckdb")
+    warehouse.load(CROWD.likes, CROWD.items)
+    warehouse.set("dimensions", 8)
+    return warehouse
+
+
+@pytest.fixture
+def fresh(tmp_path_factory):
+    return tastedb.open(tmp_path_factory.mktemp("fresh") / "taste.duckdb")
+
+
+@pytest.fixture(autouse=True)
+def _in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def by_real_user(folder):
+    owners = {row["pseudonym"]: row["user_id"] for row in oracle.read_rows(folder / "key.csv")}
+    released = oracle.sets_of(oracle.read_rows(folder / "out.csv"))
+    assert owners.keys() == released.keys()
+    return {owners[pseudonym]: items for pseudonym, items in released.items()}
+
+
+@pytest.mark.parametrize("known", [None, 2, 3])
+def test_the_file_keeps_the_guarantee_and_the_statement_is_true(run, tmp_path, known):
+    mode = ["--k", 4, *(["--known", known] if known else [])]
+    made = json.loads(
+        run("anonymize", "--out", "out.csv", "--key", "key.csv", *mode, "--format", "json")
+    )
+    released = by_real_user(tmp_path)
+    assert not oracle.exposed(released, 4, known)
+    assert all(items <= HELD[user] for user, items in released.items())
+    assert (made["users"], made["users_kept"]) == (250, len(released))
+    assert made["likes_kept"] == sum(map(len, released.values()))
+    assert made["items_kept"] == len(set().union(*released.values()))
+    assert made["mainstream_after"] > made["mainstream_before"]
+    sets = list(released.values())
+    linked = [oracle.best_matches(HELD[user], sets, True) == {n} for n, user in enumerate(released)]
+    assert made["linked"] == sum(linked) / len(linked)
+    assert (made["linked"] == 0) == (known is None)
+    assert stat.S_IMODE((tmp_path / "key.csv").stat().st_mode) == 0o600
+    assert "It holds" in run("audit", "--release", "out.csv", *mode)
+    assert "It fails" in run("audit", "--release", "out.csv", "--k", 100, status=3)
+
+
+@pytest.mark.parametrize(
+    "mode", ["genre", "genre --known 2", "cluster --clusters 9", "cluster --keep-items"]
+)
+def test_a_label_is_released_only_for_who_holds_one_of_its_items(run, tmp_path, mode):
+    files = ["--out", "out.csv", "--key", "key.csv", "--legend", "legend.csv"]
+    assert "likes, or their" in run("anonymize", *files, "--generalize", *mode.split())
+    released, legend = by_real_user(tmp_path), oracle.read_rows(tmp_path / "legend.csv")
+    assert not oracle.exposed(released, 5, 2 if "--known" in mode else None)
+    assert all(sum(row["item_id"] in held for held in HELD.values()) >= 5 for row in legend)
+    entries = set().union(*released.values())
+    assert any(map(str.isdecimal, entries)) == ("--keep-items" in mode)
+    assert {row["label_id"] for row in legend} <= entries
+    if "genre" in mode:
+        genre = {str(item["artist_id"]): item["genre"] for item in CROWD.items.to_pylist()}
+        assert all(labels <= set(map(genre.get, HELD[user])) for user, labels in released.items())
+
+
+def test_pseudonyms_are_fresh_and_set_the_order(warehouse, run, tmp_path):
+    printed = run("anonymize", "--out", "a.csv")
+    warehouse.anonymize("b.parquet")
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["a.csv", "b.parquet"]
+    first, second = oracle.read_rows(tmp_path / "a.csv"), pq.read_table("b.parquet").to_pylist()
+    for rows in (first, second):
+        assert list(rows[0]) == ["user_id", "item_id", "item_name"]
+        assert rows == sorted(rows, key=lambda row: (row["user_id"], row["item_id"]))
+        assert all(re.fullmatch("u[0-9a-f]{24}", row["user_id"]) for row in rows)
+    first, second = oracle.sets_of(first), oracle.sets_of(second)
+    assert first.keys().isdisjoint(second)
+    assert list(first.values()) != list(second.values())
+    assert sorted(map(sorted, first.values())) == sorted(map(sorted, second.values()))
+    for words in ("Relative recall@20", "mainstream", "whole profile", "not differential privacy"):
+        assert words in printed
+
+
+@pytest.mark.parametrize(
+    ("faulty", "words"),
+    [
+        (lambda sets, k, known: sets, r"[1-9]\d* users exposed"),
+        (lambda sets, *_: oracle.as_matrix([{0}] * sets.shape[0], sets.shape[1]), "249 untrue"),
+    ],
+)
+def test_nothing_is_written_if_the_method_is_at_fault(run, tmp_path, monkeypatch, faulty, words):
+    monkeypatch.setattr(population, "anonymous_part", faulty)
+    (tmp_path / "out.csv").write_text("earlier")
+    assert re.search(words, run("anonymize", "--out", "out.csv", "--key", "key.csv", status=1))
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
+
+
+def test_files_appear_together_or_not_at_all(tmp_path):
+    key, out = tmp_path / "key.csv", tmp_path / "out.csv"
+    key.write_text("earlier")
+    with pytest.raises(tastedb.TasteError), outputs.drafts([key, out]) as drafts:
+        drafts[0].write_text("later")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "words"),
+    [
+        ("--out a.csv --key ./A.csv", 2, "the same file"),
+        ("--out link.csv", 2, "the warehouse"),
+        ("--out a.csv --key hard.csv", 2, "the warehouse"),
+        ("--out a.csv --key old.csv", 2, "key of an earlier release"),
+        ("--out old.csv", 2, "key of an earlier release"),
+        ("--out a.xlsx", 2, "not .xlsx"),
+        ("--out nowhere/a.csv", 2, "no folder"),
+        ("--out .", 2, "name of a file"),
+        ("--out a.csv --k 1", 2, "--k takes"),
+        ("--out a.csv --k 2 --k 3", 2, "one --k"),
+        ("--out a.csv --keep-items", 2, "goes with --generalize"),
+        ("--out a.csv --scope liked_songs", 2, "no data"),
+        ("--compare --key a.csv", 2, "does not go with --compare"),
+        ("--k 3", 2, "Give --out"),
+        ("--out a.csv --k 251", 1, "only 250 users"),
+        ("--out a.csv --k 250", 1, "no 250 users share"),
+    ],
+)
+def test_refusals_write_nothing(warehouse, run, tmp_path, arguments, status, words):
+    (tmp_path / "link.csv").symlink_to(warehouse.path)
+    os.link(warehouse.path, "hard.csv")
+    (tmp_path / "old.csv").write_text("user_id,pseudonym\n")
+    assert words in run("anonymize", *arguments.split(), status=status)
+    assert {path.name for path in tmp_path.iterdir()} == {"link.csv", "hard.csv", "old.csv"}
+
+
+def test_a_release_follows_the_facts_and_keeps_text_as_text(fresh, tmp_path):
+    (tmp_path / "likes.csv").write_text("user_id,artist\n@a,=1+1\nb,=1+1\n")
+    fresh.load("likes.csv")
+    late = fresh.load(pa.table({"user_id": ["c"], "artist": ["=1+1"]}))
+    with pytest.raises(tastedb.UsageError, match="which was loaded"):
+        fresh.anonymize("likes.csv", k=2)
+    with pytest.raises(tastedb.TasteError, match="has a genre"):
+        fresh.anonymize("out.csv", k=2, generalize="genre")
+    assert fresh.anonymize("out.csv", k=2, key="key.csv")["users_kept"] == 3
+    fresh.undo(late.load_id)
+    made = fresh.anonymize("out.csv", k=2, key="key.csv")
+    assert by_real_user(tmp_path).keys() == {"'@a", "b"}
+    assert {row["item_name"] for row in oracle.read_rows(tmp_path / "out.csv")} == {"'=1+1"}
+    assert (len(made["escaped"]), made["relative_recall"]) == (2, None)
+
+
+def test_the_comparison_has_every_mode_and_releases_nothing(warehouse, run, tmp_path):
+    printed = run("anonymize", "--compare", "--k", 5, "--out", "page.html")
+    page = (tmp_path / "page.html").read_text(encoding="utf-8")
+    for mode in ("3 known", "2 known", "sets: genres", "sets: clusters", "items and clusters"):
+        assert mode in printed
+        assert mode in page
+    assert len(list(tmp_path.iterdir())) == 1
+    low, high = warehouse.compare_releases(ks=[10, 3], known=2)["releases"]
+    assert low["likes_kept"] > high["likes_kept"]
+    assert low.items() <= warehouse.anonymize("out.csv", k=3, known=2).items()
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "status", "words"),
+    [
+        ("user;artist;plays\n1;A;3\n 2 ; A;4\n2;A;4\n", "", 0, "1 repeated row"),
+        ("user_id,item_id,item_name\n1,7,Abba\n2,7,ABBA\n", "", 3, "fails for 2 users"),
+        ("1,x\n2,x\n3,y\n", "--map user_id=1 --map item=2 --no-header", 3, "such as 3."),
+        ("user,genre\n1,x\n2,x\n3,y\n", "--map item=genre --max-risk 50%", 0, "within the limit"),
+        ("user_id,item_id\n", "", 1, "given.csv"),
+        ("", "", 1, "given.csv"),
+        ("artist\nA\nA\n", "", 1, "no column of users"),
+        ("user_id,item_id\n1,x\n2,x\n,x\n", "", 1, "row 3 has an item but no user"),
+    ],
+)
+def test_any_file_can_be_checked(run, tmp_path, text, options, status, words):
+    (tmp_path / "given.csv").write_text(text)
+    assert words in run(
+        "audit", "--release", "given.csv", "--k", 2, *options.split(), status=status
+    )
+
+
+@pytest.mark.parametrize(
+    ("known", "likes", "recall"), [(None, 0.115, 0.78), (2, 0.23, 0.73), (3, 0.14, 0.78)]
+)
+def test_hetrec_keeps_its_worth(fresh, shared, known, likes, recall):
+    fresh.load(shared / "hetrec2011-lastfm-2k" / "user_artists.dat")
+    made = fresh.anonymize("out.csv", known=known)
+    assert made["users_kept"] >= 0.95 * made["users"]
+    assert made["likes_kept"] > likes * made["likes"]
+    assert made["relative_recall"] > recall
