@@ -11,6 +11,7 @@ import click
 from click.core import ParameterSource
 
 from tastedb.cli.common import format_option, pass_warehouse, progress_bar, say, say_csv, say_json
+from tastedb.cli.loading import parse_map
 from tastedb.errors import UsageError
 
 if TYPE_CHECKING:
@@ -73,10 +74,7 @@ def audit(
             found = warehouse.audit(max_risk=max_risk, progress=progress, **options)
     else:
         _refuse(options, ("scopes", "basis", "population"), "does not go with --release")
-        pairs = [pair.partition("=") for pair in options.pop("pairs")]
-        if not all(equals for _, equals, _ in pairs):
-            raise UsageError("--map takes FIELD=COLUMN, such as user_id=1.")
-        mapping = {field: column for field, _, column in pairs}
+        mapping = parse_map(options.pop("pairs"))
         found = warehouse.audit_release(release, max_risk=max_risk or 0, map=mapping, **options)
     _print(found, output, render_audit if release is None else render_inspection)
     if found["is_over_limit"]:

@@ -64,13 +64,7 @@ class Population:
         items = np.argsort(-popularity, kind="stable")
         items = items[popularity[items] >= settings["min_fans"]]
         embedded, vectors = embed(
-            self.sets[:, items],
-            settings["dimensions"],
-            settings["normalize"],
-            settings["seed"],
-            lambda work, stop, step: [
-                work(at, min(at + step, stop)) for at in range(0, stop, step)
-            ],
+            self.sets[:, items], settings["dimensions"], settings["normalize"], settings["seed"]
         )
         labels = np.full(len(popularity), -1)
         if len(embedded):

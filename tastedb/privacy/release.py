@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
+from threadpoolctl import threadpool_limits
 
 from tastedb import settings
 from tastedb.errors import TasteError
@@ -120,7 +121,9 @@ def _threads(db: DuckDBPyConnection) -> Iterator[Map]:
     [(threads,)] = db.sql("SELECT current_setting('threads')").fetchall()
     pool = ThreadPoolExecutor(threads)
     try:
-        yield pool.map if threads > 1 else map
+        # BLAS's own threads would only spin beside these, and could change the clusters.
+        with threadpool_limits(1, user_api="blas"):
+            yield pool.map if threads > 1 else map
     finally:
         pool.shutdown(cancel_futures=True)
 

@@ -43,7 +43,7 @@ JOIN tastedb_core.scope_users ON scope = getvariable('scope') AND "user" = holde
 JOIN tastedb_core.users USING (user_key);
 
 CREATE TEMP VIEW legend AS
-SELECT stands_for.item_id AS label_id, catalogue.item_id, item_name
+SELECT stands_for.item_id AS label_id, catalogue.item_id, item_name, fans
 FROM stands_for JOIN catalogue USING (item_key)
 WHERE stands_for.item_id != catalogue.item_id
     AND fans >= getvariable('k')

@@ -61,10 +61,11 @@ def _recall(made: Record) -> str:
         return "Relative recall@20 is not measured: there is too little data to test a recommender."
     tested, margin = made["recall_users"], 100 * made["recall_margin"]
     sample = f", on a sample of {tested:,} users" if tested < made["users"] else ""
+    legend = " and its --legend" if made["generalize"] else ""
     return (
         f"Relative recall@20: {Share(made['relative_recall'])} ± {margin:.1f} points{sample}. That "
-        "is what a recommender trained on such a release finds for other users, against one trained"
-        f" on the original. Popularity alone reaches {Share(made['popularity_recall'])}."
+        f"is what a recommender trained on such a release{legend} finds for other users, against "
+        f"one trained on the original. Popularity alone reaches {Share(made['popularity_recall'])}."
     )
 
 

@@ -41,8 +41,10 @@ class Fold:
         return self.hidden[:, ranked].multiply(is_offered).sum(axis=1) / sizes(self.hidden)
 
     def release_recalls(self, mode: Mode) -> Array:
-        release = self.training.release(mode)
-        return recalls(release.sets, release.vocabulary, fans(self.training.sets), self)
+        """The recommender knows of a label's items no more than the legend would tell."""
+        release, popularity = self.training.release(mode), fans(self.training.sets)
+        listed = _scaled(release.vocabulary.T, popularity >= mode.k).T
+        return recalls(release.sets, ones(listed), popularity, self)
 
 
 def folds_of(population: Population) -> list[Fold]:

@@ -71,7 +71,8 @@ def test_a_label_is_released_only_for_who_holds_one_of_its_items(run, tmp_path, 
     assert "likes, or their" in run("anonymize", *files, "--generalize", *mode.split())
     released, legend = by_real_user(tmp_path), oracle.read_rows(tmp_path / "legend.csv")
     assert not oracle.exposed(released, 5, 2 if "--known" in mode else None)
-    assert all(sum(row["item_id"] in held for held in HELD.values()) >= 5 for row in legend)
+    for row in legend:
+        assert int(row["fans"]) == sum(row["item_id"] in held for held in HELD.values()) >= 5
     entries = set().union(*released.values())
     assert any(map(str.isdecimal, entries)) == ("--keep-items" in mode)
     assert {row["label_id"] for row in legend} <= entries
