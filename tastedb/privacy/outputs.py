@@ -106,5 +106,5 @@ def write_table(rows: duckdb.DuckDBPyRelation, order: str, path: Path) -> bool:
         rows.order(order).write_parquet(str(path), compression="zstd")
         return False
     as_text_cells(rows).order(order).write_csv(str(path), sep=SEPARATORS[path.suffix], header=True)
-    formulas = " OR ".join(f"regexp_matches({column}, '{FORMULA}')" for column in rows.columns)
-    return bool(rows.filter(formulas).limit(1).fetchall())
+    formulas = [f"regexp_matches({column}::VARCHAR, '{FORMULA}')" for column in rows.columns]
+    return bool(rows.filter(" OR ".join(formulas)).limit(1).fetchall())
