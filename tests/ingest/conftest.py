@@ -1,4 +1,5 @@
 import shutil
+from contextlib import nullcontext
 
 import pyarrow as pa
 import pytest
@@ -15,8 +16,9 @@ def empty_file(tmp_path_factory):
 
 
 @pytest.fixture
-def warehouse(warehouse, empty_file):
-    """Copying an empty warehouse is quicker than making one."""
+def warehouse(warehouse, empty_file, monkeypatch):
+    """Quick to write to: a copy of an empty one, with no process that guards it from others."""
+    monkeypatch.setattr("tastedb.warehouse.store.guarded", lambda *_: nullcontext())
     warehouse.path.parent.mkdir()
     shutil.copy(empty_file, warehouse.path)
     return warehouse

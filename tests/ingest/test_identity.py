@@ -158,3 +158,12 @@ def test_a_listen_takes_album_and_genre_from_the_nearest_source(load, refresh, s
         ("Unlisted", None, "Rock"),
     ]
     assert select("SELECT listens, genre_share, album_share FROM coverage") == [(4, 0.75, 0.5)]
+
+
+def test_an_id_that_comes_later_renames_the_songs_of_its_artist(load, refresh, select):
+    load("user_id artist_id song", ("u", 9, "Intro"))
+    refresh()
+    assert select("SELECT item_id FROM likes") == [("name:ID 9|intro",)]
+    load("user_id artist_id artist song", ("v", 9, "The xx", "Intro"))
+    refresh()
+    assert select("SELECT item_id FROM likes") == [("name:the xx|intro",)] * 2
