@@ -4,6 +4,7 @@ The guard is a read-only handle. It lives in a child process, because a process 
 a file whenever it closes any descriptor of it, as copying does.
 """
 
+import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -65,6 +66,7 @@ def _fold_in_log(path: Path, patience: float, scratch: Path) -> None:
 
 
 if __name__ == "__main__":
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # end quietly if the parent has been killed
     try:
         hold(Path(sys.argv[1]), float(sys.argv[2]), Path(sys.argv[3]))
     except TasteError as error:

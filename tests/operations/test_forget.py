@@ -16,7 +16,8 @@ OWN_OBJECTS = """
         "it's" TEXT COLLATE nocase CHECK ("it's" <> ''),
         nested STRUCT(a INT[], b JSON)
     );
-    INSERT INTO raw.zones (mood, "it's", nested) VALUES ('calm', 'x', ([1], '{}')), ('loud', 'y', NULL);
+    INSERT INTO raw.zones (mood, "it's", nested)
+    VALUES ('calm', 'x', ([1], '{}')), ('loud', 'y', NULL);
     CREATE TABLE raw.areas (zone INT REFERENCES raw.ZONES (id));
     INSERT INTO raw.areas VALUES (6), (5), (6);
     CREATE TABLE core.tree (id INT PRIMARY KEY, parent INT REFERENCES core.tree (id));

@@ -1,0 +1,51 @@
+"""Warehouses of each format version, made from the frozen scripts format_N.sql."""
+
+from pathlib import Path
+
+import duckdb
+import pytest
+
+import tastedb
+from tastedb.warehouse.connection import FORMAT_VERSION
+from tastedb.warehouse.store import FORMAT
+
+
+def frozen(version):
+    return Path(__file__).with_name(f"format_{version}.sql").read_text(encoding="utf-8")
+
+
+def layout(script):
+    with duckdb.connect() as db:
+        db.execute(script)
+        tables = "SELECT sql FROM duckdb_tables() WHERE schema_name = 'tastedb_raw' ORDER BY ALL"
+        return db.sql(tables).fetchall(), db.sql("FROM tastedb_raw.meta").fetchone()[0]
+
+
+def test_the_format_does_not_change_without_a_new_version():
+    tables, version = layout(FORMAT.read_text(encoding="utf-8"))
+    assert version == FORMAT_VERSION
+    assert (tables, version) == layout(frozen(FORMAT_VERSION)), (
+        "Raise FORMAT_VERSION, migrate older warehouses, and freeze a script of the new format."
+    )
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_a_warehouse_of_each_version_is_read_and_added_to(tmp_path, version):
+    with duckdb.connect(tmp_path / "old.duckdb") as db:
+        db.execute(frozen(version))
+    warehouse = tastedb.open(tmp_path / "old.duckdb")
+    assert warehouse.settings()["bins"] == 2
+    (likes := tmp_path / "more.csv").write_text("user_id,artist\ncy,Abba\ndee,ABBA\n")
+    warehouse.refresh("profiles")
+    receipt = warehouse.load(likes)
+    assert (receipt.load_id, receipt.set_aside) == (5, {"forgotten user": 1})
+    warehouse.refresh("profiles")
+    assert warehouse.query("SELECT user_id, item_name FROM likes ORDER BY ALL").fetchall() == [
+        ("ann", "Abba"),
+        ("ann", "Blur"),
+        ("bob", "Abba"),
+        ("bob", "Björk"),
+        ("dee", "Abba"),
+    ]
+    listens = warehouse.query("SELECT song, genre, hour(local_time) FROM listens").fetchall()
+    assert listens == [("SOS", "pop", 19)]
