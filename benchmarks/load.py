@@ -3,6 +3,7 @@
 import argparse
 import shutil
 import sys
+import zipfile
 from pathlib import Path
 
 import duckdb
@@ -10,6 +11,7 @@ import duckdb
 from benchmarks.harness import Cost, cached, command, new_warehouse, process, report, seconds
 
 PAPER_USERS = 871_248
+PLAYS_PER_MEMBER = 16_000
 BARE = "import duckdb, sys; duckdb.connect(sys.argv[1]).execute(sys.argv[2])"
 
 # A few songs take most plays, and one name in twenty is not ASCII.
@@ -89,9 +91,19 @@ def spotify(scale: float) -> None:
     count = round(500_000 * scale)
     shape = {"plays": count, "users": 1, "songs": count // 10, "first_day": "2012-01-01"}
     path = plays_file("spotify.json", SPOTIFY, "(ARRAY true)", days=4000, **shape)
-    with new_warehouse() as warehouse:
-        ours = command(warehouse, "load", path, "--user", "me")
-    report(f"{count:,} Spotify plays", ours, "at most 5 s", ours.seconds <= 5)
+    archive = cached(f"{count}-spotify.zip", lambda to: split_into_zip(path, to))
+    for form, source in {"one file": path, "a zip, as Spotify sends them": archive}.items():
+        with new_warehouse() as warehouse:
+            ours = command(warehouse, "load", source, "--user", "me")
+        report(f"{count:,} Spotify plays in {form}", ours, "at most 5 s", ours.seconds <= 5)
+
+
+def split_into_zip(array: Path, to: Path) -> None:
+    records = [line.rstrip(",") for line in array.read_text("utf-8").splitlines()[1:-1]]
+    with zipfile.ZipFile(to, "w", zipfile.ZIP_DEFLATED) as archive:
+        for start in range(0, len(records), PLAYS_PER_MEMBER):
+            member = ",\n".join(records[start : start + PLAYS_PER_MEMBER])
+            archive.writestr(f"Streaming_History_Audio_{start}.json", f"[{member}]")
 
 
 def listens(scale: float) -> None:
@@ -108,7 +120,9 @@ def listens(scale: float) -> None:
             f"copying that warehouse of {warehouse.stat().st_size / 1e6:.0f} MB", f"{copy:.2f} s"
         )
         report("the smallest write to it (`set`)", command(warehouse, "set", "seed", 1))
-        report(f"adding one day of {count // 365:,} listens", command(warehouse, "load", day))
+        added = command(warehouse, "load", day)
+        is_met = added.seconds <= copy + 1.5
+        report(f"adding one day of {count // 365:,} listens", added, "copy + 1.5 s", is_met)
         report("loading that day again", command(warehouse, "load", day))
     with new_warehouse() as warehouse:
         report("that day into a new warehouse", command(warehouse, "load", day))

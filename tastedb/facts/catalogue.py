@@ -15,6 +15,8 @@ def claims(job: Job) -> None:
     if _basis(job, done) != built_on:
         done = 0
         job.part.clear("tastedb_core.claims")
+    # A step that is retried may find some of its own rows.
+    db.execute(f"DELETE FROM tastedb_core.claims WHERE mention_key > {done}")
     last = scalar(db, "SELECT coalesce(max(mention_key), 0) FROM tastedb_raw.mentions")
     for start in range(done, last, MENTIONS_AT_ONCE):
         FACTS.run(db, "identify", first_key=start + 1, last_key=start + MENTIONS_AT_ONCE)

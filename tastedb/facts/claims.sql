@@ -1,6 +1,6 @@
 -- Gives keys to the items in `identities`, and stores what each mention says about each of them.
 -- An item is numbered once and for good, so that results built earlier keep their meaning.
-CREATE TEMP TABLE keys AS
+CREATE OR REPLACE TEMP TABLE keys AS
 WITH named AS (
     SELECT DISTINCT level::VARCHAR AS level, title_id AS item_id FROM identities WHERE title_id NOT NULL
     UNION ALL SELECT DISTINCT 'album', album_id FROM identities WHERE album_id NOT NULL
@@ -21,7 +21,7 @@ LEFT JOIN tastedb_core.item_keys AS known USING (level, item_id);
 
 INSERT INTO tastedb_core.item_keys SELECT item_key, level, item_id FROM keys WHERE is_new;
 
-CREATE TEMP TABLE keyed AS
+CREATE OR REPLACE TEMP TABLE keyed AS
 SELECT
     mention_key,
     identities.level,

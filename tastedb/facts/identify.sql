@@ -7,7 +7,7 @@ WHERE mention_key BETWEEN getvariable('first_key') AND getvariable('last_key');
 -- Each way of crediting an artist, with the artist's id after aliases. `stem` stands for the artist
 -- in the ids of songs and albums. Folded text has no capitals, so the forms with AS and ID can be
 -- nobody's name.
-CREATE TEMP TABLE credits AS
+CREATE OR REPLACE TEMP TABLE credits AS
 WITH spelled AS (
     SELECT credit, min(name_id) AS name_id
     FROM (
@@ -50,7 +50,7 @@ CREATE OR REPLACE TEMP MACRO id_of_title(stem, folded) AS
 CREATE OR REPLACE TEMP MACRO spelling_of(name) AS
     CASE WHEN name IS NOT NULL THEN hash(md5_number(name)) END;
 
-CREATE TEMP TABLE identities AS
+CREATE OR REPLACE TEMP TABLE identities AS
 WITH bearers AS (
     SELECT level, name_id, min(own_id) AS own_id
     FROM (

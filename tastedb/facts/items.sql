@@ -1,6 +1,6 @@
 -- Brings `items` up to date. Writing text is slow, so only the rows that change are written.
 -- An item without a genre of its own shows the commonest on its songs, else its artist's.
-CREATE TEMP TABLE wanted AS
+CREATE OR REPLACE TEMP TABLE wanted AS
 WITH linked AS (
     SELECT
         item.item_key,
@@ -20,7 +20,7 @@ SELECT
 FROM linked
 LEFT JOIN tastedb_core.item_details AS genre ON genre.item_key = genre_key;
 
-CREATE TEMP TABLE orders AS
+CREATE OR REPLACE TEMP TABLE orders AS
 SELECT item_key, row_number() OVER (ORDER BY item_id, level)::INTEGER AS id_order
 FROM tastedb_core.item_keys;
 
@@ -31,12 +31,12 @@ UPDATE tastedb_core.items SET id_order = orders.id_order
 FROM orders
 WHERE orders.item_key = items.item_key AND orders.id_order <> items.id_order;
 
-CREATE TEMP TABLE missing AS FROM wanted ANTI JOIN tastedb_core.items USING (item_key);
+CREATE OR REPLACE TEMP TABLE missing AS FROM wanted ANTI JOIN tastedb_core.items USING (item_key);
 
-CREATE TEMP TABLE owners AS
+CREATE OR REPLACE TEMP TABLE owners AS
 SELECT artist_key AS item_key FROM missing UNION SELECT genre_key FROM missing;
 
-CREATE TEMP TABLE names AS
+CREATE OR REPLACE TEMP TABLE names AS
 SELECT item_key, CASE named_by % 8
     WHEN 0 THEN artist WHEN 1 THEN album WHEN 2 THEN song WHEN 3 THEN item WHEN 4 THEN genre
     WHEN 5 THEN album_artist

@@ -43,7 +43,7 @@ WHERE false;
 
 -- Most text starts and ends with a visible ASCII character, and needs no pattern.
 CREATE TEMP MACRO trimmed(text) AS CASE
-    WHEN text IS NULL OR unicode(text) BETWEEN 33 AND 126 AND unicode(right(text, 1)) BETWEEN 33 AND 126
+    WHEN text IS NULL OR unicode(text) BETWEEN 33 AND 126 AND unicode(text[-1]) BETWEEN 33 AND 126
     THEN text
     ELSE nullif(regexp_replace(text, '^[\s\pZ\x{FEFF}\x00]+|[\s\pZ\x{FEFF}\x00]+$', '', 'g'), '')
 END;
