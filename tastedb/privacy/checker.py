@@ -55,7 +55,8 @@ def check(db: DuckDBPyConnection, table: str, k: int, known: int | None) -> Verd
     if known is None or not pairs:
         exposed = db.sql(WITHOUT_ENOUGH_TWINS.format(k=k)).to_arrow_table()
     else:
-        held = from_pairs(*db.sql("FROM checked_pairs").fetchnumpy().values(), users, items)
+        numbers = db.sql("FROM checked_pairs").fetchnumpy()
+        held = from_pairs(numbers["holder"], numbers["item"], users, items)
         exposed = pa.table({"holder": _exposed(held, k, known)})
     db.register("exposed", exposed)
     examples = [user for (user,) in db.sql(EXAMPLES).fetchall()]

@@ -81,7 +81,7 @@ def _fill_closest(listing: Listing, items: Rows, users: Array, cost: Array, foun
 
 
 @njit(cache=True, nogil=True)
-def _closest(listing: Listing, items: Rows, user: int, cost: Array) -> tuple[int, int]:
+def _closest(listing: Listing, items: Rows, user: np.int64, cost: Array) -> tuple[int, int]:
     """The best listed group, or -1, and at least how many of its items the user holds.
 
     An item in common earns 1, and one that the user lacks costs `cost[group]`.

@@ -7,6 +7,8 @@ from tastedb.privacy.grouping import form_groups
 from tastedb.privacy.growth import MOST_KNOWN, grow
 from tastedb.privacy.sets import Array, Sets, fans, nothing_of, sizes, where
 
+SPARSE_LIKES = 500_000
+
 
 def anonymous_part(sets: Sets, k: int, known: int | None) -> Sets:
     """A part of each set: identical for k users, or with any `known` items in k of the parts."""
@@ -23,13 +25,21 @@ def _part(sets: Sets, k: int, known: int | None) -> Sets:
     if known is None:
         return joining.identical_sets(sets, _groups(sets, k))
     if known == 2:
-        return grow(sets, grow(pairs.propose(sets, k), nothing_of(sets), k, known), k, known)
+        return _with_common_pairs(sets, k)
     grouped = joining.contained_sets(sets, _groups(sets, k))
     if known > MOST_KNOWN:
         return grouped
     grouped, afresh = (grow(sets, start, k, known) for start in (grouped, nothing_of(sets)))
     # Groups keep the niches that a recommender needs, so only far smaller losses displace them.
     return afresh if sets.nnz - afresh.nnz < 0.7 * (sets.nnz - grouped.nnz) else grouped
+
+
+def _with_common_pairs(sets: Sets, k: int) -> Sets:
+    starts = [grow(pairs.propose(sets, k), nothing_of(sets), k, 2)]
+    if sets.nnz <= SPARSE_LIKES:  # in a small crowd few pairs are common, and groups can do better
+        starts.append(joining.contained_sets(sets, _groups(sets, k)))
+    grown = (grow(sets, start, k, 2) for start in starts)
+    return max(grown, key=lambda part: part.nnz + np.count_nonzero(sizes(part)))
 
 
 def _groups(sets: Sets, k: int) -> Array:

@@ -1,5 +1,8 @@
 """Files that appear together and whole, or not at all."""
 
+# Unlike pathlib, os.path answers for a name that is too long, or in a forbidden folder.
+# ruff: noqa: PTH110, PTH111, PTH112
+
 import os
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
@@ -28,11 +31,11 @@ def destinations(named: Mapping[str, Location | None], warehouse: Path) -> dict[
         if _is_same(path, same):
             raise UsageError(f"{one} and {other} are the same file, {path}.")
     for option, path in paths.items():
-        if path.exists() and not path.is_file():
+        if os.path.exists(path) and not path.is_file():
             raise UsageError(f"{option} needs the name of a file, which {path} is not.")
         if path.suffix.lower() not in (*SEPARATORS, PARQUET):
             raise UsageError(f"{option} writes .csv, .tsv or .parquet, not {path.suffix}.")
-        if not path.parent.is_dir():
+        if not os.path.isdir(path.parent):
             raise UsageError(f"{option}: there is no folder {path.parent}.")
         if not os.access(path.parent, os.W_OK):
             raise TasteError(f"{option}: you may not write in {path.parent}.")
@@ -42,11 +45,11 @@ def destinations(named: Mapping[str, Location | None], warehouse: Path) -> dict[
 def spare_the_irreplaceable(paths: Mapping[str, Path], loaded: Sequence[str]) -> None:
     """Refuse to replace a file that was loaded, or a key whose release stays."""
     for option, path in paths.items():
-        if not path.exists():
+        if not os.path.exists(path):
             continue
         if any(_is_same(path, _resolved(source)) for source in loaded):
             raise UsageError(f"{option} would replace {path}, which was loaded. Choose a new name.")
-        if _is_key(path) and not (option == "--key" and paths["--out"].exists()):
+        if _is_key(path) and not (option == "--key" and os.path.exists(paths["--out"])):
             raise UsageError(
                 f"{option} would replace {path}, the key of an earlier release, which cannot be "
                 "made again. Choose a new name, or remove it."
@@ -54,7 +57,7 @@ def spare_the_irreplaceable(paths: Mapping[str, Path], loaded: Sequence[str]) ->
 
 
 def _resolved(path: Location) -> Path:
-    return Path(os.path.realpath(os.path.expanduser(path)))  # noqa: PTH111
+    return Path(os.path.realpath(os.path.expanduser(path)))
 
 
 def _is_same(path: Path, other: Path) -> bool:

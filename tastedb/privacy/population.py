@@ -67,7 +67,7 @@ class Population:
             self.sets[:, items], settings["dimensions"], settings["normalize"], settings["seed"]
         )
         labels = np.full(len(popularity), -1)
-        if len(embedded):
+        if len(embedded) > 1:
             fitted = vectors[:ITEMS_FITTED]
             count = count or int(np.clip(np.sqrt(len(vectors)), 2, 200))
             starts = np.random.default_rng(settings["seed"]).permutation(len(fitted))[:count]

@@ -14,7 +14,8 @@ from tastedb.terminal import Count, counted, heading, plain, table
 
 MEANINGS = (
     "Covered: likes that are kept, or whose genre or cluster is. "
-    "Recall: recall@20 of a recommender trained on the release, relative to the original. "
+    "Recall: recall@20 of a recommender trained on the release, relative to the original, "
+    "with its 95% margin. "
     "Linked: whole profiles that match their own released set and no other. "
     "By lot: the same when ties are guessed."
 )
@@ -65,8 +66,17 @@ def _recall(made: Record) -> str:
     return (
         f"Relative recall@20: {Share(made['relative_recall'])} ± {margin:.1f} points{sample}. That "
         f"is what a recommender trained on such a release{legend} finds for other users, against "
-        f"one trained on the original. Popularity alone reaches {Share(made['popularity_recall'])}."
+        f"one trained on the original. {_baseline(made)}"
     )
+
+
+def _baseline(release: Record) -> str:
+    if (recall := release["popularity_recall"]) is None:
+        return "There is too little data to test a recommender."
+    words = f"Recommending by popularity alone reaches {Share(recall)}"
+    if recall < 1:
+        return f"{words}."
+    return f"{words}: the original is too sparse to learn from, so recall says little here."
 
 
 def _shares(release: Record) -> dict[str, float | None]:
@@ -75,6 +85,7 @@ def _shares(release: Record) -> dict[str, float | None]:
         "likes": release["likes_kept"] / release["likes"],
         "covered": release["likes_covered"] / release["likes"],
         "recall": release["relative_recall"],
+        "±": release["recall_margin"],
         "linked": release["linked"],
         "by lot": release["linked_by_lot"],
     }
@@ -101,6 +112,7 @@ def render_comparison(compared: Record) -> Iterator[RenderableType]:
         ],
     )
     yield plain(f"\n{MEANINGS}", "dim")
+    yield plain(_baseline(releases[0]))
     chart = compared["out"]
     yield plain(f"The chart is in {chart}." if chart else "--out FILE.html draws the chart.")
 
@@ -109,7 +121,7 @@ def comparison_page(compared: Record) -> Page:
     releases = compared["releases"]
     by_mode = grouped((row | _shares(row) for row in releases), "mode")
 
-    def chart(title: str, share: str, axis: str) -> Card:
+    def chart(title: str, share: str, axis: str, note: str = "") -> Card:
         drawn = []
         for mode, rows in by_mode.items():
             rows = [row for row in rows if row["by lot"] is not None]
@@ -119,7 +131,8 @@ def comparison_page(compared: Record) -> Page:
             return Card(title, None, "There is too little data to measure this.")
         risk = charts.shares("Profiles linked to their set, ties settled by lot")
         plot = replace(charts.lines(drawn, risk, charts.shares(axis)), height=380)
-        return Card(title, plot, "The number at a point is k. Up and left is better.", is_wide=True)
+        caption = f"The number at a point is k. Up and left is better. {note}"
+        return Card(title, plot, caption.strip(), is_wide=True)
 
     figures = Table(
         ["Mode", "k", *map(str.capitalize, _shares(releases[0]))],
@@ -128,8 +141,9 @@ def comparison_page(compared: Record) -> Page:
             for row in releases
         ],
     )
+    baseline = _baseline(releases[0])
     cards = [
-        chart("What a recommender can still learn", "recall", "Relative recall@20"),
+        chart("What a recommender can still learn", "recall", "Relative recall@20", baseline),
         chart("How much of the data remains", "covered", "Likes covered"),
         Card("Every release", figures, MEANINGS, is_wide=True),
     ]

@@ -79,7 +79,7 @@ def recalls(training: Sets, vocabulary: Sets, popularity: Array, fold: Fold) -> 
     unit = _scaled(training, fans(training) ** -0.5)
     holders = unit.T.tocsr()
     shares = _scaled(vocabulary[items].T, popularity[items]).T
-    shares = _scaled(shares, 1 / shares.sum(axis=0))
+    shares = _scaled(shares, 1 / np.maximum(shares.sum(axis=0), 1))
     profiles = ones(fold.told @ vocabulary)
     told, hidden = fold.told[:, items], fold.hidden[:, items]
     for start in range(0, len(found), 64):

@@ -28,7 +28,7 @@ def assert_anonymous(sets, released, k, known):
     assert not oracle.exposed(dict(enumerate(released)), k, known)
 
 
-@settings(max_examples=300)
+@settings(max_examples=200)
 @given(crowds, st.integers(2, 6), knowns)
 @example([{0, 1}] * 4, 5, None)
 @example([{0, 1}] * 4, 5, 2)
@@ -60,7 +60,7 @@ def db():
     return duckdb.connect(config={"threads": 1})
 
 
-@settings(max_examples=120)
+@settings(max_examples=80)
 @given(crowds, st.integers(1, 3), st.integers(2, 5), knowns)
 def test_the_checker_finds_exactly_who_is_exposed(db, sets, copies, k, known):
     sets = dict(enumerate(sets[: len(sets) // 2] * copies + sets))

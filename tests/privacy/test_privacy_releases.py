@@ -138,6 +138,7 @@ def test_files_appear_together_or_not_at_all(tmp_path):
         ("--compare --key a.csv", 2, "does not go with --compare"),
         ("--k 3", 2, "Give --out"),
         ("--out a.csv --k 251", 1, "only 250 users"),
+        pytest.param(f"--out {'a' * 300}.csv", 1, "Nothing was written", id="long name"),
         ("--out a.csv --k 250", 1, "no 250 users share"),
     ],
 )
@@ -165,12 +166,18 @@ def test_a_release_follows_the_facts_and_keeps_text_as_text(fresh, tmp_path):
     assert (len(made["escaped"]), made["relative_recall"]) == (2, None)
 
 
+def test_one_item_makes_no_clusters(fresh):
+    fresh.load(oracle.as_table({user: {"x"} for user in range(5)}))
+    assert fresh.anonymize("out.csv", generalize="cluster", keep_items=True)["rows"] == 5
+
+
 def test_the_comparison_has_every_mode_and_releases_nothing(warehouse, run, tmp_path):
     printed = run("anonymize", "--compare", "--k", 5, "--out", "page.html")
     page = (tmp_path / "page.html").read_text(encoding="utf-8")
     for mode in ("3 known", "2 known", "sets: genres", "sets: clusters", "items and clusters"):
         assert mode in printed
         assert mode in page
+    assert "too sparse to learn from" in printed
     assert len(list(tmp_path.iterdir())) == 1
     low, high = warehouse.compare_releases(ks=[10, 3], known=2)["releases"]
     assert low["likes_kept"] > high["likes_kept"]
