@@ -1,5 +1,7 @@
 """A synthetic crowd, loaded and refreshed in a warehouse of its own."""
 
+from pathlib import Path
+
 from tastedb.api import Warehouse
 from tastedb.errors import TasteError
 from tastedb.pipeline.runner import Progress
@@ -30,6 +32,14 @@ def fill(warehouse: Warehouse, progress: Progress) -> str:
     warehouse.load(liked.likes, liked.items, heard.listens, heard.users)
     warehouse.refresh(progress=progress)
     return warehouse.query(FEATURED_USER).fetchall()[0][0]
+
+
+def write_pages(warehouse: Warehouse, user: str, progress: Progress) -> list[Path]:
+    """The crowd's page and the user's, beside the warehouse."""
+    return [
+        warehouse.report(warehouse.path.with_suffix(f".{name}.html"), subject, progress=progress)
+        for name, subject in {"crowd": None, "user": user}.items()
+    ]
 
 
 def _claim(warehouse: Warehouse) -> None:

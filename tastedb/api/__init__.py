@@ -1,13 +1,12 @@
 """The Python API: `tastedb.open(path)` gives a `Warehouse`."""
 
-import pkgutil
-from importlib import import_module
+from tastedb.api.loading import Loading
+from tastedb.api.operations import Operations
+from tastedb.api.orchestration import Orchestration
+from tastedb.api.privacy import Privacy
+from tastedb.api.reading import Reading
+from tastedb.api.reports import Reports
 
-from tastedb.api.base import Base
 
-for module in pkgutil.iter_modules(__path__):
-    import_module(f"{__name__}.{module.name}")
-
-
-class Warehouse(*Base.__subclasses__(), Base):  # type: ignore[misc]
+class Warehouse(Loading, Reading, Reports, Privacy, Operations, Orchestration):
     """A warehouse file. Reads see a snapshot; each write replaces the file whole."""

@@ -1,11 +1,10 @@
 """The `tastedb` command. Each subcommand is one call of the API, and printing."""
 
-import pkgutil
-from importlib import import_module
 from typing import Any
 
 import click
 
+from tastedb.cli import building, demo, loading, operations, privacy, reading, reports, sql
 from tastedb.cli.common import warehouse_option
 from tastedb.errors import TasteError, UsageError
 
@@ -34,6 +33,6 @@ def main(warehouse_path: str | None) -> None:
     """
 
 
-for module in pkgutil.iter_modules(__path__):
-    for command in getattr(import_module(f"{__name__}.{module.name}"), "COMMANDS", ()):
+for area in (building, demo, loading, operations, privacy, reading, reports, sql):
+    for command in area.COMMANDS:
         main.add_command(command)

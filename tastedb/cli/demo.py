@@ -14,7 +14,7 @@ DEMO_PATH = "warehouse/demo.duckdb"
 @click.option("--warehouse", "-w", metavar="PATH", help=f"A new file.  [default: {DEMO_PATH}]")
 def demo(warehouse: str | None) -> None:
     """Make up a crowd in a warehouse of its own, refresh it and show the results."""
-    from tastedb.demo import fill
+    from tastedb.demo import fill, write_pages
     from tastedb.overview import render_portrait, render_status
 
     path = named_path(warehouse) or DEMO_PATH
@@ -22,7 +22,9 @@ def demo(warehouse: str | None) -> None:
     say("Building the demo. After an install, its kernels take a while to compile, once.")
     with progress_bar() as progress:
         user = fill(opened, progress)
+        pages = write_pages(opened, user, progress)
     say("", *render_status(opened.status()), "", *render_portrait(opened.show(user)), "")
+    say(f"The crowd's report: {pages[0]}", f"This user's page:   {pages[1]}")
     say(f"Next: tastedb -w {shlex.quote(path)} sql 'FROM unique_fingerprints LIMIT 10'")
 
 

@@ -125,7 +125,7 @@ def _export(job: Job, folder: Path, tables: list[str], condition: str) -> Path:
 
 def _build(step: Step, common: Path, shard: Path) -> tuple[Path, list[str]]:
     built = shard.with_name(f"{uuid.uuid4()}.duckdb")
-    with connect(built, read_only=False) as db:
+    with connect(built, read_only=False, spill=built.parent) as db:
         for schema in SCHEMAS:
             db.execute(f"CREATE SCHEMA {schema}")
         for name, path in {"common": common, "shard": shard}.items():

@@ -15,9 +15,9 @@ from tastedb.pipeline import narrowing
 from tastedb.pipeline.checks import check_key, digests_of
 from tastedb.pipeline.graph import ALWAYS, Graph
 from tastedb.pipeline.job import Job
-from tastedb.pipeline.ledger import WHOLE, Build, Ledger
+from tastedb.pipeline.ledger import HOLDINGS, WHOLE, Build, Ledger
 from tastedb.pipeline.narrowing import Part
-from tastedb.pipeline.step import LISTENERS, Model, PythonStep, Step, qualified
+from tastedb.pipeline.step import Model, PythonStep, Step, qualified
 from tastedb.quoting import rows
 
 if TYPE_CHECKING:
@@ -133,12 +133,12 @@ class Runner:
 
     def _measure_output(self, step: Step, table: str, scope: str, part: Part) -> None:
         digests = self.ledger.digests
-        if step.per == "user":
-            # Its rows follow from these two, so the unchanged users' rows need not be read.
-            digests[table] = {WHOLE: self.ledger.recipe(step) + digests[LISTENERS].get(WHOLE, "")}
-        elif step.per == "scope":
+        if step.per == "scope":
             digests[table].pop(scope, None)
             digests[table] |= digests_of(self.db, table, part.condition)
+        elif step.per == "user" or (_is_view(step) and table != HOLDINGS):
+            # Reading all of its rows would cost more than building it did.
+            digests[table] = {WHOLE: self.ledger.signature(step, scope)}
         else:
             digests[table] = digests_of(self.db, table)
 

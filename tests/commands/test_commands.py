@@ -97,6 +97,7 @@ def test_the_demo_fills_the_tables_and_their_keys_hold(warehouse, run):
     shown = run("demo")
     for section in ("Unique fingerprints", "Representative fingerprints", "Listening profile"):
         assert section in shown
+    assert len(list(warehouse.path.parent.glob("*.html"))) == 2
     for table in ("likes", "listens", "unique_fingerprints", "representative_scores", "profiles"):
         assert warehouse.query(f"FROM {table} LIMIT 1").fetchall()
     with warehouse.store.read() as db:

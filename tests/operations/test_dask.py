@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import pytest
 from distributed import Client, LocalCluster
+from operations_helpers import results
 
 import tastedb
 from tastedb.pipeline.cluster import Cluster, Parcel
@@ -37,11 +38,6 @@ def loaded(local, warehouse):
     return warehouse
 
 
-def results(warehouse):
-    tables = set(warehouse.tables()) - {"runs", "freshness", "loads"}
-    return {table: warehouse.query(f"FROM {table} ORDER BY ALL").fetchall() for table in tables}
-
-
 def kill_a_busy_worker(client, refreshing):
     """Waits until both workers have finished some shards. Gives the address of the one killed."""
     pids = client.run(os.getpid)
@@ -54,6 +50,7 @@ def kill_a_busy_worker(client, refreshing):
         time.sleep(0.02)
 
 
+@pytest.mark.usefixtures("prefect_api")
 def test_a_cluster_that_loses_a_worker_gives_the_same_tables(local, loaded, run, tmp_path):
     (scratch := tmp_path / "scratch").mkdir()
     with (
