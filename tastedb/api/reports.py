@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+import duckdb
+
 from tastedb.api.base import Base, listed
-from tastedb.errors import UsageError
+from tastedb.errors import TasteError, UsageError
 from tastedb.pipeline.graph import BY_DEFAULT, ON_REQUEST
 from tastedb.pipeline.runner import Progress
 from tastedb.recommend import items, playlist
@@ -42,14 +45,14 @@ class Reports(Base):
         if user is not None:
             if scopes:
                 raise UsageError("A user's page shows all of their scopes, so it takes no --scope.")
-            with self.store.read() as db:
+            with self._reading() as db:
                 Subject(db, user)  # a mistyped id should not wait for a refresh
         families = (*BY_DEFAULT, *ON_REQUEST) if user is None else BY_DEFAULT
         may_refresh = refresh and all(os.access(p, os.W_OK) for p in (self.path, self.path.parent))
         if may_refresh:
             self.refresh(families, scopes, progress)
         progress("drawing the page", 0)
-        with self.store.read() as db:
+        with self._reading() as db:
             drawn = crowd.page(db, scopes) if user is None else listener.page(Subject(db, user))
             behind = {row["family"] for row in records(db, "FROM freshness WHERE is_behind")}
         if not may_refresh and (stale := sorted(behind.intersection(families))):
@@ -59,7 +62,7 @@ class Reports(Base):
 
     def recommend(self, user: str | int, limit: int = 20, scope: str | None = None) -> list[Record]:
         """Items that are new to a user, best first, each with its `reason`."""
-        with self.store.read() as db:
+        with self._reading() as db:
             return items.recommend(Subject(db, user), scope and _known(scope), _in_range(limit))
 
     def playlist(
@@ -74,10 +77,20 @@ class Reports(Base):
         A time slot is its name, such as `18-22`, or any time in it, such as `19:30`.
         """
         moment, limit = Moment.parse(weekday, time_slot), _in_range(limit)
-        with self.store.read() as db:
+        with self._reading() as db:
             subject = Subject(db, user)
             is_now = moment == Moment(None, None)
             return playlist.playlist(subject, playlist.now(subject) if is_now else moment, limit)
+
+    @contextmanager
+    def _reading(self) -> Iterator[duckdb.DuckDBPyConnection]:
+        try:
+            with self.store.read() as db:
+                yield db
+        except duckdb.CatalogException as error:
+            raise TasteError(
+                f"{self.path} lacks a table of this release. Run `tastedb refresh`. ({error})"
+            ) from error
 
 
 def _known(scope: str) -> str:

@@ -18,11 +18,7 @@ LONGEST_RUN = 4
 
 
 def now(subject: Subject) -> Moment:
-    [zone] = subject.rows(
-        "SELECT coalesce(any_value(timezone), getvariable('timezone')) AS name"
-        " FROM main.users WHERE user_id = getvariable('user_id')"
-    )
-    return Moment.at(datetime.now(ZoneInfo(zone["name"])))
+    return Moment.at(datetime.now(ZoneInfo(subject.timezone)))
 
 
 def playlist(subject: Subject, moment: Moment, limit: int) -> list[Record]:

@@ -12,6 +12,11 @@ from tastedb.scopes import SCOPES
 OWN_SCOPES = (
     "SELECT scope, items FROM tastedb_core.scope_users WHERE user_key = getvariable('user_key')"
 )
+ZONE = """
+SELECT coalesce(any_value(timezone), getvariable('timezone')) AS name
+FROM tastedb_core.users
+WHERE user_key = getvariable('user_key')
+"""
 
 
 class Subject:
@@ -28,6 +33,10 @@ class Subject:
         sizes = {row["scope"]: row["items"] for row in self.rows(OWN_SCOPES)}
         self.sizes: dict[str, int] = {scope: sizes[scope] for scope in SCOPES if scope in sizes}
         """The items that they hold in each of their scopes."""
+
+    @property
+    def timezone(self) -> str:
+        return self.rows(ZONE)[0]["name"]
 
     def rows(self, query: str | Path, **variables: str | int | None) -> list[Record]:
         self._set(**variables)

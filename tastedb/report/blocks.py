@@ -60,6 +60,8 @@ class Card:
     source: str = ""
     """The table of `main` that it is drawn from."""
     is_wide: bool = False
+    rest: Table | None = None
+    """More rows of the body, which the reader may unfold."""
 
 
 @dataclass(frozen=True)
@@ -77,6 +79,10 @@ class Section:
     cards: Sequence[Card] = ()
     tabs: dict[str, list[Card]] = field(default_factory=dict)
     """Sets of cards that are shown one at a time, before the others."""
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.cards and not self.tabs
 
 
 @dataclass(frozen=True)

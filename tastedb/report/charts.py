@@ -234,7 +234,8 @@ def _axis(axis: Axis, values: Sequence[Any]) -> Record:
         return drawn | {"type": "date", "dtick": f"M{step}"}
     if axis.is_log:
         decades = math.log10(_most(values) / min(filter(None, values), default=1))
-        return drawn | {"type": "log", "dtick": "D2" if decades < 2 else 1 + decades // 7}
+        if decades > 0.7:  # any less would leave the axis without two ticks
+            return drawn | {"type": "log", "dtick": "D2" if decades < 2 else 1 + decades // 7}
     return drawn | ({"dtick": 1} if axis.spell is wording.whole and _most(values) < 8 else {})
 
 

@@ -55,8 +55,7 @@ def noun_of(scope: str) -> str:
 
 def spoken(name: str) -> str:
     """A scope or a feature in words."""
-    words = name.split("_")
-    return f"{words[0]} {words[1]}, last {words[2]}" if len(words) == 3 else " ".join(words)
+    return name.replace("artists_", "artists, last ").replace("_", " ")
 
 
 def hours(time_slot: str) -> str:

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 import pyarrow as pa
 
 MARKUP = '</script><img src="http://127.0.0.1:9/x" onerror="console.error(1)">'
-GENRE = "<b>'post'</b> & {{7*7}}"
+GENRE = "<b>'ska'</b> & {{7}}"
 FORMULA = "=1+1"
 SECRET, SECRET_GENRE = "Secret Shame", "secret core"
 ME = "<i>person-me</i>"

@@ -2,6 +2,7 @@ import html
 import json
 import re
 import stat
+from collections import Counter
 
 import pytest
 from plotly.graph_objects import Figure
@@ -74,7 +75,11 @@ def test_a_users_page_has_their_own_figures(scenes):
     mine = set(LIKES[ME])
     others = [set(items) for user, items in LIKES.items() if user != ME]
     similar = [other for other in others if len(mine & other) / len(mine | other) >= 0.1]
-    assert f"{len(similar)} similar listeners" in cards
+    bands = Counter(20 * len(mine & other) // len(mine | other) * 5 for other in similar)
+    charted = cards[f"{len(similar)} similar listeners"].body.numbers.rows[2:]
+    assert {row[0]: row[1] for row in charted if row[1] != "0"} == {
+        f"{band}%": str(users) for band, users in bands.items()
+    }
     shared = {name.text: bar.label for name, bar in cards["What they have in common"].body.rows}
     assert shared == {a: str(sum(a in other for other in similar)) for a in mine - {SECRET}}
 
@@ -83,7 +88,11 @@ def test_a_users_page_has_their_own_figures(scenes):
         for (n,) in scenes.query("SELECT listens FROM profiles WHERE user_id != ?", [ME]).fetchall()
     ]
     below = sum((n < 23) + (n == 23) / 2 for n in counts) / len(counts)
-    assert cards["Percentiles"].body.rows[0][-1].length == pytest.approx(below)
+    percentiles = {row[0]: row[-1].length for row in cards["Percentiles"].body.rows}
+    assert percentiles["Listens"] == pytest.approx(below)
+    assert (
+        percentiles["Liked artists"] == pytest.approx(1 / 41) and "Time slot entropy" in percentiles
+    )
 
 
 def test_figures_are_valid_plotly(pages):

@@ -46,7 +46,7 @@ def _cards(tables: Tables, scope: str) -> list[Card]:
             source="audit_risk_by_size",
         ),
         Card(
-            "Among how many people hide",
+            "How large a crowd hides them",
             charts.bars([crowds], Axis("People who fit"), shares("Users")),
             f"When all of someone's {noun}s are known. At 1, they are singled out.",
             source="audit_crowds",

@@ -81,16 +81,18 @@ def _how_few(tables: Tables, scope: str) -> Answer:
 
 def _are_they_representative(tables: Tables, scope: str) -> Answer:
     question, rows = "Are those items representative?", tables.of(scope, representative.COMPARISONS)
-    telling, typical = (
-        one(rows, population="identifiable", method=method)["mean_item_accuracy"]
-        for method in ("unique", "kmedoids")
-    )
+
+    def accuracy(population: str, method: str) -> float | None:
+        return one(rows, population=population, method=method)["mean_item_accuracy"]
+
+    telling, typical = accuracy("identifiable", "unique"), accuracy("identifiable", "kmedoids")
     if telling is None or not typical:
         return Answer(question, "Not known", advice.NO_EMBEDDINGS)
-    return Answer(
-        question,
-        "No" if telling < typical / 2 else "Partly" if telling < 0.9 * typical else "Yes",
+    words = (
         f"The {noun_of(scope)}s that sum someone up predict the rest of their taste with "
-        f"{percent(typical)} accuracy. Those that single them out reach {percent(telling)}.",
-        finding(scope, "representative"),
+        f"{percent(typical)} accuracy. Those that single them out reach {percent(telling)}"
     )
+    if (fair := accuracy("embedded_unique", "unique")) not in (None, telling):
+        words += f", or {percent(fair)} when none is too rare to have neighbours"
+    verdict = "No" if telling < typical / 2 else "Partly" if telling < 0.9 * typical else "Yes"
+    return Answer(question, verdict, f"{words}.", finding(scope, "representative"))

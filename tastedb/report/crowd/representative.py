@@ -70,7 +70,9 @@ def _against_unique(tables: Tables, scope: str, level: str) -> Card:
     ]
     return Card(
         title,
-        charts.bars(drawn, Axis("Accuracy, from", lambda tenth: f"{10 * tenth}%"), shares("Users")),
+        charts.bars(
+            drawn, Axis("Accuracy in percent, from", lambda tenth: f"{10 * tenth}"), shares("Users")
+        ),
         "How well each kind of fingerprint predicts the rest, for the users who have both.",
         Paper("figure 10", finding(scope, "figure_10")),
         "unique_vs_representative",

@@ -21,12 +21,13 @@ from tastedb.report.wording import (
 
 SEARCHES = {method: METHODS[method] for method in ("greedy", "random", "minimum")}
 SIZES = "FROM fingerprint_sizes ORDER BY size"
-# Sizes past 10 are pooled in ever wider bands, since few users have any one of them.
+COVERAGE = "FROM power_user_coverage ORDER BY min_items"
+# Sizes past 5 are pooled in ever wider bands, since few users have any one of them.
 BY_SIZE = """
 SELECT scope, min(items) AS items, sum(identifiable) AS identifiable, sum(users) AS users,
     sum(identifiable) / sum(users) AS share
 FROM identifiability_by_size
-GROUP BY scope, if(items <= 10, items, 10 + ceil(8 * log10(items / 10)))
+GROUP BY scope, if(items <= 5, items, 5 + ceil(5 * log10(items / 5)))
 ORDER BY 2
 """
 
@@ -46,14 +47,19 @@ def section(tables: Tables) -> Section:
 def _cards(tables: Tables, scope: str) -> list[Card]:
     if not tables.of(scope, BY_SIZE):
         return []
-    cards = [_by_size(tables, scope)]
-    if tables.of(scope, SIZES):
-        cards += [_sizes(tables, scope), _popularity(tables, scope), _genres(tables, scope)]
+    has_fingerprints = bool(tables.of(scope, SIZES))
+    cards = [_by_size(tables, scope), *([_sizes(tables, scope)] if has_fingerprints else [])]
+    if not tables.of(scope, COVERAGE):
+        return [*cards, Card("Subsamples and power users", None, advice.NOT_BUILT)]
+    if has_fingerprints:
+        cards += [_popularity(tables, scope), _genres(tables, scope)]
     return [*cards, *_subsamples(tables, scope), *_power_users(tables, scope)]
 
 
 def _by_size(tables: Tables, scope: str) -> Card:
-    drawn = charts.series("Identifiable", tables.of(scope, BY_SIZE), "items", "share")
+    bands = tables.of(scope, BY_SIZE)
+    steady = [band for band in bands if band["users"] >= FEWEST]
+    drawn = charts.series("Identifiable", steady if len(steady) > 1 else bands, "items", "share")
     x = counts(f"{noun_of(scope).capitalize()}s held", is_log=True)
     exact = tables.of(scope, "FROM identifiability_by_size ORDER BY items")
     few = [
@@ -171,8 +177,7 @@ def _subsamples(tables: Tables, scope: str) -> list[Card]:
 
 
 def _power_users(tables: Tables, scope: str) -> list[Card]:
-    if not (coverage := tables.of(scope, "FROM power_user_coverage ORDER BY min_items")):
-        return [Card("Power users", None, advice.NOT_BUILT)]
+    coverage = tables.of(scope, COVERAGE)
     noun, first = noun_of(scope), coverage[0]
     if not first["covered"]:
         return [Card("Power users", None, f"Nobody holds all of anyone else's {noun}s.")]

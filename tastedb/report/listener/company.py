@@ -4,17 +4,21 @@ from pathlib import Path
 
 from tastedb.profiles.features import FEATURES, MUSIC
 from tastedb.recommend.subject import Subject
+from tastedb.records import Record
 from tastedb.report import advice, charts
 from tastedb.report.blocks import Bar, Card, Name, Section, Table
 from tastedb.report.charts import Axis, Series, counts
 from tastedb.report.crowd.tables import FEWEST
 from tastedb.report.wording import decimal, noun_of, percent, spoken, whole
+from tastedb.scopes import LIKED
 from tastedb.terminal import counted
 
 SIMILAR = Path(__file__).with_name("similar.sql")
 PERCENTILES = Path(__file__).with_name("percentiles.sql")
 LEAST_OVERLAP, LAST_BAND = 10, 50  # in percent
-INDICATORS = ("listens", *(f"{f}s" for f in MUSIC), *(f"{f}_entropy" for f in FEATURES))
+CLOSEST = 20
+"""Shared taste is that of the similar listeners, or of so many if there are fewer."""
+INDICATORS = (*LIKED, "listens", *(f"{f}s" for f in MUSIC), *(f"{f}_entropy" for f in FEATURES))
 
 
 def section(subject: Subject, scope: str | None) -> Section:
@@ -26,53 +30,56 @@ def section(subject: Subject, scope: str | None) -> Section:
 
 
 def _standing(subject: Subject) -> list[Card]:
-    title = "Percentiles and segment"
-    if not (profiles := subject.own("profiles")):
-        return [Card(title, None, advice.NO_LISTENS, is_wide=True)]
     ranks = {r["indicator"]: r for r in subject.rows(PERCENTILES) if r["others"] + 1 >= FEWEST}
     if not ranks:
-        return [Card(title, None, advice.NO_LISTENERS, is_wide=True)]
-    rows = [
-        [
-            spoken(name).capitalize(),
-            spell(rank["value"]),
-            spell(rank["median"]),
-            Bar(rank["below"], percent(rank["below"])),
-        ]
-        for name in INDICATORS
-        if (rank := ranks.get(name))
-        for spell in [decimal if name.endswith("_entropy") else whole]
-    ]
+        return [Card("Percentiles and segment", None, advice.NO_LISTENERS, is_wide=True)]
     percentiles = Card(
         "Percentiles",
-        Table(["Indicator", "Theirs", "Median", "Listeners below them"], rows),
-        f"Among {counted(ranks['listens']['others'], 'other listener')}. A higher entropy is "
-        "more variety.",
+        Table(
+            ["Indicator", "Theirs", "Median", "Users below them"],
+            [_percentile(ranks[name]) for name in INDICATORS if name in ranks],
+        ),
+        "Each is among the other users who have it. A higher entropy is more variety.",
         source="profiles",
     )
+    return [percentiles, _segment(subject, ranks)]
+
+
+def _percentile(rank: Record) -> list[object]:
+    spell = decimal if rank["indicator"].endswith("_entropy") else whole
+    below = Bar(rank["below"], percent(rank["below"]))
+    return [
+        spoken(rank["indicator"]).capitalize(),
+        spell(rank["value"]),
+        spell(rank["median"]),
+        below,
+    ]
+
+
+def _segment(subject: Subject, ranks: dict[str, Record]) -> Card:
+    title = "Their segment"
+    if not (profiles := subject.own("profiles")):
+        return Card(title, None, advice.NO_LISTENS)
     [profile], segments = profiles, subject.rows("FROM main.segments ORDER BY segment")
-    if not profile["segment"]:
-        return [percentiles, Card("Their segment", None, advice.NO_LISTENERS)]
+    if not profile["segment"] or "listens" not in ranks:
+        return Card(title, None, advice.NO_LISTENERS)
     segment = segments[profile["segment"] - 1]
-    columns = [name for name in ranks if name.endswith("_entropy")]
-    columns.sort(key=INDICATORS.index)
+    columns = [name for name in INDICATORS if name in ranks and name.endswith("_entropy")]
     names = [spoken(column.removesuffix("_entropy")).capitalize() for column in columns]
     drawn = [Series("This listener", names, [profile[column] for column in columns])]
     if segment["users"] >= FEWEST:
         drawn.append(Series("Their segment", names, [segment[column] for column in columns]))
-    drawn.append(Series("The median listener", names, [ranks[c]["median"] for c in columns], True))
+    medians = [ranks[column]["median"] for column in columns]
+    drawn.append(Series("The median listener", names, medians, is_reference=True))
     caption = (
         f"Segment {segment['segment']} of {len(segments)}, with {percent(segment['share'])} of "
         "listeners. Each spoke is an entropy: nearer the centre is more of a habit."
     )
-    return [
-        percentiles,
-        Card("Their segment", charts.radar(drawn, height=380), caption, source="segments"),
-    ]
+    return Card(title, charts.radar(drawn), caption, source="segments")
 
 
 def _similar(subject: Subject, scope: str) -> list[Card]:
-    [found] = subject.rows(SIMILAR, scope=scope, least_overlap=LEAST_OVERLAP)
+    [found] = subject.rows(SIMILAR, scope=scope, least_overlap=LEAST_OVERLAP, closest=CLOSEST)
     noun, alike = noun_of(scope), found["alike"]
     title = counted(alike, "similar listener")
     if not found["bands"]:
@@ -89,24 +96,23 @@ def _similar(subject: Subject, scope: str) -> list[Card]:
         )
         for name, is_alike in (("Similar", True), ("Something in common", False))
     ]
-    plot = charts.bars(drawn, Axis("Overlap, from", "{}%".format), counts("Users"))
+    plot = charts.bars(drawn, Axis("Overlap, from", "{}%".format), counts("Users", is_log=True))
     plot.layout.update(barmode="stack")
     caption = (
         f"Overlap is the {spoken(scope)} that both hold, over those that either holds. "
         f"From {LEAST_OVERLAP}% on, a listener counts as similar."
     )
-    if not alike:
-        return [Card(title, plot, caption, is_wide=True)]
+    closest = found["closest"]
     rows = [
-        [Name(item["item_name"], None), Bar(item["users"] / alike, whole(item["users"]))]
-        for item in found["items"]
+        [Name(item["item_name"], None), Bar(item["users"] / closest, whole(item["users"]))]
+        for item in found["items"] or []
+        if item["users"] > 1
     ]
-    shared = Table([noun.capitalize(), "Similar listeners with it"], rows)
-    return [
-        Card(title, plot, caption),
-        Card(
-            "What they have in common",
-            shared,
-            f"This listener's {noun}s that the similar ones hold most.",
-        ),
-    ]
+    if closest < FEWEST or not rows:  # it would describe one or two people
+        return [Card(title, plot, caption, is_wide=True)]
+    shared = Card(
+        "What they have in common",
+        Table([noun.capitalize(), "Of those, who hold it"], rows),
+        f"This listener's {noun}s that the {whole(closest)} closest others hold most.",
+    )
+    return [Card(title, plot, caption), shared]

@@ -16,7 +16,7 @@ from tastedb.terminal import counted
 
 WEEK = Path(__file__).with_name("week.sql")
 FEATURES = ("artist", "song", "album", "genre")
-SHOWN, SHOWN_SEQUENCES, SHOWN_STEPS = 8, 5, 6
+SHOWN, LISTED, SHOWN_SEQUENCES, SHOWN_STEPS = 8, 200, 5, 6
 NO_TIMES = f"These listens have no time of day. {advice.NO_LISTENS}"
 
 # The corners of the staircase of counts, which is all that a chart of them needs.
@@ -27,6 +27,11 @@ FROM main.supports
 WHERE user_id = getvariable('user_id')
 GROUP BY feature, listens
 ORDER BY listens DESC
+"""
+LEADERS = f"""
+AND is_representative
+QUALIFY row_number() OVER (PARTITION BY feature ORDER BY -listens, value_id) <= {LISTED}
+ORDER BY -listens, value_id
 """
 # That one artist or genre follows itself is no news, so mixed sequences come first.
 BEST_SEQUENCES = f"""
@@ -42,13 +47,7 @@ class Habits:
     def __init__(self, subject: Subject) -> None:
         self.subject = subject
         self.steps = grouped(subject.rows(STEPS), "feature")
-        leading = (
-            "QUALIFY row_number() OVER (PARTITION BY feature ORDER BY -listens, value_id) <= "
-            f"{SHOWN}"
-        )
-        self.leaders = grouped(
-            subject.own("supports", f"{leading} ORDER BY -listens, value_id"), "feature"
-        )
+        self.leaders = grouped(subject.own("supports", LEADERS), "feature")
         self.week = subject.rows(WEEK)
 
     def answers(self) -> list[Answer]:
@@ -92,7 +91,9 @@ class Habits:
                 )
             )
         return Section(
-            title, "When they listen, in local time, and what they play in a row.", cards
+            title,
+            f"When they listen, in {self.subject.timezone} time, and what they play in a row.",
+            cards,
         )
 
     def playlist(self) -> Card:
@@ -127,7 +128,7 @@ class Habits:
                 )
             ]
         size, support = self._kept(feature)
-        leaders = [value for value in self.leaders[feature] if value["is_representative"]]
+        leaders = self.leaders[feature]
         rows = [
             [
                 Name(v["value"], v["artist"]),
@@ -149,14 +150,15 @@ class Habits:
         curve = charts.lines(
             drawn, counts(f"{plural.capitalize()}, most played first"), counts("Listens")
         )
-        first = f" These are the first {len(rows)}." if size > len(rows) else ""
+        columns = [feature.capitalize(), "Listens"]
         return [
             Card(
                 f"Representative {plural}",
-                Table([feature.capitalize(), "Listens"], rows),
+                Table(columns, rows[:SHOWN]),
                 f"{whole(size)} of their {counted(steps[-1]['last'], feature)}, with "
-                f"{percent(support)} of their listens.{first}",
+                f"{percent(support)} of their listens.",
                 source="supports",
+                rest=Table(columns, rows[SHOWN:]) if rows[SHOWN:] else None,
             ),
             Card(
                 "The knee",

@@ -1,8 +1,24 @@
--- For each indicator, the share of the other listeners below this one. Equals count as half.
-WITH indicators AS MATERIALIZED (
-    FROM (SELECT user_id, listens, songs, artists, albums, genres, COLUMNS('_entropy$') FROM main.profiles)
-    UNPIVOT (value FOR indicator IN (COLUMNS(* EXCLUDE user_id)))
+-- For each indicator, the share of the other users below this one. Equals count as half.
+WITH profiles AS (
+    SELECT
+        user_id = getvariable('user_id') AS is_own,
+        listens,
+        songs,
+        artists,
+        albums,
+        genres,
+        COLUMNS('_entropy$')
+    FROM main.profiles
+),
+
+indicators AS MATERIALIZED (
+    FROM profiles
+    UNPIVOT (value FOR indicator IN (COLUMNS(* EXCLUDE is_own)))
     WHERE value > 0 OR ends_with(indicator, '_entropy')
+    UNION ALL
+    SELECT user_key = getvariable('user_key'), scope, items
+    FROM tastedb_core.scope_users
+    WHERE starts_with(scope, 'liked_')
 )
 
 SELECT
@@ -13,5 +29,5 @@ SELECT
     avg((other.value < own.value)::INTEGER + (other.value = own.value)::INTEGER / 2) AS below
 FROM indicators AS own
 JOIN indicators AS other USING (indicator)
-WHERE own.user_id = getvariable('user_id') AND other.user_id != getvariable('user_id')
+WHERE own.is_own AND NOT other.is_own
 GROUP BY indicator, own.value

@@ -43,10 +43,8 @@ class Taste:
         figure = counted(len(telling), noun) if telling else "Nothing"
         answers = [Answer("What singles them out", figure, verdict)]
         if typical := self.summaries[scope]:
-            words = (
-                f"{_names(typical)}, for all their {whole(self.subject.sizes[scope])} "
-                f"{spoken(scope)}."
-            )
+            held = f"{whole(self.subject.sizes[scope])} {spoken(scope)}"
+            words = f"Their {held} centre on {_names(typical)}."
             answers.append(Answer("What sums them up", counted(len(typical), noun), words))
         return answers
 
