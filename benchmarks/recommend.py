@@ -10,6 +10,8 @@ from statistics import mean, stdev
 
 import tastedb
 from benchmarks import harness
+from tastedb.recommend.items import recommend
+from tastedb.recommend.subject import Subject
 
 TOP = 20
 SPLIT = """
@@ -56,10 +58,11 @@ def held_out_recalls(likes: Path, folder: Path, seed: int, users: int | None) ->
         cases = db.sql(CASES).fetchall()[:users]
     trained.refresh(only="representative")
     recalls = Recalls([], [])
-    for user, held_out, _, popular in cases:
-        found = [row["item_id"] for row in trained.recommend(user, TOP)]
-        recalls.recommended.append(len({*found} & {*held_out}) / len(held_out))
-        recalls.most_popular.append(len({*popular} & {*held_out}) / len(held_out))
+    with trained.store.read() as db:  # `trained.recommend` would connect anew for each user
+        for user, held_out, _, popular in cases:
+            found = [row["item_id"] for row in recommend(Subject(db, user), None, TOP)]
+            recalls.recommended.append(len({*found} & {*held_out}) / len(held_out))
+            recalls.most_popular.append(len({*popular} & {*held_out}) / len(held_out))
     return recalls
 
 

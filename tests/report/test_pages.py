@@ -75,7 +75,7 @@ def test_a_users_page_has_their_own_figures(scenes):
     mine = set(LIKES[ME])
     others = [set(items) for user, items in LIKES.items() if user != ME]
     similar = [other for other in others if len(mine & other) / len(mine | other) >= 0.1]
-    bands = Counter(20 * len(mine & other) // len(mine | other) * 5 for other in similar)
+    bands = Counter(min(50, 20 * len(mine & o) // len(mine | o) * 5) for o in similar)
     charted = cards[f"{len(similar)} similar listeners"].body.numbers.rows[2:]
     assert {row[0]: row[1] for row in charted if row[1] != "0"} == {
         f"{band}%": str(users) for band, users in bands.items()
