@@ -2,11 +2,15 @@
 
 import logging
 
+from prefect.exceptions import TerminationSignal
+
 from tastedb.errors import TasteError
+
+PLAIN = (TasteError, KeyboardInterrupt, TerminationSignal)
 
 
 def _without_traceback(record: logging.LogRecord) -> bool:
-    if record.exc_info and isinstance(record.exc_info[1], TasteError):
+    if record.exc_info and isinstance(record.exc_info[1], PLAIN):
         record.exc_info = None
     return True
 

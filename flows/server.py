@@ -9,6 +9,7 @@ from contextlib import ExitStack, contextmanager
 from prefect import get_client
 from prefect.client.schemas.sorting import TaskRunSort
 from prefect.events.worker import EventsWorker
+from prefect.logging import get_logger
 from prefect.logging.handlers import APILogWorker
 from prefect.settings import (
     PREFECT_API_AUTH_STRING,
@@ -32,6 +33,7 @@ def prefect_server(*, with_scheduler: bool = False) -> Iterator[None]:
         _require_answer(patience=10)
         yield
     else:
+        get_logger("tastedb").info("PREFECT_API_URL is not set: starting a temporary server.")
         with _temporary_server(with_scheduler):
             yield
 

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from prefect import flow, get_run_logger, task
 from prefect.cache_policies import NO_CACHE
-from prefect.states import State
+from prefect.client.schemas.objects import State
 
 from tastedb.api import Warehouse
 from tastedb.errors import BusyError, TasteError

@@ -84,7 +84,7 @@ def check_destination(store: Store, folder: Path, file_format: str) -> None:
 def known_exports(store: Store) -> list[Path]:
     """The folders that were exported to, and still hold an export."""
     register = store.beside("exports")
-    folders = json.loads(register.read_text("utf-8")) if register.exists() else []
+    folders = json.loads(register.read_text("utf-8")) if os.access(register, os.R_OK) else []
     return [Path(folder) for folder in folders if os.path.lexists(Path(folder, MANIFEST))]
 
 

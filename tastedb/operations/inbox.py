@@ -46,7 +46,7 @@ def new_files(store: Store, inbox: Path, settle: float) -> tuple[list[Arrival], 
     """Those that are ready, oldest first, and those that may still be being written."""
     require_folder(inbox)
     salt, seen = _seen(store)
-    ready, unfinished = [], []
+    ready, unfinished = list[Arrival](), list[Arrival]()
     open_for_writing = _open_for_writing()
     for path in _candidates(store, inbox):
         try:

@@ -49,6 +49,7 @@ def test_the_flow_gives_the_same_tables_on_a_temporary_server(prefect_api, trio)
     with psutil.Popen(
         arguments, env=without_server(), stderr=subprocess.PIPE, text=True
     ) as process:
+        assert "temporary server" in process.stderr.readline()
         assert "Beginning flow run" in process.stderr.readline()
         children = process.children(recursive=True)
         logs = process.stderr.read()
