@@ -31,6 +31,7 @@ NUMBERED = """
     FROM ({periods})
     JOIN tastedb_core.users AS users USING (user_key)
     JOIN tastedb_core.items AS items USING (item_key)
+    ORDER BY period
 """
 
 
@@ -46,7 +47,7 @@ def _successive_sets(period: Array, holder: Array, item: Array) -> Iterator[tupl
     """For each period that another follows, both periods' sets, with the same rows and columns."""
     periods = np.flatnonzero(np.bincount(period))
     for first in periods[:-1][np.diff(periods) == 1]:
-        rows = np.flatnonzero((period == first) | (period == first + 1))
+        rows = slice(*np.searchsorted(period, np.array([first, first + 2], period.dtype)))
         users, items = _without_gaps(holder[rows]), _without_gaps(item[rows])
         shape, is_later = (users.max() + 1, items.max() + 1), period[rows] > first
         yield (
