@@ -17,16 +17,20 @@ LEFT JOIN tastedb_raw.forgotten ON user_hash = sha256(getvariable('salt') || use
 CREATE TEMP MACRO is_placeholder(artist) AS
     coalesce(lower(artist) IN ('unknown artist', '[unknown]', '<unknown>', '<untagged>'), false);
 
+CREATE TEMP MACRO is_no_album(album) AS
+    lower(album) IN ('unknown album', '[unknown album]', '[unknown]', '<unknown>', '<untagged>');
+
+CREATE TEMP MACRO is_no_genre(genre) AS
+    lower(genre) IN ('unknown', 'unknown genre', '[unknown]', '<unknown>', '(no genres listed)');
+
 CREATE TEMP VIEW described_music AS
 WITH known AS (
     SELECT
         spelled_music.* REPLACE (
             if(is_placeholder(artist) AND artist_id IS NULL, NULL, artist) AS artist,
             if(is_placeholder(album_artist), NULL, album_artist) AS album_artist,
-            if(lower(album) IN ('unknown album', '[unknown album]', '[unknown]', '<unknown>', '<untagged>'), NULL, album)
-                AS album,
-            if(lower(genre) IN ('unknown', 'unknown genre', '[unknown]', '<unknown>', '(no genres listed)'), NULL, genre)
-                AS genre
+            if(is_no_album(album), NULL, album) AS album,
+            if(is_no_genre(genre), NULL, genre) AS genre
         ),
         is_placeholder(artist) AS had_placeholder,
         staged_files.* EXCLUDE (file_id)

@@ -48,7 +48,8 @@ def load(
         if replace and "likes" not in kinds:
             raise UsageError("--replace is for likes, and this load has none.")
         _check_zones(db, run(db, "clean"), receipt)
-        receipt.notes += [note for (note,) in run(db, "doubts")]
+        for (rounded,) in run(db, "rounded_ids"):
+            receipt.notes.append(f"Ids such as {rounded} look rounded, so some may have merged.")
         _fold_names(db, run(db, "keys"), draft.scratch)
         _store(db, kinds, receipt)
 

@@ -68,7 +68,11 @@ WITH unbrought AS (
 )
 SELECT
     (SELECT count(*) FROM brought)
-    - (SELECT count(*) - count(DISTINCT (user_key, item_key)) FROM brought JOIN respelled USING (mention_key))
+    - (
+        SELECT count(*) - count(DISTINCT (user_key, item_key))
+        FROM brought
+        JOIN respelled USING (mention_key)
+    )
     - (SELECT count(*) FROM held) + (SELECT count(*) FROM unbrought),
     (
         SELECT count(*)

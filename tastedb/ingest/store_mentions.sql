@@ -28,6 +28,8 @@ SELECT mention_key, level, hash(md5_number(level || CASE level
     WHEN 'artist' THEN coalesce(artist_id, 'name:' || artist_folded)
     WHEN 'item' THEN coalesce(item_id, 'name:' || item_folded)
     WHEN 'song' THEN coalesce(song_id, concat(coalesce(artist_folded, artist_id), chr(0), song_folded))
-    ELSE coalesce(album_id, concat(coalesce(album_artist_folded, artist_folded, artist_id), chr(0), album_folded))
+    ELSE coalesce(
+        album_id, concat(coalesce(album_artist_folded, artist_folded, artist_id), chr(0), album_folded)
+    )
 END)) AS item_key
 FROM tastedb_raw.mentions;

@@ -112,11 +112,9 @@ def test_an_empty_list_in_a_library_takes_away_the_last_like(warehouse, write, r
     assert select(LIKES) == []
 
 
-def test_doubtful_ids_get_a_note(load):
+def test_ids_that_a_spreadsheet_rounded_get_a_note(load):
     [rounded] = load("user_id artist_id", ("1.23457E+11", 5)).notes
-    assert "rounded by a spreadsheet" in rounded
-    [unmapped] = load("id name", (5, "Five"), kind="items").notes
-    assert "--map artist_id=COLUMN" in unmapped
+    assert "1.23457E+11 look rounded" in rounded
 
 
 def test_an_export_and_scrobbles_of_the_same_plays_count_once(warehouse, write, refresh, select):

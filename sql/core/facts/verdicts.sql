@@ -40,7 +40,12 @@ names AS (
     ) = 1
 ),
 tallies AS (
-    SELECT item_key, link, linked_key, is_merged::INTEGER + if(is_described, 0, 2) AS standing, sum(votes) AS votes
+    SELECT
+        item_key,
+        link,
+        linked_key,
+        is_merged::INTEGER + if(is_described, 0, 2) AS standing,
+        sum(votes) AS votes
     FROM (
         SELECT *, 'artist' AS link, artist_key AS linked_key FROM weighed
         UNION ALL SELECT *, 'album', album_key FROM weighed WHERE is_described
