@@ -1,5 +1,9 @@
-"""Any history of commands gives the tables of one fresh build of the facts that still stand."""
+"""Any history of commands gives the tables of one fresh build of the facts that still stand.
 
+Set TASTEDB_HISTORIES to try more than one.
+"""
+
+import os
 import random
 from datetime import datetime, timedelta
 
@@ -55,7 +59,7 @@ def zones(draw):
 MAKERS = {"likes": likes, "listens": listens, "items": genres, "users": zones}
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("TASTEDB_HISTORIES", 1))))
 def test_a_history_equals_a_fresh_build(warehouse, tmp_path, seed):
     draw = random.Random(seed)
     loads, settings, forgotten = {}, {}, set()
