@@ -230,3 +230,10 @@ def test_a_list_of_likes_in_one_row_is_never_cut_to_its_first(read_all, write):
     assert read_all(pa.Table.from_pylist([record])).of("artist") == ["A", "B"]
     with pytest.raises(TasteError, match="a record holds a list of items"):
         read_all(write([record]))
+
+
+def test_a_readme_beside_the_data_is_passed_over(read_all, write):
+    write("artist,song\nis what the columns, in this order, hold\n", "README.md")
+    found = read_all(write("artist,song\nLow,Words\n").parent)
+    assert found.of("artist song") == [("Low", "Words")]
+    assert [file.reason for file in found.passed_over] == ["it is a document"]

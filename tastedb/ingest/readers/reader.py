@@ -5,6 +5,7 @@ import re
 import tempfile
 import zoneinfo
 from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
@@ -22,6 +23,7 @@ from tastedb.ingest.readers.table import Table, UnrecognisedError, path_literal
 from tastedb.ingest.readers.text import Text
 
 _DUCKDB_ASIDES = r'^[\w ]+ Error: | in file "[^"]*"| Try auto-detecting.*'
+_PROSE = re.compile(r"(?i)(/(readme|licen[cs]e)(\.txt)?|\.(md|rst|rtf))$")
 
 
 def read(
@@ -86,7 +88,7 @@ class _Reader:
     def path(self, path: Path) -> Iterator[Batch | PassedOver]:
         # Plain tables come last: what they mean depends on whether an export is beside them.
         plain = []
-        for file in files(path, self.scratch):
+        for file in _one_ahead(files(path, self.scratch)):
             for source, opened in self._tables(file):
                 self.is_alone = source == str(path)
                 with self._or_refused(source):
@@ -128,6 +130,8 @@ class _Reader:
             return self._typed(file.source, f"read_parquet({path_literal(file.path)})")
         if file.content != "text":
             raise UnrecognisedError(file.source, "it is not CSV, JSON, Parquet or a workbook")
+        if not self.is_alone and _PROSE.search(file.source):
+            raise UnrecognisedError(file.source, "it is a document")
         text = Text(file, self.options.encoding, self.scratch)
         if documents.START.match(text.head) or re.search(r"(?i)\.(nd)?jsonl?$", file.source):
             return documents.Document(self.db, text)
@@ -213,6 +217,16 @@ class _Reader:
                 raise
             return self._convert(table, select, zone)
         return conversion
+
+
+def _one_ahead(unpacked: Iterator[File]) -> Iterator[File]:
+    """The next file is unpacked on another thread while this one is read."""
+    with ThreadPoolExecutor(1) as pool:
+        file = next(unpacked, None)
+        while file:
+            coming = pool.submit(next, unpacked, None)
+            yield file
+            file = coming.result()
 
 
 def _check(options: Options) -> None:

@@ -4,6 +4,7 @@ import glob
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from pathlib import Path
 
 from tastedb.errors import TasteError
@@ -75,6 +76,7 @@ class Table:
         return None
 
 
+@lru_cache(4096)
 def plain(header: str) -> str:
     """A header's letters and digits. The first element of a JSON list stands for the list."""
     header = re.sub(r"\.0\b|(?<=^date)#.*", "", unicodedata.normalize("NFKD", header).lower())
