@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import logging
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -21,6 +22,8 @@ from tastedb.records import Record, records
 from tastedb.scopes import SCOPES
 
 MOST_ROWS = 10_000
+
+log = logging.getLogger("tastedb")
 
 
 class Reports(Base):
@@ -54,15 +57,13 @@ class Reports(Base):
         progress("drawing the page", 0)
         with self._reading() as db:
             drawn = crowd.page(db, scopes) if user is None else listener.page(Subject(db, user))
-            behind = {row["family"] for row in records(db, "FROM freshness WHERE is_behind")}
-        if not may_refresh and (stale := sorted(behind.intersection(families))):
-            drawn = replace(drawn, warning=f"Behind the loaded facts: {', '.join(stale)}.")
-        page.save(drawn, path)
+            warning = "" if may_refresh else _staleness(db, families)
+        page.save(replace(drawn, warning=warning), path)
         return path
 
     def recommend(self, user: str | int, limit: int = 20, scope: str | None = None) -> list[Record]:
         """Items that are new to a user, best first, each with its `reason`."""
-        with self._reading() as db:
+        with self._reading(warn_if_behind="representative") as db:
             return items.recommend(Subject(db, user), scope and _known(scope), _in_range(limit))
 
     def playlist(
@@ -77,20 +78,28 @@ class Reports(Base):
         A time slot is its name, such as `18-22`, or any time in it, such as `19:30`.
         """
         moment, limit = Moment.parse(weekday, time_slot), _in_range(limit)
-        with self._reading() as db:
+        with self._reading(warn_if_behind="profiles") as db:
             subject = Subject(db, user)
             is_now = moment == Moment(None, None)
             return playlist.playlist(subject, playlist.now(subject) if is_now else moment, limit)
 
     @contextmanager
-    def _reading(self) -> Iterator[duckdb.DuckDBPyConnection]:
+    def _reading(self, warn_if_behind: str = "") -> Iterator[duckdb.DuckDBPyConnection]:
         try:
             with self.store.read() as db:
                 yield db
+                if warning := _staleness(db, [warn_if_behind]):
+                    log.warning("%s Run `tastedb refresh`.", warning)
         except duckdb.CatalogException as error:
             raise TasteError(
                 f"{self.path} lacks a table of this release. Run `tastedb refresh`. ({error})"
             ) from error
+
+
+def _staleness(db: duckdb.DuckDBPyConnection, families: Sequence[str]) -> str:
+    behind = records(db, "FROM freshness WHERE is_behind ORDER BY family")
+    stale = [row["family"] for row in behind if row["family"] in families]
+    return f"Behind the loaded facts: {', '.join(stale)}." if stale else ""
 
 
 def _known(scope: str) -> str:

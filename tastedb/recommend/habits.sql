@@ -19,8 +19,9 @@ SELECT
     if(level = 'artist', NULL, artist) AS artist,
     count(DISTINCT day) FILTER (is_on_weekday AND is_in_slot) AS days_then,
     count(DISTINCT day) FILTER (is_in_slot) AS days_in_slot,
+    count(DISTINCT day) FILTER (is_on_weekday) AS days_on_weekday,
     count(DISTINCT day) AS days
 FROM heard
 JOIN tastedb_core.items USING (item_key)
 GROUP BY ALL
-ORDER BY days_then DESC, days_in_slot DESC, days DESC, max(day) DESC, item_id
+ORDER BY days_then DESC, days_in_slot DESC, days_on_weekday DESC, days DESC, max(day) DESC, item_id

@@ -54,9 +54,11 @@ def playlist(subject: Subject, moment: Moment, limit: int) -> list[Record]:
 
 def _habit(song: Record, moment: Moment) -> str:
     in_slot = f", {wording.hours(moment.time_slot)}" if moment.time_slot else ""
+    day = wording.WEEKDAYS[moment.weekday] if moment.weekday else "day"
     if song["days_then"]:
-        day = wording.WEEKDAYS[moment.weekday] if moment.weekday else "day"
         return f"Played on {counted(song['days_then'], day)}{in_slot}"
     if song["days_in_slot"]:
         return f"Played on {counted(song['days_in_slot'], 'other day')}{in_slot}"
+    if song["days_on_weekday"] and moment.weekday:
+        return f"Played on {counted(song['days_on_weekday'], day)}"
     return f"Played on {counted(song['days'], 'day')}, at other times"

@@ -20,6 +20,7 @@ MONTH_TICKS = "%b<br>%Y"
 GREY = "#8f95a3"
 # Translucent, so that a cell's label can be read on a light page and on a dark one.
 SHADES = [[0, "rgba(61,111,217,0.07)"], [1, "rgba(61,111,217,0.72)"]]
+DENSITY = [[0, "rgba(61,111,217,0.2)"], [1, COLOURS[0]]]
 OPPOSITES = [[0, "rgba(226,117,47,0.72)"], [0.5, "rgba(143,149,163,0.07)"], SHADES[1]]
 
 
@@ -95,6 +96,9 @@ def bars(drawn: Sequence[Series], x: Axis, y: Axis, is_horizontal: bool = False)
     plot = _plot(drawn, x, y, lambda _, colour: {"type": "bar", "marker": {"color": colour}})
     plot.layout.update(bargap=0.22)
     plot.layout["xaxis"].update(showgrid=False)
+    if plot.layout["yaxis"].get("type") == "log":  # from under 1, so that a count of 1 has a bar
+        tallest = _most(value for one in drawn for value in one.y)
+        plot.layout["yaxis"].update(range=[-0.3, math.log10(tallest) + 0.1], dtick=1)
     if not is_horizontal:
         return plot
     for trace in plot.traces:
@@ -158,6 +162,7 @@ def heatmap(
     layout = {"xaxis": _axis(x, xs) | plain, "yaxis": _axis(y, ys) | plain}
     if y.ticks:  # the cells are equal bins, given by their lower ends
         trace |= {"x": [*xs, 2 * xs[-1] - xs[-2]], "y": [*ys, 2 * ys[-1] - ys[-2]]}
+        trace |= {"colorscale": DENSITY}
     else:
         wrapped = [name.replace(" ", "<br>") for name in _placed(x, xs)]
         layout["xaxis"] |= {"tickvals": trace["x"], "ticktext": wrapped, "tickangle": 0}

@@ -121,7 +121,7 @@ def test_a_page_replaces_neither_the_warehouse_nor_other_data(run, warehouse, tm
     assert warehouse.path.read_bytes() == before and likes.read_text() == "user,artist\n1,a\n"
 
 
-def test_sections_without_data_say_what_to_load(run, tmp_path):
+def test_sections_without_data_say_what_to_load(run, tmp_path, caplog):
     (plays := tmp_path / "plays.csv").write_text("time,artist,song\n2024-01-05 19:00,Solo,One\n")
     run("load", plays, "--user", "only")
     run("report", "--out", out := tmp_path / "page.html", "--no-refresh")
@@ -132,6 +132,10 @@ def test_sections_without_data_say_what_to_load(run, tmp_path):
     run("report", "--out", out, "--user", "only")
     assert "Most played Solo" in (text := words_of(out))
     assert "This needs a crowd. Load other people" in text and "name no genres" in text
+    assert "nothing new to recommend" in run("recommend", "only") and not caplog.text
+    run("set", "minsup", 2)
+    assert "Solo" in run("recommend", "only", "--playlist")
+    assert "Behind the loaded facts: profiles" in caplog.text
 
 
 def test_a_user_without_listens_is_told_what_to_load(scenes, tmp_path):

@@ -50,6 +50,7 @@ def test_a_playlist_follows_habits_and_sequences(scenes):
     ]
     assert [song["item_name"] for song in scenes.playlist(ME, "sun", limit=1)] == ["Coffee"]
     assert scenes.playlist(ME, time_slot="8-12")[0]["reason"] == "Played on 3 days, 08:00–12:00"
+    assert scenes.playlist(ME, "sun", "12-15")[0]["reason"] == "Played on 3 Sundays"
     assert len(scenes.playlist(ME)) == 5
 
 

@@ -1,19 +1,6 @@
 -- One row per scope of artists: figure 6 of Matrosova et al. It counts only the users who are
 -- present in every time window. Their rivals are still everyone in the scope.
 -- key: scope
-WITH windows AS (
-    SELECT scope, user_key
-    FROM tastedb_core.scope_users
-    WHERE starts_with(scope, 'streamed_artists_')
-),
-
-in_every_window AS (
-    SELECT user_key
-    FROM windows
-    GROUP BY user_key
-    HAVING count(*) = (SELECT count(DISTINCT scope) FROM windows)
-)
-
 SELECT
     scope,  -- liked_artists, streamed_artists, or one of its time windows.
     count(*) AS users,  -- Users in the scope and in every window.
@@ -22,6 +9,6 @@ SELECT
     avg(greedy_size) AS mean_greedy_size,  -- Mean number of artists in their greedy fingerprints.
     median(greedy_size) AS median_greedy_size  -- The median.
 FROM tastedb_core.identifiability
-SEMI JOIN in_every_window USING (user_key)
+SEMI JOIN tastedb_core.in_every_window USING (user_key)
 WHERE contains(scope, '_artists')
 GROUP BY scope

@@ -90,9 +90,12 @@ def _are_they_representative(tables: Tables, scope: str) -> Answer:
         return Answer(question, "Not known", advice.NO_EMBEDDINGS)
     words = (
         f"The {noun_of(scope)}s that sum someone up predict the rest of their taste with "
-        f"{percent(typical)} accuracy. Those that single them out reach {percent(telling)}"
+        f"{percent(typical)} accuracy. Those that single them out reach {percent(telling)}."
     )
     if (fair := accuracy("embedded_unique", "unique")) not in (None, telling):
-        words += f", or {percent(fair)} when none is too rare to have neighbours"
+        words += (
+            " Where none of them is too rare to predict with, it is "
+            f"{percent(accuracy('embedded_unique', 'kmedoids'))} against {percent(fair)}."
+        )
     verdict = "No" if telling < typical / 2 else "Partly" if telling < 0.9 * typical else "Yes"
-    return Answer(question, verdict, f"{words}.", finding(scope, "representative"))
+    return Answer(question, verdict, words, finding(scope, "representative"))

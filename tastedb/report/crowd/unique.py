@@ -66,7 +66,7 @@ def _by_size(tables: Tables, scope: str) -> Card:
         f"{percent(r['share_at_most'])} of users with 5 or fewer" for r in exact if r["items"] <= 5
     ]
     many = [
-        f"{percent(r['share_at_least'])} of users with over 25" for r in exact if r["items"] > 25
+        f"{percent(r['share_at_least'])} of those with over 25" for r in exact if r["items"] > 25
     ]
     ends = listing(few[-1:] + many[:1]) or "more users, the more they hold"
     return Card(
