@@ -141,9 +141,10 @@ def _cells(tables: Tables, x: str, across: Axis, y: str, up: Axis) -> Plot | Non
 
 
 def _density(tables: Tables, x: str, across: Axis, y: str, up: Axis, stated: str) -> Card | None:
-    plot = _cells(tables, x, across, y, up)
+    if not (plot := _cells(tables, x, across, y, up)):
+        return None
     found = one(tables.rows(f"FROM indicator_correlations WHERE x = '{x}' AND y = '{y}'"))
-    return plot and Card(
+    return Card(
         f"{across.title} against {up.title.lower()}",
         plot,
         f"A stronger colour is more listeners. The correlation is {decimal(found['correlation'])}.",
