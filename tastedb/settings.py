@@ -1,7 +1,6 @@
 """The settings that live in a warehouse: their meaning, defaults and allowed values."""
 
 import re
-import zoneinfo
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
@@ -11,6 +10,7 @@ from duckdb import DuckDBPyConnection
 
 from tastedb.errors import UsageError
 from tastedb.quoting import literal
+from tastedb.zones import named_zone
 
 AUTO = "auto"
 
@@ -38,12 +38,6 @@ def one_of(*words: str) -> Kind:
     )
 
 
-def _zone(text: str) -> str | None:
-    if text == "UTC":
-        return text
-    return {zone.lower(): zone for zone in zoneinfo.available_timezones()}.get(text.lower())
-
-
 def _memory(text: str) -> str | None:
     size = re.fullmatch(r"(\d+(?:\.\d+)?) ?([MGT])(I?B)", text.upper())
     if not size or float(size[1]) * 1000 ** "MGT".index(size[2]) < 100:
@@ -52,7 +46,7 @@ def _memory(text: str) -> str | None:
 
 
 FLAG = Kind("true or false", "BOOLEAN", lambda t: {"true": True, "false": False}.get(t.lower()))
-ZONE = Kind("a named time zone, such as Europe/Paris", "VARCHAR", _zone)
+ZONE = Kind("a named time zone, such as Europe/Paris", "VARCHAR", named_zone)
 DAY = Kind("a date, such as 2024-03-31", "DATE", date.fromisoformat)
 MEMORY = Kind("a size of at least 100MB, such as 4GB", "VARCHAR", _memory)
 

@@ -1,9 +1,10 @@
 -- The plays that another format may also have recorded, numbered from 0, fullest record first.
+-- A record of a private session comes before all, so that the play stays private.
 SELECT
     row_number() OVER (
         ORDER BY
-            details + (ms_played IS NOT NULL)::TINYINT DESC, ms_played DESC,
-            is_private DESC, is_skipped DESC, format, started_at
+            is_private DESC, details + (ms_played IS NOT NULL)::TINYINT DESC, ms_played DESC,
+            is_skipped DESC, format, started_at
     ) - 1 AS place,
     user_key,
     play_id,

@@ -1,7 +1,6 @@
 """One load: from batches in the common columns to the raw layer, with every row accounted for."""
 
 import json
-import zoneinfo
 from collections.abc import Sequence, Set
 from datetime import UTC, datetime
 from pathlib import Path
@@ -22,6 +21,7 @@ from tastedb.ingest.sources import digest_of, name_of
 from tastedb.ingest.staging import Staging
 from tastedb.quoting import literal
 from tastedb.warehouse.store import Store
+from tastedb.zones import named_zone
 
 # Unless the `memory` setting says otherwise. Parsed text is read in order, so it spills cheaply.
 READING_BYTES = 3_000_000_000
@@ -48,8 +48,7 @@ def load(
         if replace and "likes" not in kinds:
             raise UsageError("--replace is for likes, and this load has none.")
         _check_zones(db, run(db, "clean"), receipt)
-        for (rounded,) in run(db, "rounded_ids"):
-            receipt.notes.append(f"Ids such as {rounded} look rounded, so some may have merged.")
+        receipt.notes += [doubt for (doubt,) in run(db, "doubts")]
         _fold_names(db, run(db, "keys"), draft.scratch)
         _store(db, kinds, receipt)
 
@@ -114,16 +113,14 @@ def _fold_names(db: DuckDBPyConnection, spellings: list[tuple[str]], scratch: Pa
 def _check_zones(
     db: DuckDBPyConnection, spelled: list[tuple[str, str, bool]], receipt: Receipt
 ) -> None:
-    known = {zone.lower(): zone for zone in zoneinfo.available_timezones()} if spelled else {}
     for zone, source, is_of_users in spelled:
-        if zone.lower() not in known:
+        if not named_zone(zone):
             problem = f"{source}: {zone!r} is not a named time zone, such as Europe/Paris"
             if is_of_users:
                 raise TasteError(f"{problem}. Only a name tells when the clocks change.")
             receipt.notes.append(f"{problem}, and was not used.")
             break
-    named = [(zone, known[zone.lower()]) for zone, *_ in spelled if zone.lower() in known]
-    insert(db, "zone_names", named)
+    insert(db, "zone_names", [(zone, named_zone(zone)) for zone, *_ in spelled if named_zone(zone)])
 
 
 def _store(db: DuckDBPyConnection, kinds: Set[str], receipt: Receipt) -> None:

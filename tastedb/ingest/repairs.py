@@ -17,7 +17,7 @@ Row = tuple[Any, ...]
 
 def merge(store: Store, artist: str, target: str) -> None:
     with store.read() as db:
-        artist_id, target_id = _reference(db, "artist", artist), _reference(db, "artist", target)
+        artist_id, target_id = _one_artist(db, artist), _one_artist(db, target)
         aliases = "SELECT artist_id, target_id FROM tastedb_raw.aliases WHERE target_id NOT NULL"
         targets = dict(db.sql(aliases).fetchall())
     link = target_id
@@ -87,6 +87,19 @@ def _reference(db: DuckDBPyConnection, level: str, text: str) -> str:
             f"No {level} has the name or id {text!r}. For one not loaded yet, write name:{text}."
         )
     return apart_id or (text if is_id else f"name:{fold(text)}")
+
+
+def _one_artist(db: DuckDBPyConnection, text: str) -> str:
+    """As `_reference`, but a name that only several ids bear is refused: it is none of them."""
+    artist_id = _reference(db, "artist", text)
+    [(ids, is_without_id)] = db.sql(
+        "SELECT list(DISTINCT artist_id ORDER BY artist_id), bool_or(artist_id IS NULL) "
+        f"FROM tastedb_raw.mentions WHERE 'name:' || artist_folded = {literal(artist_id)}"
+    ).fetchall()
+    if ids and len(ids) > 1 and not is_without_id:
+        listed = ", ".join(f"id:{own_id}" for own_id in ids[:10])
+        raise UsageError(f"Several artists are called {text!r}. Give one of {listed}.")
+    return artist_id
 
 
 def _record(store: Store, table: str, same: str, row: Row) -> None:

@@ -117,6 +117,39 @@ def test_ids_that_a_spreadsheet_rounded_get_a_note(load):
     assert "1.23457E+11 look rounded" in rounded
 
 
+def test_users_whom_the_option_merges_get_a_note(warehouse, write):
+    files = [write(f"{user}.csv", f"user,artist\n{user},A\n") for user in ("ann", "bo")]
+    [merged] = warehouse.load(*files, user="me").notes
+    assert "2 users, such as ann and bo" in merged
+
+
+def test_a_user_has_one_zone_that_duckdb_knows(load):
+    [several] = load("user_id timezone", ("u", "Asia/Tokyo"), ("u", "europe/rome")).notes
+    assert "such as u, are given several time zones" in several
+    with pytest.raises(TasteError, match="not a named time zone"):
+        load("user_id timezone", ("u", "localtime"))
+
+
+@pytest.mark.parametrize(
+    ("yes", "no"), [(1, 0), (1.0, 0.0), (True, False), ("Yes", "no"), ("2021-03-04", "FALSE")]
+)
+def test_a_row_that_is_marked_as_not_liked_is_set_aside(load, yes, no):
+    receipt = load("user_id artist liked", ("u", "A", yes), ("u", "B", yes), ("u", "C", no))
+    assert (receipt.rows_kept, receipt.set_aside) == (2, {"not liked": 1})
+
+
+def test_a_private_play_stays_private_beside_a_longer_record(
+    warehouse, write, load, refresh, select
+):
+    private = spotify("2021-03-04T10:03:00Z", "Secret", incognito_mode=True)
+    warehouse.load(write("history.json", json.dumps([private])))
+    artist = private["master_metadata_album_artist_name"]
+    record = artist, "Album", "Secret", "2021-03-04T10:00:05Z", private["ms_played"] + 1000
+    load("artist album song time ms_played", record)
+    refresh()
+    assert select("SELECT not_counted FROM plays") == [("private",)]
+
+
 def test_an_export_and_scrobbles_of_the_same_plays_count_once(warehouse, write, refresh, select):
     played = [
         spotify("2021-03-04T10:03:00Z", "Twice"),

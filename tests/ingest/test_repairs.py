@@ -29,6 +29,15 @@ def test_aliases_merge_and_keep_apart_until_removed(run, load, refresh, select):
     assert select(SONGS) == before
 
 
+def test_an_alias_for_a_name_that_two_ids_bear_asks_which(run, load, refresh, select):
+    load("user_id artist_id artist", ("u", 1, "Low"), ("u", 2, "Nirvana"), ("u", 3, "Nirvana"))
+    for pair in (("Nirvana", "Low"), ("Low", "Nirvana")):
+        assert "id:2, id:3" in run("alias", *pair, status=2)
+    run("alias", "id:3", "Low")
+    refresh()
+    assert select("SELECT item_id FROM likes") == [("1",), ("2",)]
+
+
 def test_exclusions_stop_likes_and_plays_counting_until_included(run, load, refresh, select):
     listen(
         load,

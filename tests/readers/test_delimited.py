@@ -100,6 +100,10 @@ def test_one_column_is_never_split(read_all, write):
     ("encoding", "artist"),
     [
         ("cp1251", "Гражданская оборона"),
+        ("cp1250", "Czesław Niemen i Dżem"),
+        ("cp1250", "Jiří Suchý a Tři sestry"),
+        ("cp1253", "Μίκης Θεοδωράκης"),
+        ("cp1254", "Barış Manço"),
         ("cp932", "東京事変と椎名林檎の音楽"),
         ("cp1252", "Motörhead’s"),
         ("cp1252", "Señor Coconut"),
@@ -109,6 +113,18 @@ def test_a_guessed_encoding_is_reported(read_all, write, encoding, artist):
     result = read_all(write(f"user,artist\nann,{artist}\n".encode(encoding)))
     assert result.of("artist") == [artist]
     assert "--encoding" in result.notes
+
+
+def test_columns_that_could_be_the_time_or_the_user_are_named(read_all, write):
+    plays = write("Nutzer;artist;Datum\nann;Low;24.03.2021 18:30\n")
+    assert "'Nutzer', 'Datum'. If one should be, say --map time=" in read_all(plays).notes
+    assert "--map user_id=" in read_all(plays, user=None, map={"time": "Datum"}).notes
+    assert read_all(write("user,artist,weight\nann,Low,13883\n")).notes == ""
+
+
+def test_a_catalogue_has_no_times(read_all, write):
+    albums = write("artist,album,date\nLow,Trust,Autumn 2002\n")
+    assert read_all(albums, kind="items").of("artist album") == [("Low", "Trust")]
 
 
 def test_an_encoding_that_first_shows_late_has_to_be_stated(read_all, write):

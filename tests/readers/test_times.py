@@ -23,12 +23,15 @@ LOCAL = [
     "%A, %B %d, %Y at %I:%M:%S\u202f%p",
     "%d/%m/%Y %H:%M:%S",
     "%d.%m.%y %H:%M:%S",
+    "%d.%m.%Y %H.%M.%S",
+    "%a %b %d %H:%M:%S %Y",
 ]
 ZONED = [
     "%Y-%m-%dT%H:%M:%S%z",
     "%Y-%m-%d %H:%M:%S %z",
     "%a, %d %b %Y %H:%M:%S %z",
     "%Y%m%dT%H%M%S%z",
+    "%a %b %d %H:%M:%S %z %Y",
 ]
 moments = st.datetimes(datetime(1991, 1, 1), datetime(2036, 1, 1)).map(
     lambda moment: moment.replace(microsecond=0, fold=0)

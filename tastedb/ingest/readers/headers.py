@@ -12,7 +12,7 @@ _SONG = "(song|track|recording)"
 _ITEM = "(item|movie|film|game|book|product)"
 _PLAY = "(play|played|listen|listened|listening|stream|streamed|scrobble|scrobbled)"
 _WHEN = "(at|on|time|date|datetime|timestamp)"
-_UNIT = "(utc|gmt|ms|s|iso|unix|epoch)?"
+_UNIT = "(utc|gmt|local|ms|s|iso|unix|epoch)?"
 _LIKED = "(liked|loved|added|saved|favou?rited|created)"
 _ENDED = f"({_PLAY}?end|ended){_WHEN}{_UNIT}"
 
@@ -156,6 +156,12 @@ def query(table: Table, found: dict[str, str]) -> str:
     if "ms_played" in found and re.fullmatch(_ENDED, plain(found.get("time", ""))):
         unit = "seconds" if "seconds_played" in columns else "ms"
         columns[f"{unit}_before_time"] = found["ms_played"]
+    if re.fullmatch("liked|loved|favou?rited", plain(found.get("time", ""))):  # when, or whether
+        return (
+            "SELECT * REPLACE (if(yes_or_no(time) IS NULL, time, NULL) AS time), "
+            "CASE WHEN NOT yes_or_no(time) THEN 'not liked' END AS set_aside "
+            f"FROM ({table.scan(columns)})"
+        )
     day = table.find("date")
     may_be_clock = re.search("(?<!date)time(?!stamp)", plain(found.get("time", "")))
     if may_be_clock and day and day not in found.values():
@@ -164,6 +170,18 @@ def query(table: Table, found: dict[str, str]) -> str:
             f"FROM ({table.scan(columns | {'day': day})})"
         )
     return table.scan(columns)
+
+
+def unread(table: Table, found: dict[str, str], kind: Kind, options: Options) -> list[str]:
+    """A note on the columns left over, where one could be the user or the time of play."""
+    may_have_times = not table.opening or re.search(r"\d[-/.:]\d\d[-/.:\s]|\d{10}", table.opening)
+    wanted = {"user_id": not options.user, "time": may_have_times and options.kind != "likes"}
+    missing = [field for field in wanted if wanted[field] and field not in {*found, *options.map}]
+    left = [name for name in table.names if name not in found.values()]
+    if not (kind in ("likes", "listens") and table.has_header and missing and left):
+        return []
+    flags = " or ".join(f"--map {field}=COLUMN" for field in missing)
+    return [f"Not read: {_quoted(left)}. If one should be, say {flags}."]
 
 
 def is_music(fields: Iterable[str]) -> bool:
@@ -190,4 +208,8 @@ def _named(table: Table, column: str) -> str:
 def _listed(table: Table) -> str:
     if not table.has_header:
         return f"no known header, and rows of width {len(table.names)}"
-    return "the columns are " + ", ".join(repr(name[:40]) for name in table.names[:20])
+    return f"the columns are {_quoted(table.names)}"
+
+
+def _quoted(names: list[str]) -> str:
+    return ", ".join(repr(name[:40]) for name in names[:20])

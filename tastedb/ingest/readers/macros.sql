@@ -18,6 +18,9 @@ CREATE OR REPLACE TEMP MACRO whole(digits) AS ('0' || digits)::INT;
 CREATE OR REPLACE TEMP MACRO to_utc(moment, zone) AS
     CASE WHEN zone = 'UTC' THEN moment ELSE make_timestamp(epoch_us(timezone(zone, moment))) END;
 
+CREATE OR REPLACE TEMP MACRO yes_or_no(cell) AS
+    try_cast(regexp_replace(trim(cell::VARCHAR), '\.0$', '') AS BOOLEAN);
+
 -- A length of time. A negative one stands for an unknown one.
 CREATE OR REPLACE TEMP MACRO number_to_ms(n, ms_per_unit) AS
     CASE WHEN n >= 0 THEN try_cast(n * ms_per_unit AS BIGINT) END;

@@ -3,7 +3,6 @@
 import os
 import re
 import tempfile
-import zoneinfo
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -21,8 +20,10 @@ from tastedb.ingest.readers.delimited import Delimited
 from tastedb.ingest.readers.files import File, files
 from tastedb.ingest.readers.table import Table, UnrecognisedError, path_literal
 from tastedb.ingest.readers.text import Text
+from tastedb.zones import named_zone
 
 _DUCKDB_ASIDES = r'^[\w ]+ Error: | in file "[^"]*"| Try auto-detecting.*'
+_OF_USERS = ("user_id", "timezone", "time", "ms_played")
 _PROSE = re.compile(r"(?i)(/(readme|licen[cs]e)(\.txt)?|\.(md|rst|rtf))$")
 
 
@@ -169,6 +170,9 @@ class _Reader:
             raise UnrecognisedError(
                 table.source, "it is not one of the export's lists of plays or likes"
             )
+        if kind == "items":  # whose dates are those of release
+            mapping = {field: name for field, name in mapping.items() if field not in _OF_USERS}
+        table.notes += headers.unread(table, mapping, kind, self.options)
         select = partial(headers.query, table, mapping)
         zone = "UTC" if re.search("(?i)utc|gmt", mapping.get("time", "")) else ""
         doubts_time = "time" not in self.options.map and headers.has_vague_time(mapping)
@@ -184,7 +188,7 @@ class _Reader:
         documented_zone: str,
         doubts_time: bool = False,
     ) -> Iterator[Batch]:
-        zone = documented_zone or self.options.timezone or "UTC"
+        zone = documented_zone or named_zone(self.options.timezone or "UTC") or "UTC"
         with explained(table.source):
             conversion = self._convert(table, select, zone)
         if doubts_time and conversion.has_only_small_times():
@@ -242,7 +246,5 @@ def _check(options: Options) -> None:
         "".encode(options.encoding or "utf-8")
     except LookupError:
         raise UsageError(f"{options.encoding!r} is not an encoding") from None
-    try:
-        zoneinfo.ZoneInfo(options.timezone or "UTC")
-    except (LookupError, ValueError, OSError):
-        raise UsageError(f"{options.timezone!r} is not a time zone such as Europe/Rome") from None
+    if not named_zone(options.timezone or "UTC"):
+        raise UsageError(f"{options.timezone!r} is not a time zone such as Europe/Rome")

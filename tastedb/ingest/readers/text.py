@@ -13,8 +13,12 @@ from tastedb.errors import TasteError
 from tastedb.ingest.readers import limits
 from tastedb.ingest.readers.files import File
 
-# Offered the look-alikes of Windows-1252 too, chardet picks one for a quarter of short tables.
-_USUAL = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 cp1251 cp932 gb18030 cp949"
+# What spreadsheets save. Offered the ISO, DOS and Mac code pages too, chardet picks one of those
+# for many a short Western table.
+_USUAL = (
+    "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 "
+    "cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 cp932 gb18030 big5hkscs cp949"
+)
 
 
 class Text:

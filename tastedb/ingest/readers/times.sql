@@ -3,12 +3,16 @@ WITH split AS (
     SELECT
         *,
         CASE WHEN quick IS NOT NULL THEN NULL WHEN NOT is_missing(stamp) THEN
-            regexp_replace(
-                lower(trim(regexp_replace(stamp, '[\s\pZ]+', ' ', 'g'))),
-                -- 20210304T183015 and 202103041830 get their punctuation.
+            lower(trim(regexp_replace(stamp, '[\s\pZ]+', ' ', 'g')))
+            -- 20210304T183015 and 202103041830 get their punctuation.
+            .regexp_replace(
                 '^((?:19|20)\d\d[01]\d[0-3]\d)t?([0-2]\d)([0-5]\d)([0-5]\d)?(z|[+-]\d+)?$$',
                 '\1 \2:\3:\4\5'
             )
+            -- 24.03.2021 18.30 gets colons.
+            .regexp_replace('(\d{4},? \d\d?)\.(\d\d)(?:\.(\d\d))?$$', '\1:\2:\3')
+            -- Thu Mar 4 18:30:15 2021 gets its year back beside its day.
+            .regexp_replace('^(\w+ \w+ \d+) (\d\d?:\d\d.*) (\d{4})$$', '\1 \3 \2')
         END AS words,
         -- Not 20210304, which is a date, nor 1.6e+09, which has lost its digits.
         CASE WHEN regexp_full_match(words, '-?\d+([.,]\d+)?')
