@@ -5,13 +5,15 @@ import random
 from pathlib import Path
 
 import duckdb
+import pyarrow as pa
 import pyarrow.parquet as pq
 
 import tastedb
 from benchmarks.harness import cached, command, new_warehouse, report, seconds
-from tastedb.synthetic.likes import ARTISTS, SONGS, Shape, crowd
+from tastedb.synthetic.likes import SONGS, crowd
 
 SAMPLE = 10_000
+COLLECTORS, LARGEST = 10, 90_000
 FIGURES = """
     SELECT
         avg(is_identifiable::INTEGER), avg(greedy_size), avg(random_size), avg(minimum_size),
@@ -20,9 +22,24 @@ FIGURES = """
 """
 
 
-def likes_file(users: int, seed: int, shape: Shape = ARTISTS) -> Path:
-    name = f"liked-{shape.level}s-{users}-{seed}.parquet"
-    return cached(name, lambda path: pq.write_table(crowd(users, seed, shape).likes, path))
+def likes_file(users: int, seed: int) -> Path:
+    name = f"liked-artists-{users}-{seed}.parquet"
+    return cached(name, lambda path: pq.write_table(crowd(users, seed).likes, path))
+
+
+def songs_file(users: int, seed: int) -> Path:
+    """Its last users are collectors, each with the songs of many others."""
+
+    def write(path: Path) -> None:
+        parts = [likes := crowd(users - COLLECTORS, seed, SONGS).likes]
+        for collector in range(COLLECTORS):
+            songs = likes["song_id"][collector * len(likes) // COLLECTORS :][: 10 * LARGEST]
+            songs = songs.unique()[:LARGEST]
+            owner = pa.repeat(pa.scalar(users - collector, pa.int32()), len(songs))
+            parts.append(pa.table([owner, songs], schema=likes.schema))
+        pq.write_table(pa.concat_tables(parts), path)
+
+    return cached(f"liked-songs-{users}-{seed}.parquet", write)
 
 
 def algorithm_1(items: list[int], fans: dict[int, set[int]]) -> list[int]:
@@ -86,7 +103,7 @@ def artists(users: int, seed: int) -> None:
 
 
 def songs(users: int, seed: int) -> None:
-    likes = likes_file(users, seed, SONGS)
+    likes = songs_file(users, seed)
     with new_warehouse() as path:
         costs = command(path, "load", likes), command(path, "refresh", "--only", "unique")
         describe(path, 0.999)
