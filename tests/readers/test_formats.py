@@ -276,3 +276,18 @@ def test_no_address_or_device_reaches_the_warehouse(warehouse, write):
         stored = str([db.table(f"{schema}.{name}").fetchall() for schema, name in tables])
     assert "Radio" in stored
     assert "192.0.2.1" not in stored
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [("scrobbles-loved_one", "listens"), ("beloved", "listens"), ("lovedtracks-ann", "likes")],
+)
+def test_a_users_name_does_not_make_scrobbles_likes(read_all, write, name, kind):
+    path = write("uts,utc_time,artist,track\n1614882600,,Radio,One\n", f"{name}.csv")
+    assert read_all(path).formats == [("lastfm_ghan", kind)]
+
+
+def test_a_history_without_null_keys_may_open_with_many_podcasts(read_all, write):
+    play = {"ts": "2021-03-04T10:00:00Z", "ms_played": 40_000}
+    rows = [play | {"episode_name": "News"}] * 120 + [play | {"master_metadata_track_name": "One"}]
+    assert read_all(write(rows, "history.json")).of("song")[-1] == "One"

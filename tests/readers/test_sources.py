@@ -237,3 +237,10 @@ def test_a_readme_beside_the_data_is_passed_over(read_all, write):
     found = read_all(write("artist,song\nLow,Words\n").parent)
     assert found.of("artist song") == [("Low", "Words")]
     assert [file.reason for file in found.passed_over] == ["it is a document"]
+
+
+def test_the_columns_of_a_bare_data_frame_count_from_one(read_all):
+    frame = pd.DataFrame([["ann", "Radio"]])
+    with pytest.raises(TasteError, match="positions start from 1"):
+        read_all(frame, map={"user_id": "0", "artist": "1"})
+    assert read_all(frame, map={"user_id": "1", "artist": "2"}).of("artist") == ["Radio"]

@@ -200,9 +200,11 @@ def finest_level(fields: Container[str]) -> str | None:
 def _named(table: Table, column: str) -> str:
     if column.isdecimal() and 1 <= int(column) <= len(table.names):
         return table.names[int(column) - 1]
-    if name := table.find(column):
+    # A data frame numbers unnamed columns from 0, and its 0 and 1 would be one column here.
+    if column != "0" and (name := table.find(column)):
         return name
-    raise NoSuchColumnError(table.source, f"there is no column {column!r}", f" ({_listed(table)})")
+    advice = "; positions start from 1" if column == "0" else f" ({_listed(table)})"
+    raise NoSuchColumnError(table.source, f"there is no column {column!r}", advice)
 
 
 def _listed(table: Table) -> str:

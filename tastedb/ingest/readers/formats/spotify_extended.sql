@@ -1,5 +1,6 @@
 -- Spotify's extended streaming history. `skipped` says nothing that `ms_played` does not.
 -- listens: has ts, ms_played, master_metadata_track_name; zone UTC
+-- listens: has ts, ms_played, episode_name; zone UTC
 SELECT
     "master_metadata_album_artist_name" AS artist,
     "master_metadata_album_album_name" AS album,

@@ -1,5 +1,5 @@
 -- Google Takeout's watch history. Only the channels called "Artist - Topic" carry audio tracks.
--- nothing: has header, title, time; named search; because searches are not plays
+-- nothing: has header, title, time; named (?<![a-z])search; because searches are not plays
 -- listens: has header, title, time; zone UTC
 SELECT
     -- What else a person watched is not kept, even as a row set aside.
