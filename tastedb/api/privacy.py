@@ -96,17 +96,22 @@ class Privacy(Base):
         scope: str | None = None,
         *,
         ks: Iterable[int] = (2, 5, 10),
+        known: int | None = None,
+        generalize: str | None = None,
+        keep_items: bool = False,
+        clusters: int | None = None,
         progress: Progress = lambda label, done: None,
-        **mode: Any,
     ) -> Record:
         """Risk against utility for each mode and k, with a chart in the HTML file `out` if given.
 
-        `mode` takes `known`, `generalize`, `keep_items` and `clusters`, to try that mode alone.
+        With `known` or `generalize`, that mode alone is tried.
         """
         from tastedb.privacy import release, statement
         from tastedb.report import page
 
-        ks, chosen = sorted(set(ks)), Mode(**mode)
+        if not (ks := sorted(set(ks))):
+            raise UsageError("A comparison takes at least one k.")
+        chosen = Mode(known=known, generalize=generalize, keep_items=keep_items, clusters=clusters)
         modes = usual_modes(ks) if chosen == Mode() else [replace(chosen, k=k) for k in ks]
         path = None if out is None else page.destination(out, self.path)
         db, scopes = up_to_date(self.store, ScopesRefresh((), listed(scope), progress))

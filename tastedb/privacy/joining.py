@@ -9,7 +9,7 @@ from tastedb.privacy.sets import Array, Rows, Sets, fans, labelled, ones, rows_o
 
 GROUPS_SCANNED = 200
 # A group lasts unless its members would keep this much more by following earlier groups.
-FOLLOWING_MARGIN = 1.25
+FOLLOWING_MARGIN = 1.35
 
 
 class Listing(NamedTuple):

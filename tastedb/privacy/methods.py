@@ -1,10 +1,13 @@
 """Which likes to release, under either guarantee."""
 
+from functools import partial
+
 import numpy as np
 
 from tastedb.privacy import joining, pairs
 from tastedb.privacy.grouping import form_groups
 from tastedb.privacy.growth import MOST_KNOWN, grow
+from tastedb.privacy.rescue import keeping_users
 from tastedb.privacy.sets import Array, Sets, fans, nothing_of, sizes, where
 
 SPARSE_LIKES = 500_000
@@ -17,7 +20,7 @@ def anonymous_part(sets: Sets, k: int, known: int | None) -> Sets:
     if known == 1 or not len(usable):
         return where(sets, count[sets.indices] >= k)
     # Numbered without gaps and rarest first, the items take least room, and ties favour the rare.
-    part = _part(sets[:, usable].sorted_indices(), k, known)
+    part = keeping_users(sets[:, usable].sorted_indices(), k, partial(_part, k=k, known=known))
     return Sets((part.data, usable[part.indices], part.indptr), sets.shape).sorted_indices()
 
 

@@ -29,6 +29,10 @@ from tastedb.terminal import counted
 HERE = Path(__file__).parent
 MOST_USERS_SCORED = 100_000
 MOST_USERS_COMPARED = 10_000
+LEGEND_LIMIT = (
+    "The legend lies outside the guarantee. It tells which items have k fans, and how many to "
+    "the multiple of k below."
+)
 TABLES = {
     "--key": "SELECT user_id, pseudonym FROM release_key",
     "--legend": "FROM legend",
@@ -73,7 +77,7 @@ def anonymize(
         **_outcome(mode, cost),
         **files,
         "escaped": escaped,
-        "limits": mode.limits,
+        "limits": [LEGEND_LIMIT] * ("--legend" in paths) + mode.limits,
     }
 
 

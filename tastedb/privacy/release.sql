@@ -24,10 +24,8 @@ JOIN labels USING (number)
 WHERE label >= 0
 GROUP BY label;
 
-CREATE TEMP VIEW stands_for AS
-SELECT item_key, item_id FROM catalogue
-UNION ALL
-SELECT item_key, entries.item_id
+CREATE TEMP VIEW labelled_items AS
+SELECT entries.item_id AS label_id, catalogue.*
 FROM catalogue
 JOIN labels USING (number)
 JOIN entries ON label >= 0 AND entry = label + (SELECT count(*) FROM catalogue);
@@ -42,12 +40,16 @@ FROM pseudonyms
 JOIN tastedb_core.scope_users ON scope = getvariable('scope') AND "user" = holder
 JOIN tastedb_core.users USING (user_key);
 
+-- An exact count would tell whoever knows the other fans of an item that there is one more.
 CREATE TEMP VIEW legend AS
-SELECT stands_for.item_id AS label_id, catalogue.item_id, item_name, fans
-FROM stands_for JOIN catalogue USING (item_key)
-WHERE stands_for.item_id != catalogue.item_id
-    AND fans >= getvariable('k')
-    AND stands_for.item_id IN (SELECT item_id FROM release);
+SELECT label_id, item_id, item_name, fans - fans % getvariable('k') AS min_fans
+FROM labelled_items
+WHERE min_fans > 0 AND label_id IN (SELECT item_id FROM release);
+
+CREATE TEMP VIEW stands_for AS
+SELECT item_key, item_id FROM catalogue
+UNION ALL
+SELECT item_key, label_id FROM labelled_items;
 
 CREATE TEMP VIEW untrue_rows AS
 SELECT release.*

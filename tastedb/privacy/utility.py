@@ -42,8 +42,9 @@ class Fold:
 
     def release_recalls(self, mode: Mode) -> Array:
         """The recommender knows of a label's items no more than the legend would tell."""
-        release, popularity = self.training.release(mode), fans(self.training.sets)
-        listed = _scaled(release.vocabulary.T, popularity >= mode.k).T
+        release = self.training.release(mode)
+        popularity = fans(self.training.sets) // mode.k * mode.k
+        listed = _scaled(release.vocabulary.T, popularity > 0).T
         return recalls(release.sets, ones(listed), popularity, self)
 
 

@@ -6,11 +6,12 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from tastedb.errors import TasteError
-from tastedb.privacy import checker, utility
+from tastedb.privacy import checker, rescue, utility
 from tastedb.privacy.matching import match
 from tastedb.privacy.methods import anonymous_part
 from tastedb.privacy.population import Population
-from tastedb.privacy.sets import Sets, fans, labelled
+from tastedb.privacy.sets import Sets, fans, from_pairs, labelled, sizes
+from tastedb.synthetic.likes import crowd
 
 ITEMS = 9
 crowds = st.lists(st.sets(st.integers(0, ITEMS - 1)), min_size=1, max_size=30)
@@ -47,6 +48,19 @@ def test_so_is_one_of_a_larger_skewed_crowd(k, known):
     released = oracle.as_sets(anonymous_part(matrix, k, known))
     assert_anonymous(oracle.as_sets(matrix), released, k, known)
     assert sum(map(bool, released)) > 0.9 * 400
+
+
+@pytest.mark.parametrize("known", [None, 2, 3])
+def test_a_small_sparse_crowd_keeps_its_users_at_little_cost(monkeypatch, known):
+    likes = crowd(800).likes
+    users, items = (np.unique(likes[c], return_inverse=True)[1] for c in ("user_id", "artist_id"))
+    matrix = from_pairs(users, items, (800, items.max() + 1))
+    released = anonymous_part(matrix, 5, known)
+    monkeypatch.setattr(rescue, "ROUNDS", 0)
+    plain = anonymous_part(matrix, 5, known)
+    assert_anonymous(oracle.as_sets(matrix), oracle.as_sets(released), 5, known)
+    assert np.mean(sizes(plain) > 0) < 0.95 <= np.mean(sizes(released) > 0)
+    assert released.nnz >= 0.85 * plain.nnz
 
 
 @pytest.mark.parametrize("known", [None, 1, 2, 3, 4])

@@ -68,11 +68,14 @@ def test_the_file_keeps_the_guarantee_and_the_statement_is_true(run, tmp_path, k
 )
 def test_a_label_is_released_only_for_who_holds_one_of_its_items(run, tmp_path, mode):
     files = ["--out", "out.csv", "--key", "key.csv", "--legend", "legend.csv"]
-    assert "likes, or their" in run("anonymize", *files, "--generalize", *mode.split())
+    printed = run("anonymize", *files, "--generalize", *mode.split())
+    assert "likes, or their" in printed
+    assert "The legend lies outside the guarantee" in printed
     released, legend = by_real_user(tmp_path), oracle.read_rows(tmp_path / "legend.csv")
     assert not oracle.exposed(released, 5, 2 if "--known" in mode else None)
     for row in legend:
-        assert int(row["fans"]) == sum(row["item_id"] in held for held in HELD.values()) >= 5
+        fans = sum(row["item_id"] in held for held in HELD.values())
+        assert int(row["min_fans"]) == fans // 5 * 5 > 0
     entries = set().union(*released.values())
     assert any(map(str.isdecimal, entries)) == ("--keep-items" in mode)
     assert {row["label_id"] for row in legend} <= entries
@@ -182,6 +185,20 @@ def test_the_comparison_has_every_mode_and_releases_nothing(warehouse, run, tmp_
     low, high = warehouse.compare_releases(ks=[10, 3], known=2)["releases"]
     assert low["likes_kept"] > high["likes_kept"]
     assert low.items() <= warehouse.anonymize("out.csv", k=3, known=2).items()
+
+
+def test_a_comparison_never_ignores_what_it_is_asked(warehouse):
+    with pytest.raises(TypeError, match="'k'"):
+        warehouse.compare_releases(k=3)
+    with pytest.raises(tastedb.UsageError, match="at least one k"):
+        warehouse.compare_releases(ks=[])
+
+
+def test_the_legend_lists_an_item_whose_id_is_its_genre(fresh, tmp_path):
+    fresh.load(pa.table({"user_id": list("abc"), "item_id": ["pop"] * 3, "genre": ["pop"] * 3}))
+    fresh.anonymize("out.csv", k=2, generalize="genre", legend="legend.csv")
+    [row] = oracle.read_rows(tmp_path / "legend.csv")
+    assert (row["label_id"], row["item_id"], row["min_fans"]) == ("pop", "pop", "2")
 
 
 @pytest.mark.parametrize(
