@@ -6,6 +6,13 @@ from tastedb.errors import TasteError
 from tastedb.pipeline.ledger import WHOLE
 from tastedb.quoting import identifier
 
+# Rows of these are never changed, and their keys are never used again.
+ROW_IDENTITY = {
+    "tastedb_raw.mentions": "mention_key",
+    "tastedb_raw.plays": "play_id",
+    "tastedb_raw.users": "user_key",
+}
+
 
 def check_key(
     db: DuckDBPyConnection, table: str, key: tuple[str, ...], where: str = "true"
@@ -33,7 +40,7 @@ def check_key(
 
 def digests_of(db: DuckDBPyConnection, table: str, where: str = "true") -> dict[str, str]:
     """For each scope with rows, or else for the whole table, a digest that ignores row order."""
-    relation = db.sql(f"FROM {table}")
+    relation = db.sql(f"SELECT {ROW_IDENTITY.get(table, '*')} FROM {table}")
     columns = dict(zip(relation.columns, map(str, relation.types), strict=True))
     scope = "scope" if columns.pop("scope", None) else f"'{WHOLE}'"
     values = ", ".join(_hashable(identifier(name), kind) for name, kind in columns.items()) or "0"

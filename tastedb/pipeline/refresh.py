@@ -1,6 +1,8 @@
 """A refresh: the steps that a request needs, run on one draft and published together."""
 
+import pkgutil
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 from tastedb.errors import UsageError
@@ -8,7 +10,7 @@ from tastedb.pipeline.graph import BY_DEFAULT, ON_REQUEST, Graph, graph
 from tastedb.pipeline.ledger import Ledger
 from tastedb.pipeline.runner import Outcome, Progress, Runner
 from tastedb.pipeline.shape import reshape, shapes, stored_shapes
-from tastedb.pipeline.step import Step
+from tastedb.pipeline.step import PythonStep, Step
 from tastedb.scopes import SCOPES
 from tastedb.warehouse.store import Draft, Store
 
@@ -65,8 +67,17 @@ class Refresh:
                 if ledger.is_current(self.plan, self.scopes):
                     self._require_data(ledger)
                     return Refreshed([])
-        with store.write() as draft:
-            return self.apply(draft)
+        with ThreadPoolExecutor(1) as pool:
+            # Copying the file and importing the kernels take about as long as each other.
+            importing = pool.submit(self._import_steps)
+            with store.write() as draft:
+                importing.result()
+                return self.apply(draft)
+
+    def _import_steps(self) -> None:
+        for step in self.plan:
+            if isinstance(step, PythonStep):
+                pkgutil.resolve_name(step.call)
 
     def apply(self, draft: Draft) -> Refreshed:
         reshape(draft.db, self.graph)
