@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-BENCHMARKS := commands load unique profiles representative report privacy
+BENCHMARKS := commands load unique profiles representative report privacy shapes
 
 .PHONY: install demo test lint docs bench
 

@@ -52,7 +52,7 @@ def commands() -> Iterator[str]:
     yield "| setting | default | takes | meaning |\n|---|---|---|---|"
     for key, setting in SETTINGS.items():
         yield row(f"`{key}`", setting.default, setting.kind.description, setting.meaning)
-    root = click.Context(main, info_name="tastedb", terminal_width=96, max_content_width=96)
+    root = click.Context(main, info_name="tastedb", terminal_width=96, **main.context_settings)
     for name, command in sorted(main.commands.items()):
         help_text = command.get_help(click.Context(command, root, name))
         yield f"\n## {name}\n\n```text\n{help_text}\n```"

@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from contextvars import copy_context
-from functools import partial
 from pathlib import Path
 
 from prefect import task
 from prefect.cache_policies import NO_CACHE
 from prefect.context import FlowRunContext
-from prefect_dask import DaskTaskRunner
+from prefect_dask.task_runners import DaskTaskRunner
 
 from tastedb.errors import TasteError
 from tastedb.flows.workers import WithoutTelemetry, without_telemetry
@@ -34,7 +33,8 @@ def cluster_of_flow(scratch: Path, warehouse: Path) -> Cluster:
         raise TasteError(f"The Dask cluster at {runner.address} cannot be used: {error}") from error
     shards = SHARDS_PER_THREAD * sum(runner.client.nthreads().values())
     # Submitted from a step's task, a shard would have to carry that task's open database.
-    return Cluster(scratch, warehouse, max(shards, 1), partial(copy_context().run, _run_all))
+    flow = copy_context()
+    return Cluster(scratch, warehouse, max(shards, 1), lambda parcels: flow.run(_run_all, parcels))
 
 
 @task(cache_policy=NO_CACHE, persist_result=False)

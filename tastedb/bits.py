@@ -1,18 +1,22 @@
 """Sets of small numbers as the bits of 64-bit words, for kernels."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, register_jitable
+from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 Words = NDArray[np.uint64]
 NONE = np.uint64(0)
 ONE = np.uint64(1)
 ALL = ~NONE
+
+# numba's own annotation keeps the typing context, which callers do not pass.
+intrinsic: Callable[[Any], Callable[..., Any]] = extending.intrinsic
 
 
 @intrinsic

@@ -61,7 +61,7 @@ class Job:
         return self.db.sql(self.narrowed(sql), params=params)
 
     def arrays(self, sql: str, params: Any = None) -> dict[str, NDArray[Any]]:
-        return self.db.execute(self.narrowed(sql), params).fetchnumpy()  # type: ignore[return-value]
+        return self.db.execute(self.narrowed(sql), params).fetchnumpy()
 
     def write(self, table: str, data: Any) -> None:
         """Append an Arrow table, a relation or a dict of arrays, matching columns by name."""

@@ -25,7 +25,7 @@ def read_model(path: Path) -> Model:
         reads=tuple(sorted(set(TABLE_NAME.findall(body)))),
         writes=(Table(name, key=tuple(re.findall(r"\w+", directives.get("key", "")))),),
         settings=tuple(sorted(set(SETTING.findall(body)))),
-        per={None: None, "scope": "scope", "user": "user"}[directives.get("per")],  # type: ignore[arg-type]
+        per={None: None, "scope": "scope", "user": "user"}[directives.get("per")],
         sql=sql.rstrip().removesuffix(";"),
         is_view=is_public or directives.get("as") == "view",
         comment=" ".join(line for line in header if line and not DIRECTIVE.match(line)),

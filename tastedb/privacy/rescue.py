@@ -53,7 +53,8 @@ def _sole_items(sets: Sets, kept: Array, is_cut: Array, k: int) -> Array:
         gained = np.count_nonzero(kept[users] == 0)
         return kept[users].sum() / gained if gained and len(users) == k else np.inf
 
-    for item in sorted(np.flatnonzero(fans(sets[kept == 0])), key=lambda i: price(members(i))):
+    wanted = np.flatnonzero(fans(sets[kept == 0])).tolist()
+    for item in sorted(wanted, key=lambda item: price(members(item))):
         if missing > 0 and price(users := members(item)) < np.inf:
             sole_item[users] = item
             missing -= np.count_nonzero(kept[users] == 0)

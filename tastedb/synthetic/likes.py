@@ -74,8 +74,8 @@ def crowd(users: int, seed: int = 0, shape: Shape = ARTISTS) -> Crowd:
 
 
 def _likes(random: np.random.Generator, first: int, users: int, shape: Shape) -> pa.Table:
-    sizes = random.lognormal(np.log(shape.median_likes), shape.spread, users)
-    sizes = np.clip(sizes.round(), 1, shape.most_likes).astype(np.int64)
+    drawn = random.lognormal(np.log(shape.median_likes), shape.spread, users)
+    sizes = np.clip(drawn.round(), 1, shape.most_likes).astype(np.int64)
     user = np.repeat(np.arange(users), sizes)
     adventure = np.minimum(sizes, 4 * shape.median_likes) ** shape.leaning
     adventure *= random.lognormal(0, 0.35, users)

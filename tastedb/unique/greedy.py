@@ -38,7 +38,7 @@ def workspace(held: Collections) -> Workspace:
 
 @njit(cache=True, nogil=True)
 def search(held: Collections, users: Numbers, space: Workspace, trails: Trails) -> None:
-    """The verdict is the crowd of the whole collection. Users ordered by rarest item are quickest."""
+    """The verdict is the crowd of the whole collection. Quickest with users by rarest item."""
     first = 0
     while first < len(users):
         rarest = _items_of(held, users[first])[0]
@@ -139,7 +139,7 @@ def _descend(
     """Extend the trail whose last item is at `at` until its crowd is 1, and say where it ends."""
     crowd[:] = ALL
     while trails.crowds[at] > 1:
-        best, smallest = 0, np.int64(trails.crowds[at])
+        best, smallest = 0, int(trails.crowds[at])
         for item in items[1:]:  # in the order that breaks ties
             row, size = row_of[item], 0
             for word in range(len(crowd)):

@@ -7,7 +7,7 @@ asks the index for one who holds them; if there is none, they are a fingerprint.
 Sets of items here are bitsets over the places in the user's own collection.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import njit
@@ -58,13 +58,14 @@ def search(index: Index, users: Numbers, sizes: Numbers, budget: int, trails: Tr
 def _shrink(
     index: Index, user: int, items: Numbers, rivals: Rivals, best: Numbers, budget: int
 ) -> tuple[int, bool]:
-    """Look for fingerprints shorter than `best`. Gives the size reached, and whether it is proven."""
+    """Look for fingerprints shorter than `best`. Gives the size reached, and if it is proven."""
     size, words = len(best), rivals.lacks.shape[1]
     chosen = np.empty(size, np.int32)
     allowed = np.empty((size, words), np.uint64)  # not yet tried at this depth or above
     branches = np.empty((size, words), np.uint64)  # still to be tried at this depth
     allowed[0] = ALL
-    depth, is_new = np.int64(0), True
+    depth: Any = np.int64(0)  # a literal 0 would have each callee compiled twice
+    is_new = True
     while depth >= 0 and size > 2:
         if is_new and rivals.standing[depth] == 0:
             rival, probes = _find_rival(index, user, chosen[:depth] if depth else items[:1])

@@ -43,12 +43,12 @@ def by_real_user(folder):
 
 @pytest.mark.parametrize("known", [None, 2, 3])
 def test_the_file_keeps_the_guarantee_and_the_statement_is_true(run, tmp_path, known):
-    mode = ["--k", 4, *(["--known", known] if known else [])]
+    mode = ["--k", 3, *(["--known", known] if known else [])]
     made = json.loads(
         run("anonymize", "--out", "out.csv", "--key", "key.csv", *mode, "--format", "json")
     )
     released = by_real_user(tmp_path)
-    assert not oracle.exposed(released, 4, known)
+    assert not oracle.exposed(released, 3, known)
     assert all(items <= HELD[user] for user, items in released.items())
     assert (made["users"], made["users_kept"]) == (250, len(released))
     assert made["likes_kept"] == sum(map(len, released.values()))

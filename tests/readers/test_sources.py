@@ -7,6 +7,7 @@ import tarfile
 import zipfile
 from datetime import datetime
 
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
