@@ -35,7 +35,9 @@ class Cost:
 def process(*command: object) -> Cost:
     """The wall time and peak memory of a whole process."""
     launcher = [sys.executable, "-c", LAUNCHER, *map(str, command)]
-    answer = subprocess.run(launcher, check=True, stdout=subprocess.PIPE, text=True)
+    answer = subprocess.run(launcher, capture_output=True, text=True)
+    if answer.returncode:
+        sys.exit(answer.stderr)
     seconds, peak = map(float, answer.stdout.split())
     return Cost(seconds, peak / 1e9)
 
