@@ -116,17 +116,26 @@ def _write(
     db: DuckDBPyConnection, names: dict[str, str], staging: Path, kind: str, exported: Exported
 ) -> Exported:
     for table, name in names.items():
+        rows = None
         try:
             rows = db.sql(f"FROM main.{identifier(table)}")
             query = (as_text_cells(rows) if kind == "csv" else rows).sql_query()
             copy = f"COPY ({query}) TO {literal(staging / name)} ({FORMATS[kind]})"
             [(exported.rows[table],)] = db.execute(copy).fetchall()
-        except (duckdb.ProgrammingError, duckdb.DataError) as error:
+        except duckdb.Error as error:
+            if rows is not None and not _is_of_the_table(error):
+                raise
             (staging / name).unlink(missing_ok=True)
             exported.left_out[table] = str(error).splitlines()[0]
     behind = db.sql("SELECT family FROM main.freshness WHERE is_behind ORDER BY ALL").fetchall()
     exported.behind = [family for (family,) in behind]
     return exported
+
+
+def _is_of_the_table(error: duckdb.Error) -> bool:
+    """DuckDB takes a value that Parquet cannot hold for an I/O error, like a full disk."""
+    kinds = duckdb.ProgrammingError, duckdb.DataError, duckdb.NotSupportedError
+    return isinstance(error, kinds) or "Parquet files do not support" in str(error)
 
 
 def _publish(store: Store, staging: Path, folder: Path) -> None:

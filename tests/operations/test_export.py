@@ -105,13 +105,17 @@ def test_a_failed_or_killed_export_leaves_the_old_one(trio, run, tmp_path):
 
 def test_own_tables_go_along_and_what_is_amiss_is_said(trio, run, tmp_path):
     with duckdb.connect(trio.path) as db:
-        db.execute("""
+        db.execute(f"""
             CREATE TABLE "../up" AS SELECT 1;
-            CREATE TABLE gone (i INT); CREATE VIEW broken AS FROM gone; DROP TABLE gone
+            CREATE TABLE gone (i INT); CREATE VIEW broken AS FROM gone; DROP TABLE gone;
+            CREATE VIEW negative AS SELECT INTERVAL '-1 day';
+            COPY "../up" TO '{tmp_path}/moved.csv'; CREATE VIEW moved AS FROM '{tmp_path}/moved.csv'
         """)
+    (tmp_path / "moved.csv").unlink()
     trio.set("seed", 5)
-    said = run("export", tmp_path / "out", "--table", "../up", "--table", "broken")
-    assert "broken was left out" in said and "Behind the facts" in said
+    amiss = "broken", "negative", "moved"
+    said = run("export", tmp_path / "out", *(f"--table={name}" for name in ("../up", *amiss)))
+    assert all(f"{name} was left out" in said for name in amiss) and "Behind the facts" in said
     assert names(tmp_path / "out") == {"..%2Fup.parquet"}
     with pytest.raises(tastedb.UsageError):
         trio.export(tmp_path / "out", "xlsx")
