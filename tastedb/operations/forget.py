@@ -54,11 +54,12 @@ def forget(store: Store, user_ids: Sequence[str], progress: Progress) -> Forgott
         draft.facts_changed()
         Refresh(_start_over(draft.db), progress=progress).apply(draft)
         own_tables = _own_tables_with(draft.db, user_ids)
-        exports = known_exports(store)
-        if store.beside("exports").exists():
-            register_exports(store, [path for path in exports if not _names(path, user_ids)])
         progress("rewriting the file", 0)
         draft.must_erase = True
+    # Only now: after a failure, the next try must still be able to name these exports.
+    exports = known_exports(store)
+    if store.beside("exports").exists():
+        register_exports(store, [path for path in exports if not _names(path, user_ids)])
     return Forgotten(exports, own_tables)
 
 

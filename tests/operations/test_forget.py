@@ -3,6 +3,7 @@ import pytest
 from operations_helpers import folder_of, users
 
 from tastedb.operations.export import known_exports
+from tastedb.warehouse.store import DiskError
 
 GONE = "zebedee-quill"
 OWN_OBJECTS = """
@@ -127,6 +128,18 @@ def test_a_mistyped_id_or_a_no_erases_nothing(trio, run):
     run("forget", "ann", input="n\n", status=1)
     run("forget", " ", "--yes", "--even-if-absent", status=2)
     assert trio.path.read_bytes() == before
+
+
+def test_a_failed_forget_still_knows_the_export_named_after_the_user(trio, tmp_path, monkeypatch):
+    def no_room(path):
+        raise OSError("No space left on device")
+
+    theirs = trio.export(tmp_path / GONE, tables="users").folder
+    monkeypatch.setattr("tastedb.pipeline.refresh.Refresh.apply", lambda *arguments: None)
+    monkeypatch.setattr("tastedb.warehouse.store.rewritten", no_room)
+    with pytest.raises(DiskError):
+        trio.forget(GONE)
+    assert known_exports(trio.store) == [theirs]
 
 
 def test_everyone_can_be_forgotten_even_after_an_undo(trio):
