@@ -33,6 +33,17 @@ def test_a_file_that_is_being_written_is_left(warehouse, tmp_path):
     assert found(warehouse, tmp_path) == [[], ["a.csv.part"]]
 
 
+def test_an_unreadable_subfolder_is_one_bad_file(warehouse, tmp_path, monkeypatch):
+    for name in ("open", "shut", "lost+found"):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "a.csv").write_text("x")
+    monkeypatch.setattr(os, "access", lambda path, mode: path.name != "shut")  # root reads all
+    ready = {file.name: file for file in new_files(warehouse.store, tmp_path, 0)[0]}
+    assert ready.keys() == {"open/a.csv", "shut"}
+    with pytest.raises(TasteError, match="cannot read"):
+        ready["shut"].require_file()
+
+
 def test_a_missing_inbox_is_an_error(warehouse, tmp_path):
     with pytest.raises(TasteError, match="not a folder"):
         found(warehouse, tmp_path / "unmounted")
