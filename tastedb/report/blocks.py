@@ -69,7 +69,10 @@ class Answer:
     question: str
     figure: str
     words: str
+    """Shown as it is, since a name in it may have backticks."""
     paper: str = ""
+    advice: str = ""
+    """What to run, where there is no answer yet."""
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from plotly.graph_objects import Figure
 from report_crowd import LIKES, MARKUP, ME, SECRET, SECRET_GENRE
 
 from tastedb.recommend.subject import Subject
-from tastedb.report import wording
+from tastedb.report import blocks, page, wording
 from tastedb.report.listener import overview
 
 FIGURE = re.compile(r"data-figure='([^']*)'")
@@ -93,6 +93,13 @@ def test_a_users_page_has_their_own_figures(scenes):
     assert (
         percentiles["Liked artists"] == pytest.approx(1 / 41) and "Time slot entropy" in percentiles
     )
+
+
+def test_a_backtick_in_a_name_is_not_taken_for_code(monkeypatch):
+    monkeypatch.setattr(page.gzip, "compress", lambda *_, **__: b"")  # Plotly is slow to pack
+    answer = blocks.Answer("Who?", "1", "Guns N` Roses. ", advice="Run `this`.")
+    text = page.render(blocks.Page("", "", [], [answer]))
+    assert "Guns N` Roses. Run <code>this</code>." in text
 
 
 def test_figures_are_valid_plotly(pages):

@@ -87,7 +87,7 @@ def _are_they_representative(tables: Tables, scope: str) -> Answer:
 
     telling, typical = accuracy("identifiable", "unique"), accuracy("identifiable", "kmedoids")
     if telling is None or not typical:
-        return Answer(question, "Not known", advice.NO_EMBEDDINGS)
+        return Answer(question, "Not known", "", advice=advice.NO_EMBEDDINGS)
     words = (
         f"The {noun_of(scope)}s that sum someone up predict the rest of their taste with "
         f"{percent(typical)} accuracy. Those that single them out reach {percent(telling)}."
