@@ -63,6 +63,9 @@ def test_a_users_page_has_their_own_figures(scenes):
         for card in [*section.cards, *next(iter(section.tabs.values()), [])]
     }
     assert [row[0].text for row in cards["What singles them out"].body.rows] == [SECRET]
+    [(song, _)] = sections[0].tabs["Streamed songs"][0].body.rows
+    songs = {"Zero": MARKUP, "Another": "Band 0", "Binge": "Band 1", "Coffee": "Band 2"}
+    assert song.detail == songs.get(song.text, "Band 3")
     # Of 10, 5, 4, 3 and 1 listens, the knee is at 5.
     assert [row[0].text for row in cards["Representative artists"].body.rows] == ["Band 1"]
     week = {row[0]: row[1:] for row in cards["Their week"].body.numbers.rows}
