@@ -39,6 +39,7 @@ def test_the_crowd_page_draws_every_study_and_the_audit(scenes, pages):
     marked_on_others = {"listener_averages"}
     for table in (studies - marked_on_others) | {"segments", "audit_risk", "audit_linkage"}:
         assert table in text
+    assert "Artists held, in bands from" in text
     assert "no finding that the data is anonymous" in text
 
 
@@ -92,6 +93,7 @@ def test_a_users_page_has_their_own_figures(scenes):
     ]
     below = sum((n < 23) + (n == 23) / 2 for n in counts) / len(counts)
     percentiles = {row[0]: row[-1].length for row in cards["Percentiles"].body.rows}
+    assert "equals counted as half" in cards["Percentiles"].caption
     assert percentiles["Listens"] == pytest.approx(below)
     assert (
         percentiles["Liked artists"] == pytest.approx(1 / 41) and "Time slot entropy" in percentiles

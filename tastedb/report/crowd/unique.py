@@ -60,7 +60,7 @@ def _by_size(tables: Tables, scope: str) -> Card:
     bands = tables.of(scope, BY_SIZE)
     steady = [band for band in bands if band["users"] >= FEWEST]
     drawn = charts.series("Identifiable", steady if len(steady) > 1 else bands, "items", "share")
-    x = counts(f"{noun_of(scope).capitalize()}s held", is_log=True)
+    x = counts(f"{noun_of(scope).capitalize()}s held, in bands from", is_log=True)
     exact = tables.of(scope, "FROM identifiability_by_size ORDER BY items")
     few = [
         f"{percent(r['share_at_most'])} of users with 5 or fewer" for r in exact if r["items"] <= 5

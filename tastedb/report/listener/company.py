@@ -36,10 +36,11 @@ def _standing(subject: Subject) -> list[Card]:
     percentiles = Card(
         "Percentiles",
         Table(
-            ["Indicator", "Theirs", "Median", "Users below them"],
+            ["Indicator", "Theirs", "Median", "Percentile"],
             [_percentile(ranks[name]) for name in INDICATORS if name in ranks],
         ),
-        "Each is among the other users who have it. A higher entropy is more variety.",
+        "The share of the other users below them, with equals counted as half. A higher entropy "
+        "is more variety.",
         source="profiles",
     )
     return [percentiles, _segment(subject, ranks)]
