@@ -84,6 +84,7 @@ def forget(warehouse: Warehouse, users: tuple[str, ...], even_if_absent: bool, y
         *(f"  the export in {folder}: export to it again" for folder in forgotten.exports),
         *(f"  your table {table}, where a cell equals the id" for table in forgotten.own_tables),
         "  source files, backups, reports, releases and copies of exports",
+        "  Prefect's records of failed runs, and what a crash left in a Dask scratch folder",
         "  the old snapshot in any program that is still connected",
     )
 
