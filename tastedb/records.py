@@ -26,3 +26,13 @@ def grouped(rows: Iterable[Record], column: str) -> defaultdict[Any, list[Record
     for row in rows:
         groups[row.pop(column)].append(row)
     return groups
+
+
+def artist_of(item: Record) -> str | None:
+    """The artist, where that says more than the item's name."""
+    return None if item["artist"] == item["item_name"] else item["artist"]
+
+
+def credited(item: Record) -> str:
+    """A title alone fits many songs and albums."""
+    return " by ".join(filter(None, [item["item_name"], artist_of(item)]))

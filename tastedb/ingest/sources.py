@@ -5,6 +5,8 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from tastedb.ingest.readers.files import files_under
+
 
 def name_of(source: object) -> str:
     if isinstance(source, str | os.PathLike):
@@ -19,8 +21,7 @@ def digest_of(sources: Sequence[object], *options: object) -> str | None:
         if not isinstance(source, str | os.PathLike):
             return None
         path = Path(source).expanduser()
-        files = sorted(filter(Path.is_file, path.rglob("*"))) if path.is_dir() else [path]
-        for file in files:
+        for file in files_under(path) if path.is_dir() else [path]:
             if not file.is_file() or not os.access(file, os.R_OK):
                 return None
             digest.update(bytes(file.relative_to(path.parent)))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rich.console import RenderableType
 
 from tastedb.privacy.figures import Share
-from tastedb.records import Record, grouped
+from tastedb.records import Record, credited, grouped
 from tastedb.report.wording import percent
 from tastedb.terminal import Count, counted, heading, plain, table
 
@@ -65,7 +65,7 @@ def _scope(scope: Record) -> Iterator[RenderableType]:
         yield heading("Items that help to single out most users")
         yield table(
             ["item", "singled out", "fans"],
-            [(row["item_name"], Count(row["singled_out"]), Count(row["fans"])) for row in items],
+            [(credited(row), Count(row["singled_out"]), Count(row["fans"])) for row in items],
         )
 
 

@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import TYPE_CHECKING
 
 from tastedb.quoting import literal
-from tastedb.records import Record, grouped, records
+from tastedb.records import Record, credited, grouped, records
 from tastedb.scopes import SCOPES
 from tastedb.terminal import Count, heading, plain, table
 
@@ -31,7 +31,9 @@ def describe(db: DuckDBPyConnection, user_id: str) -> Record:
 
     scores = own(f"k, {', '.join(SCORES)}", "representative_scores", "scope")
     scores.sort(key=lambda row: (SCOPES.index(row["scope"]), METHODS.index(row["method"])))
-    picks = own("item_id, item_name, weight", "representative_fingerprints", "-weight, item_id")
+    picks = own(
+        "item_id, item_name, artist, weight", "representative_fingerprints", "-weight, item_id"
+    )
     items = {scope: grouped(rows, "method") for scope, rows in grouped(picks, "scope").items()}
     return {
         scope: {
@@ -57,7 +59,4 @@ def _cells(fingerprint: Record) -> Iterator[object]:
     yield Count(fingerprint["k"])
     for score in map(fingerprint.get, SCORES):
         yield None if score is None else Decimal(f"{score:.2f}")
-    yield ", ".join(
-        f"{item['item_name'] or item['item_id']} ({item['weight']:,})"
-        for item in fingerprint["items"]
-    )
+    yield ", ".join(f"{credited(item)} ({item['weight']:,})" for item in fingerprint["items"])

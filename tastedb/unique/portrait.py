@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from tastedb.quoting import literal
-from tastedb.records import Record, grouped, records
+from tastedb.records import Record, credited, grouped, records
 from tastedb.scopes import SCOPES
 from tastedb.terminal import Count, counted, heading, plain, table
 
@@ -62,7 +62,7 @@ def render(scopes: Record) -> Iterator[RenderableType]:
 
 
 def _trail(steps: list[Record]) -> str:
-    named = [f"{step['item_name'] or step['item_id']} ({step['crowd']:,})" for step in steps]
+    named = [f"{credited(step)} ({step['crowd']:,})" for step in steps]
     if len(named) > SHOWN_ITEMS:
         named[SHOWN_ITEMS - 1 :] = [f"{len(named) - SHOWN_ITEMS + 1} more"]
     return " + ".join(named)

@@ -49,6 +49,13 @@ def test_show(refreshed, run):
     )
 
 
+def test_show_names_the_artist_of_a_song(tmp_path, run):
+    (path := tmp_path / "songs.csv").write_text("user,artist,song\na,Low,Intro\nb,Moths,Intro\n")
+    run("load", path)
+    run("refresh", "--only", "unique")
+    assert "Intro by Low (1)" in run("show", "a")
+
+
 def test_status(refreshed, run):
     status = json.loads(run("status", "--format=json"))
     assert (status["users"], status["likes"], status["scopes"][0]["identifiable"]) == (4, 5, 3)

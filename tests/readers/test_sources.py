@@ -245,3 +245,11 @@ def test_the_columns_of_a_bare_data_frame_count_from_one(read_all):
     with pytest.raises(TasteError, match="positions start from 1"):
         read_all(frame, map={"user_id": "0", "artist": "1"})
     assert read_all(frame, map={"user_id": "1", "artist": "2"}).of("artist") == ["Radio"]
+
+
+def test_an_unreadable_subfolder_is_not_passed_over(read_all, write, monkeypatch):
+    folder = write("artist,song\nLow,Words\n").parent
+    (folder / "shut").mkdir()
+    monkeypatch.setattr("os.access", lambda path, mode: path.name != "shut")  # root reads all
+    with pytest.raises(TasteError, match="shut is a folder that you cannot read"):
+        read_all(folder)

@@ -5,6 +5,7 @@ SELECT
     rank,  -- From 1, by singled_out and then fewest fans.
     item_id,  -- The item's id.
     item_name,  -- The item's name.
+    artist,  -- The name of the item's artist.
     users AS singled_out,  -- Users in whose minimum fingerprint it stands.
     fans  -- Users who hold the item.
 FROM tastedb_core.telling_items

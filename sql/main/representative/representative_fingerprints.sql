@@ -16,6 +16,7 @@ SELECT
     user_id,  -- The user's id.
     item_id,  -- The item's id.
     item_name,  -- The item's name.
+    artist,  -- The name of the item's artist.
     weight  -- How many of its nearest neighbours the item predicts.
 FROM picks
 JOIN tastedb_core.users USING (user_key)

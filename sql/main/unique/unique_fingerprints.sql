@@ -15,6 +15,7 @@ SELECT
     position,  -- The item's place in the fingerprint, from 1.
     item_id,  -- The item's id.
     item_name,  -- The item's name.
+    artist,  -- The name of the item's artist.
     crowd  -- Users who hold all the items up to this one. At the last position it is 1.
 FROM fingerprints
 JOIN tastedb_core.users USING (user_key)

@@ -2,6 +2,7 @@
 
 import gzip
 import lzma
+import os
 import re
 import tarfile
 import tempfile
@@ -41,9 +42,19 @@ def files(path: Path, scratch: Path) -> Iterator[File]:
     if not path.is_dir():
         yield from _Unpacker(str(path), scratch).open(path)
         return
-    for inner in sorted(path.rglob("*")):
-        if inner.is_file() and not inner.resolve().is_relative_to(scratch.resolve()):
+    for inner in files_under(path):
+        if not inner.resolve().is_relative_to(scratch.resolve()):
             yield from _Unpacker(str(inner), scratch).open(inner)
+
+
+def files_under(folder: Path) -> list[Path]:
+    """A subfolder that cannot be read is an error, unless it is the system's own."""
+    entries = sorted(folder.rglob("*"))
+    for inner in filter(os.path.isdir, [folder, *entries]):
+        is_own = inner.name.startswith(".") or inner.name == "lost+found"
+        if not is_own and not os.access(inner, os.R_OK | os.X_OK):
+            raise TasteError(f"{inner} is a folder that you cannot read.")
+    return list(filter(os.path.isfile, entries))
 
 
 def _content(head: bytes) -> Content:

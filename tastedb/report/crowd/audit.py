@@ -1,5 +1,6 @@
 """What `tastedb audit` measures."""
 
+from tastedb.records import artist_of
 from tastedb.report import advice, charts
 from tastedb.report.blocks import Card, Name, Section, Table
 from tastedb.report.charts import Axis, Series, counts, series, shares
@@ -93,7 +94,8 @@ def _items(tables: Tables, scope: str) -> Card:
             "as that would give those people away.",
         )
     rows = [
-        [Name(r["item_name"], None), whole(r["singled_out"]), whole(r["fans"])] for r in found[:8]
+        [Name(r["item_name"], artist_of(r)), whole(r["singled_out"]), whole(r["fans"])]
+        for r in found[:8]
     ]
     return Card(
         title,

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from tastedb.profiles.features import FEATURES, MUSIC
 from tastedb.recommend.subject import Subject
-from tastedb.records import Record
+from tastedb.records import Record, artist_of
 from tastedb.report import advice, charts
 from tastedb.report.blocks import Bar, Card, Name, Section, Table
 from tastedb.report.charts import Axis, Series, counts
@@ -105,7 +105,10 @@ def _similar(subject: Subject, scope: str) -> list[Card]:
     )
     closest = found["closest"]
     rows = [
-        [Name(item["item_name"], None), Bar(item["users"] / closest, whole(item["users"]))]
+        [
+            Name(item["item_name"], artist_of(item)),
+            Bar(item["users"] / closest, whole(item["users"])),
+        ]
         for item in found["items"] or []
         if item["users"] > 1
     ]

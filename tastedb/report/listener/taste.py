@@ -1,9 +1,8 @@
 """What singles a listener out and what sums them up, side by side, and what to try next."""
 
-from tastedb.quoting import literal
 from tastedb.recommend import items
 from tastedb.recommend.subject import Subject
-from tastedb.records import Record, grouped
+from tastedb.records import Record, artist_of, credited, grouped
 from tastedb.report import advice
 from tastedb.report.blocks import Answer, Bar, Card, Name, Section, Table
 from tastedb.report.wording import listing, noun_of, percent, spoken, whole
@@ -28,8 +27,6 @@ class Taste:
             "scope",
         )
         self.scores = {row["scope"]: row for row in subject.own("representative_scores", medoids)}
-        for scope, rows in [*self.unique.items(), *self.summaries.items()]:
-            _credit(subject, noun_of(scope), rows)
 
     @property
     def has_company(self) -> bool:
@@ -83,7 +80,7 @@ class Taste:
             return Card(title, None, f"Nothing does. {self._hidden(scope)}")
         rows = [
             [
-                Name(step["item_name"], step.get("artist")),
+                Name(step["item_name"], artist_of(step)),
                 Bar(step["crowd"] / steps[0]["crowd"], whole(step["crowd"])),
             ]
             for step in steps
@@ -106,7 +103,7 @@ class Taste:
         most = picks[0]["weight"] + 1
         rows = [
             [
-                Name(pick["item_name"], pick.get("artist")),
+                Name(pick["item_name"], artist_of(pick)),
                 Bar((pick["weight"] + 1) / most, whole(pick["weight"] + 1)),
             ]
             for pick in picks
@@ -120,18 +117,8 @@ class Taste:
         )
 
 
-def _credit(subject: Subject, level: str, rows: list[Record]) -> None:
-    """Give songs and albums their `artist`, since a title alone fits many."""
-    if level in ("song", "album"):
-        ids = ", ".join(literal(row["item_id"]) for row in rows)
-        found = subject.rows(f"FROM main.items WHERE level = '{level}' AND item_id IN ({ids})")
-        artists = {item["item_id"]: item["artist"] for item in found}
-        for row in rows:
-            row["artist"] = artists.get(row["item_id"])
-
-
 def _names(rows: list[Record], most: int = 4) -> str:
-    names = [" by ".join(filter(None, [row["item_name"], row.get("artist")])) for row in rows]
+    names = [credited(row) for row in rows]
     return listing(
         names if len(names) <= most else [*names[: most - 1], f"{len(names) - most + 1} more"]
     )
