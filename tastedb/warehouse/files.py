@@ -4,7 +4,9 @@ import ctypes
 import os
 import shutil
 import stat
-from contextlib import suppress
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 AT_FDCWD, RENAME_EXCHANGE = -100, 2
@@ -44,6 +46,15 @@ def exchange(first: Path, second: Path, spare: Path) -> None:
         second.rename(spare)
         first.rename(second)
         spare.rename(first)
+
+
+@contextmanager
+def syncing(path: Path) -> Iterator[None]:
+    """Flush what `path` holds so far, while the block runs."""
+    with path.open("rb") as file, ThreadPoolExecutor(1) as pool:
+        flushing = pool.submit(os.fsync, file.fileno())
+        yield
+        flushing.result()
 
 
 def sync(path: Path) -> None:

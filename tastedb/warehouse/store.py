@@ -16,7 +16,7 @@ from tastedb import settings
 from tastedb.errors import TasteError
 from tastedb.pipeline.shape import reshape
 from tastedb.warehouse.connection import connect, connect_to_warehouse
-from tastedb.warehouse.files import inherit_access, sync
+from tastedb.warehouse.files import inherit_access, sync, syncing
 from tastedb.warehouse.guard import guarded, log_of
 from tastedb.warehouse.rewrite import rewritten
 from tastedb.warehouse.scratch import fresh_folder, leftovers, sweep
@@ -86,7 +86,7 @@ class Store:
                     guard.enter_context(guarded(self.path, self.patience, scratch))
                     shutil.copyfile(self.path, copy)
                 draft = Draft(connect(copy, read_only=False, spill=scratch), copy)
-                with draft.db:
+                with syncing(copy), draft.db:  # or the first commit waits for the whole copy
                     if is_new:
                         draft.db.execute(FORMAT.read_text(encoding="utf-8"))
                     settings.apply(draft.db)
