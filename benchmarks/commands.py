@@ -118,7 +118,7 @@ def growth() -> None:
 
 
 def paper() -> None:
-    """Takes half an hour, so it runs only when named."""
+    """Takes eight minutes, so it runs only when named."""
     with new_warehouse() as path:
         report("load", command(path, "load", likes_file(871_248, seed=7)))
         refreshes(path)

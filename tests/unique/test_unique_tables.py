@@ -34,7 +34,7 @@ def check(warehouse, scope, liked, bins=6):
         return warehouse.query(f"FROM {table} WHERE scope = ? ORDER BY {order}", [scope]).fetchall()
 
     trails = defaultdict(list)
-    for _, method, user, position, item, _, size in rows("unique_fingerprints", "position"):
+    for _, method, user, position, item, *_, size in rows("unique_fingerprints", "position"):
         trails[user, method].append((item, size))
         assert position == len(trails[user, method])
     users = rows("identifiability", "user_id")
