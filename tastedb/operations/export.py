@@ -18,6 +18,7 @@ from duckdb import DuckDBPyConnection
 from tastedb.errors import TasteError, UsageError
 from tastedb.quoting import identifier, literal
 from tastedb.spreadsheet import as_text_cells
+from tastedb.terminal import counted
 from tastedb.warehouse.files import confine, exchange, inherit_access, sync
 from tastedb.warehouse.store import DiskError, Store
 
@@ -37,8 +38,8 @@ class Exported:
 
     def summary(self) -> list[str]:
         sentences = [
-            f"Exported {sum(self.rows.values()):,} rows to {self.folder}, "
-            f"in {len(self.rows)} {'file' if len(self.rows) == 1 else 'files'}.",
+            f"Exported {counted(sum(self.rows.values()), 'row')} to {self.folder}, "
+            f"in {counted(len(self.rows), 'file')}.",
             *(f"{view} was left out: {reason}" for view, reason in self.left_out.items()),
         ]
         if self.behind:

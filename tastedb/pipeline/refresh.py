@@ -32,10 +32,13 @@ class Refreshed:
         if not self.built:
             return ["Everything is up to date."]
         seconds = sum(outcome.seconds for outcome in self.outcomes)
-        notes = [f"{o.scope}: {o.note}".removeprefix(": ") for o in self.built if o.note]
+        notes = {
+            note: ", ".join(o.scope for o in self.built if o.note == note and o.scope)
+            for note in dict.fromkeys(o.note for o in self.built if o.note)
+        }
         return [
             f"Built {len(self.built)} of {len(self.outcomes)} steps in {seconds:.1f} s.",
-            *dict.fromkeys(notes),
+            *(f"{scopes}: {note}".removeprefix(": ") for note, scopes in notes.items()),
         ]
 
 
