@@ -32,13 +32,16 @@ class Refreshed:
         if not self.built:
             return ["Everything is up to date."]
         seconds = sum(outcome.seconds for outcome in self.outcomes)
-        notes = {
-            note: ", ".join(o.scope for o in self.built if o.note == note and o.scope)
-            for note in dict.fromkeys(o.note for o in self.built if o.note)
-        }
+        scopes_of: dict[str, list[str]] = {}
+        for outcome in self.built:
+            if outcome.note:
+                scopes_of.setdefault(outcome.note, []).append(outcome.scope)
         return [
             f"Built {len(self.built)} of {len(self.outcomes)} steps in {seconds:.1f} s.",
-            *(f"{scopes}: {note}".removeprefix(": ") for note, scopes in notes.items()),
+            *(
+                f"{', '.join(scopes)}: {note}" if any(scopes) else note
+                for note, scopes in scopes_of.items()
+            ),
         ]
 
 
