@@ -75,7 +75,6 @@ def _load_new(
 def _load(warehouse: Warehouse, file: Arrival, options: dict[str, Any]) -> bool:
     """False if the file turns out to be growing."""
     log = get_run_logger()
-    file.require_file()
     receipt = None if file.has_changed() else warehouse.load(file.path, **options)
     if receipt is None or file.has_changed():
         if receipt and receipt.load_id:

@@ -11,6 +11,7 @@ from pathlib import Path
 import psutil
 
 from tastedb.errors import TasteError
+from tastedb.ingest.readers.files import can_list
 from tastedb.quoting import rows
 from tastedb.warehouse.guard import log_of
 from tastedb.warehouse.store import Store
@@ -34,10 +35,6 @@ class Arrival:
         except FileNotFoundError:
             return False
         return (status.st_size, status.st_mtime_ns) != (self.size, self.modified)
-
-    def require_file(self) -> None:
-        if self.path.is_dir():
-            raise TasteError(f"{self.path} is a folder that you cannot read.")
 
     def mark(self, salt: str) -> str:
         """Stands for this version of the file, without its name, which may be a user's."""
@@ -68,12 +65,8 @@ def new_files(store: Store, inbox: Path, settle: float) -> tuple[list[Arrival], 
 
 
 def require_folder(inbox: Path) -> None:
-    if not inbox.is_dir() or not _can_list(inbox):
+    if not inbox.is_dir() or not can_list(inbox):
         raise TasteError(f"The inbox {inbox} is not a folder that you can read.")
-
-
-def _can_list(folder: Path) -> bool:
-    return os.access(folder, os.R_OK | os.X_OK)
 
 
 def record(store: Store, files: list[Arrival]) -> None:
@@ -99,15 +92,15 @@ def _seen(store: Store) -> tuple[str, set[str]]:
 
 
 def _candidates(store: Store, inbox: Path) -> Iterable[Path]:
-    """The files, and the subfolders that cannot be read, which must be reported as files are."""
+    """The files, and the subfolders that cannot be read, whose loads will fail and say so."""
 
     def refuse(error: OSError) -> None:
         raise TasteError(f"{error.filename}: {error.strerror}") from error
 
     for folder, subfolders, names in os.walk(inbox, onerror=refuse):
         inner = [Path(folder, name) for name in subfolders if not NO_DATA.match(name)]
-        subfolders[:] = [path.name for path in inner if _can_list(path)]
-        yield from (path for path in inner if not _can_list(path))
+        subfolders[:] = [path.name for path in inner if can_list(path)]
+        yield from (path for path in inner if not can_list(path))
         for path in (Path(folder, name) for name in names if not NO_DATA.match(name)):
             if path.is_file() and path not in (store.path, log_of(store.path)):
                 yield path

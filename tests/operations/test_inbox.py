@@ -41,7 +41,7 @@ def test_an_unreadable_subfolder_is_one_bad_file(warehouse, tmp_path, monkeypatc
     ready = {file.name: file for file in new_files(warehouse.store, tmp_path, 0)[0]}
     assert ready.keys() == {"open/a.csv", "shut"}
     with pytest.raises(TasteError, match="cannot read"):
-        ready["shut"].require_file()
+        warehouse.load(ready["shut"].path)
 
 
 def test_a_missing_inbox_is_an_error(warehouse, tmp_path):

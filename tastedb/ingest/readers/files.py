@@ -52,9 +52,13 @@ def files_under(folder: Path) -> list[Path]:
     entries = sorted(folder.rglob("*"))
     for inner in filter(os.path.isdir, [folder, *entries]):
         is_own = inner.name.startswith(".") or inner.name == "lost+found"
-        if not is_own and not os.access(inner, os.R_OK | os.X_OK):
+        if not is_own and not can_list(inner):
             raise TasteError(f"{inner} is a folder that you cannot read.")
     return list(filter(os.path.isfile, entries))
+
+
+def can_list(folder: Path) -> bool:
+    return os.access(folder, os.R_OK | os.X_OK)
 
 
 def _content(head: bytes) -> Content:
