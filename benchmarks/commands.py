@@ -13,7 +13,7 @@ from benchmarks.harness import command, new_warehouse, process, report, seconds
 from benchmarks.profiles import crowd_file
 from benchmarks.unique import likes_file
 from tastedb.api import Warehouse
-from tastedb.quoting import literal
+from tastedb.warehouse.quoting import literal
 
 REAL = Path(__file__).parents[2] / "shared" / "data"
 

@@ -18,8 +18,8 @@ import tastedb
 from benchmarks import harness
 from benchmarks.harness import Cost, command, report
 from benchmarks.profiles_peers import Patterns, pandas_profile, spmf_bide
+from tastedb.domain.features import FEATURES, MUSIC
 from tastedb.profiles.days import Days
-from tastedb.profiles.features import FEATURES, MUSIC
 from tastedb.profiles.gapped import mine_gapped
 from tastedb.profiles.sequences import BUDGET, BUDGET_PER_LISTEN
 from tastedb.synthetic import likes

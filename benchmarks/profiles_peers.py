@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from tastedb.profiles.features import FEATURES, MUSIC, TIME_SLOTS, WEEKDAYS
+from tastedb.domain.features import FEATURES, MUSIC, TIME_SLOTS, WEEKDAYS
 
 Patterns = dict[tuple[Any, ...], int]
 

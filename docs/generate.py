@@ -9,8 +9,8 @@ import click
 
 import tastedb
 from tastedb.cli import main
+from tastedb.domain.settings import SETTINGS
 from tastedb.pipeline.graph import FAMILIES, ON_REQUEST, graph
-from tastedb.settings import SETTINGS
 
 NOTICE = "<!-- Written by `make docs`, from the code. -->\n"
 

@@ -9,7 +9,7 @@ from prefect.cache_policies import NO_CACHE
 from prefect.context import FlowRunContext
 from prefect_dask.task_runners import DaskTaskRunner
 
-from tastedb.errors import TasteError
+from tastedb.domain.errors import TasteError
 from tastedb.flows.workers import WithoutTelemetry, without_telemetry
 from tastedb.pipeline.cluster import Cluster, Parcel
 

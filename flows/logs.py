@@ -4,7 +4,7 @@ import logging
 
 from prefect.exceptions import TerminationSignal
 
-from tastedb.errors import TasteError
+from tastedb.domain.errors import TasteError
 
 PLAIN = (TasteError, KeyboardInterrupt, TerminationSignal)
 

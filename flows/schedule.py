@@ -9,7 +9,7 @@ from prefect.client.schemas.schedules import CronSchedule
 from prefect.deployments.runner import RunnerDeployment
 from prefect.types.entrypoint import EntrypointType
 
-from tastedb.errors import UsageError
+from tastedb.domain.errors import UsageError
 from tastedb.flows.server import prefect_server
 from tastedb.flows.update import update
 

@@ -19,8 +19,8 @@ from prefect.settings import (
     temporary_settings,
 )
 
-from tastedb.errors import TasteError
-from tastedb.warehouse.tether import tethered
+from tastedb.domain.errors import TasteError
+from tastedb.warehouse.child_process import start_child
 
 SECONDS_TO_START = 300
 SECONDS_TO_RECORD = 30
@@ -61,7 +61,7 @@ def _temporary_server(with_scheduler: bool) -> Iterator[None]:
         with socket.create_server(("127.0.0.1", 0)) as listener:
             url, fd = f"http://127.0.0.1:{listener.getsockname()[1]}/api", listener.fileno()
             module = "tastedb.flows.temporary_server"
-            stack.enter_context(tethered(module, fd, with_scheduler, env=env, pass_fds=[fd]))
+            stack.enter_context(start_child(module, fd, with_scheduler, env=env, pass_fds=[fd]))
         stack.enter_context(
             temporary_settings(
                 {PREFECT_API_URL: url, PREFECT_API_AUTH_STRING: password, PREFECT_UI_URL: ""}

@@ -9,7 +9,7 @@ import sys
 import threading
 import time
 
-from tastedb.warehouse.tether import until_released
+from tastedb.warehouse.child_process import wait_for_parent
 
 SECONDS_TO_STOP = 15
 
@@ -22,7 +22,7 @@ def serve(listener: socket.socket, with_scheduler: bool) -> None:
     server = uvicorn.Server(uvicorn.Config(app, log_level="error", timeout_graceful_shutdown=2))
 
     def stop_when_released() -> None:
-        until_released()
+        wait_for_parent()
         server.should_exit = True
         time.sleep(SECONDS_TO_STOP)
         os._exit(1)

@@ -13,7 +13,7 @@ from prefect.cache_policies import NO_CACHE
 from prefect.client.schemas.objects import State
 
 from tastedb.api import Warehouse
-from tastedb.errors import BusyError, TasteError
+from tastedb.domain.errors import BusyError, TasteError
 from tastedb.flows.logs import log_failures_plainly
 from tastedb.flows.refresh import refresh
 from tastedb.operations import inbox as arrivals

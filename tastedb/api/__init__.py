@@ -5,8 +5,9 @@ from tastedb.api.operations import Operations
 from tastedb.api.orchestration import Orchestration
 from tastedb.api.privacy import Privacy
 from tastedb.api.reading import Reading
+from tastedb.api.recommending import Recommending
 from tastedb.api.reports import Reports
 
 
-class Warehouse(Loading, Reading, Reports, Privacy, Operations, Orchestration):
+class Warehouse(Loading, Reading, Reports, Recommending, Privacy, Operations, Orchestration):
     """A warehouse file. Reads see a snapshot; each write replaces the file whole."""

@@ -2,24 +2,28 @@
 
 from __future__ import annotations
 
+import logging
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import duckdb
 
-from tastedb import settings
-from tastedb.errors import TasteError, UsageError
+from tastedb.domain import settings
+from tastedb.domain.errors import TasteError, UsageError
 from tastedb.pipeline.refresh import Refresh, Refreshed
 from tastedb.pipeline.runner import Progress
-from tastedb.quoting import literal, rows
+from tastedb.warehouse.quoting import literal, rows
+from tastedb.warehouse.records import records
 from tastedb.warehouse.store import Store
 
 if TYPE_CHECKING:
     import ibis
     from ibis.backends.duckdb import Backend
+
+log = logging.getLogger("tastedb")
 
 
 def listed(names: str | Iterable[str] | None) -> list[str]:
@@ -110,3 +114,21 @@ class Base:
     ) -> Refreshed:
         """Build what is out of date, in the families `only` and for `scopes` if given."""
         return Refresh(listed(only), listed(scopes), progress).publish(self.store)
+
+    @contextmanager
+    def _reading(self, warn_if_behind: str = "") -> Iterator[duckdb.DuckDBPyConnection]:
+        try:
+            with self.store.read() as db:
+                yield db
+                if warning := staleness(db, [warn_if_behind]):
+                    log.warning("%s Run `tastedb refresh`.", warning)
+        except duckdb.CatalogException as error:
+            raise TasteError(
+                f"{self.path} lacks a table of this release. Run `tastedb refresh`. ({error})"
+            ) from error
+
+
+def staleness(db: duckdb.DuckDBPyConnection, families: Sequence[str]) -> str:
+    behind = records(db, "FROM freshness WHERE is_behind ORDER BY family")
+    stale = [row["family"] for row in behind if row["family"] in families]
+    return f"Behind the loaded facts: {', '.join(stale)}." if stale else ""

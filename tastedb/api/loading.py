@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from tastedb.api.base import Base
-from tastedb.errors import UsageError
+from tastedb.domain.errors import UsageError
 from tastedb.ingest import removal, repairs
 
 if TYPE_CHECKING:

@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from tastedb import settings
 from tastedb.api.base import Base, listed
-from tastedb.errors import UsageError
+from tastedb.domain import settings
+from tastedb.domain.errors import UsageError
 from tastedb.pipeline.refresh import Refresh
 from tastedb.pipeline.runner import Progress
 

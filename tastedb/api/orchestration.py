@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from tastedb.api.base import Base, listed
-from tastedb.errors import TasteError, UsageError
+from tastedb.domain.errors import TasteError, UsageError
 from tastedb.pipeline.refresh import Refresh, Refreshed
 
 

@@ -8,12 +8,12 @@ from dataclasses import replace
 from typing import Any
 
 from tastedb.api.base import Base, listed
-from tastedb.errors import UsageError
+from tastedb.domain.errors import UsageError
 from tastedb.pipeline.refresh import Refresh
 from tastedb.pipeline.runner import Progress
 from tastedb.privacy.mode import Mode, require_share, usual_modes
 from tastedb.privacy.snapshots import ScopesRefresh, up_to_date
-from tastedb.records import Record
+from tastedb.warehouse.records import Record
 
 Location = str | os.PathLike[str]
 
@@ -106,8 +106,9 @@ class Privacy(Base):
 
         With `known` or `generalize`, that mode alone is tried.
         """
-        from tastedb.privacy import release, statement
-        from tastedb.report import page
+        from tastedb.present.html import page
+        from tastedb.present.terminal import statement
+        from tastedb.privacy import release
 
         if not (ks := sorted(set(ks))):
             raise UsageError("A comparison takes at least one k.")

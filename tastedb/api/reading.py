@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from tastedb import overview
 from tastedb.api.base import Base
-from tastedb.errors import UsageError
-from tastedb.records import Record
-from tastedb.scopes import SCOPES
+from tastedb.domain.errors import UsageError
+from tastedb.domain.scopes import SCOPES
+from tastedb.present.terminal import overview
+from tastedb.warehouse.records import Record
 
 if TYPE_CHECKING:
     import ibis

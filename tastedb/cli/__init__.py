@@ -4,9 +4,19 @@ from typing import Any
 
 import click
 
-from tastedb.cli import building, demo, loading, operations, privacy, reading, reports, sql
+from tastedb.cli import (
+    building,
+    demo,
+    loading,
+    operations,
+    privacy,
+    reading,
+    recommending,
+    reports,
+    sql,
+)
 from tastedb.cli.common import warehouse_option
-from tastedb.errors import TasteError, UsageError
+from tastedb.domain.errors import TasteError, UsageError
 
 
 class Commands(click.Group):
@@ -33,6 +43,6 @@ def main(warehouse_path: str | None) -> None:
     """
 
 
-for area in (building, demo, loading, operations, privacy, reading, reports, sql):
+for area in (building, demo, loading, operations, privacy, reading, recommending, reports, sql):
     for command in area.COMMANDS:
         main.add_command(command)

@@ -47,7 +47,8 @@ def refresh(
 @pass_warehouse
 def set_(warehouse: Warehouse, key: str | None, value: str | None) -> None:
     """List the settings, or change one."""
-    from tastedb import settings, terminal
+    from tastedb.domain import settings
+    from tastedb.present.terminal import widgets as terminal
 
     key = key and settings.known_key(key)
     if key and value is not None:

@@ -57,7 +57,7 @@ def say(*parts: RenderableType) -> None:
     """Print text as it is, and tables from `tastedb.terminal`."""
     from rich.console import Console
 
-    from tastedb.terminal import plain
+    from tastedb.present.terminal.widgets import plain
 
     # In a pipe or a log, nothing should be folded to fit a screen.
     console = Console(width=None if sys.stdout.isatty() else 10_000)
@@ -71,7 +71,7 @@ def say_json(value: object) -> None:
 
 def say_csv(value: object) -> None:
     """Nested data as rows of a field's path and its value."""
-    from tastedb.spreadsheet import as_text_cell
+    from tastedb.warehouse.spreadsheet import as_text_cell
 
     writer = csv.writer(sys.stdout, lineterminator="\n")
     writer.writerow(["field", "value"])

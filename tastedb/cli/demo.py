@@ -14,8 +14,8 @@ DEMO_PATH = "warehouse/demo.duckdb"
 @click.option("--warehouse", "-w", metavar="PATH", help=f"A new file.  [default: {DEMO_PATH}]")
 def demo(warehouse: str | None) -> None:
     """Make up a crowd in a warehouse of its own, refresh it and show the results."""
-    from tastedb.demo import fill, write_pages
-    from tastedb.overview import render_portrait, render_status
+    from tastedb.api.demo import fill, write_pages
+    from tastedb.present.terminal.overview import render_portrait, render_status
 
     path = named_path(warehouse) or DEMO_PATH
     opened = tastedb.open(path)

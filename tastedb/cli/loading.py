@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from tastedb.cli.common import pass_warehouse, progress_bar, say, yes_option
-from tastedb.errors import UsageError
+from tastedb.domain.errors import UsageError
 
 if TYPE_CHECKING:
     from tastedb.api import Warehouse
@@ -69,7 +69,7 @@ def parse_map(pairs: Iterable[str]) -> dict[str, str]:
 
 
 def _account(receipt: Receipt, dry_run: bool) -> Iterator[str]:
-    from tastedb.terminal import counted
+    from tastedb.domain.words import counted
 
     for batch, rows in receipt.files:
         yield f"{batch.source}: {counted(rows, 'row')} of {batch.kind} ({batch.format})"
@@ -150,7 +150,7 @@ def include(warehouse: Warehouse, level: str, name: str, artist: str | None) -> 
 
 
 def _list(warehouse: Warehouse, table: str, changed: bool) -> None:
-    from tastedb import terminal
+    from tastedb.present.terminal import widgets as terminal
 
     with warehouse.store.read() as db:
         listed = db.sql(f"FROM main.{table} ORDER BY ALL")

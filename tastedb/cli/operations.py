@@ -71,7 +71,7 @@ def export(
 @pass_warehouse
 def forget(warehouse: Warehouse, users: tuple[str, ...], even_if_absent: bool, yes: bool) -> None:
     """Erase users for good, and keep later loads from bringing them back."""
-    from tastedb.terminal import counted
+    from tastedb.domain.words import counted
 
     whom = counted(len(set(users)), "user")
     if not yes:

@@ -12,13 +12,13 @@ from click.core import ParameterSource
 
 from tastedb.cli.common import format_option, pass_warehouse, progress_bar, say, say_csv, say_json
 from tastedb.cli.loading import parse_map
-from tastedb.errors import UsageError
+from tastedb.domain.errors import UsageError
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
 
     from tastedb.api import Warehouse
-    from tastedb.records import Record
+    from tastedb.warehouse.records import Record
 
 OVER_LIMIT = 3
 READING = ("encoding", "separator", "sheet", "header")
@@ -66,7 +66,7 @@ def audit(
     warehouse: Warehouse, release: str | None, max_risk: float | None, output: str, **options: Any
 ) -> None:
     """Measure how identifiable the users are, or check a release."""
-    from tastedb.privacy.audit_text import render_audit, render_inspection
+    from tastedb.present.terminal.audit import render_audit, render_inspection
 
     if release is None:
         _refuse(options, ("k", "pairs", *READING), "goes with --release")
@@ -121,7 +121,7 @@ def anonymize(
     **options: Any,
 ) -> None:
     """Write a verified k-anonymous release, and say what it cost."""
-    from tastedb.privacy.statement import render_comparison, render_release
+    from tastedb.present.terminal.statement import render_comparison, render_release
 
     with progress_bar() as progress:
         if compare:

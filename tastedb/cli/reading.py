@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 @pass_warehouse
 def status(warehouse: Warehouse, output: str) -> None:
     """Tell what the warehouse holds, and whether its results are up to date."""
-    from tastedb.overview import render_status
+    from tastedb.present.terminal.overview import render_status
 
     found = warehouse.status()
     if output == "table":
@@ -32,7 +32,7 @@ def status(warehouse: Warehouse, output: str) -> None:
 @pass_warehouse
 def show(warehouse: Warehouse, user: str, output: str) -> None:
     """Show a user's fingerprints and profile. As JSON or CSV, it is their whole model."""
-    from tastedb.overview import render_portrait
+    from tastedb.present.terminal.overview import render_portrait
 
     found = warehouse.show(user)
     if output == "table":

@@ -48,7 +48,7 @@ def _as_text(result: DuckDBPyRelation) -> DuckDBPyRelation:
 
 
 def _print_table(result: DuckDBPyRelation) -> None:
-    from tastedb import terminal
+    from tastedb.present.terminal import widgets as terminal
 
     rows = list(islice(_rows(_as_text(result)), TABLE_ROWS + 1))
     say(terminal.table(result.columns, rows[:TABLE_ROWS]))
@@ -57,7 +57,7 @@ def _print_table(result: DuckDBPyRelation) -> None:
 
 
 def _print_csv(result: DuckDBPyRelation) -> None:
-    from tastedb.spreadsheet import as_text_cells
+    from tastedb.warehouse.spreadsheet import as_text_cells
 
     writer = csv.writer(sys.stdout, lineterminator="\n")
     writer.writerow(result.columns)
@@ -65,7 +65,7 @@ def _print_csv(result: DuckDBPyRelation) -> None:
 
 
 def _print_json(result: DuckDBPyRelation) -> None:
-    from tastedb.quoting import identifier
+    from tastedb.warehouse.quoting import identifier
 
     # JSON has no NaN or infinity.
     fields = [

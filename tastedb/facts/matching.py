@@ -1,13 +1,14 @@
 """One-to-one matching of the records that different formats keep of a play."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from tastedb.arrays.kernels import kernel
 
 Integers = NDArray[np.int64]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def outdone(
     count: int, ones: Integers, others: Integers, one_bits: Integers, other_bits: Integers
 ) -> NDArray[np.bool_]:

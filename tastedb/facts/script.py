@@ -6,7 +6,8 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection
 
-from tastedb.quoting import literal
+from tastedb.warehouse.quoting import literal
+from tastedb.warehouse.scripts import SQL
 
 
 def define(db: DuckDBPyConnection, **variables: str | int | None) -> None:
@@ -34,4 +35,4 @@ class Scripts:
         return db.execute(self.text(name)).fetchall()
 
 
-FACTS = Scripts(Path(__file__).parent)
+FACTS = Scripts(SQL / "scripts/facts")

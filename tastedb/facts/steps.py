@@ -38,7 +38,12 @@ STEPS = [
             *("artist_bearers", "artist_merges", "namesakes"),
         ),
         writes=(
-            Table("item_keys", "item_key INTEGER, level VARCHAR, item_id VARCHAR", keeps_rows=True),
+            Table(
+                "item_keys",
+                "item_key INTEGER, level VARCHAR, item_id VARCHAR",
+                keeps_rows=True,
+                is_permanent=True,
+            ),
             Table("claims", CLAIMS, keeps_rows=True),
             Table("claims_basis", "last_mention_key INTEGER, digest HUGEINT", keeps_rows=True),
         ),

@@ -7,21 +7,21 @@ from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
-from tastedb import settings
-from tastedb.errors import TasteError, UsageError
+from tastedb.domain import settings
+from tastedb.domain.errors import TasteError, UsageError
+from tastedb.domain.names import fold
+from tastedb.domain.zones import named_zone
 from tastedb.facts.repeats import find_repeats
 from tastedb.facts.script import define, scalar
 from tastedb.ingest import readers
-from tastedb.ingest.names import fold
 from tastedb.ingest.readers.batch import Options, PassedOver
 from tastedb.ingest.receipt import Receipt
 from tastedb.ingest.removal import scrub
 from tastedb.ingest.script import insert, run
 from tastedb.ingest.sources import digest_of, name_of
 from tastedb.ingest.staging import Staging
-from tastedb.quoting import literal
+from tastedb.warehouse.quoting import literal
 from tastedb.warehouse.store import Store
-from tastedb.zones import named_zone
 
 # Unless the `memory` setting says otherwise. Parsed text is read in order, so it spills cheaply.
 READING_BYTES = 3_000_000_000

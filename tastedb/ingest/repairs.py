@@ -4,10 +4,10 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection
 
-from tastedb.errors import UsageError
-from tastedb.ingest.names import fold
+from tastedb.domain.errors import UsageError
+from tastedb.domain.names import fold
 from tastedb.ingest.script import run
-from tastedb.quoting import literal, rows
+from tastedb.warehouse.quoting import literal, rows
 from tastedb.warehouse.store import Store
 
 LEVELS = ("artist", "album", "song", "item", "genre")

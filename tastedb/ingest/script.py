@@ -1,15 +1,15 @@
 """Runs the SQL files of this folder."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 from duckdb import DuckDBPyConnection
 
 from tastedb.facts.script import Scripts
-from tastedb.quoting import rows
+from tastedb.warehouse.quoting import rows
+from tastedb.warehouse.scripts import SQL
 
-run = Scripts(Path(__file__).parent).run
+run = Scripts(SQL / "scripts/ingest").run
 
 
 def insert(db: DuckDBPyConnection, table: str, records: Sequence[tuple[Any, ...]]) -> None:

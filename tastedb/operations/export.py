@@ -15,11 +15,11 @@ from urllib.parse import quote
 import duckdb
 from duckdb import DuckDBPyConnection
 
-from tastedb.errors import TasteError, UsageError
-from tastedb.quoting import identifier, literal
-from tastedb.spreadsheet import as_text_cells
-from tastedb.terminal import counted
+from tastedb.domain.errors import TasteError, UsageError
+from tastedb.domain.words import counted
 from tastedb.warehouse.files import confine, exchange, inherit_access, sync
+from tastedb.warehouse.quoting import identifier, literal
+from tastedb.warehouse.spreadsheet import as_text_cells
 from tastedb.warehouse.store import DiskError, Store
 
 MANIFEST = ".tastedb-export.json"

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
-from tastedb.errors import TasteError, UsageError
+from tastedb.domain.errors import TasteError, UsageError
 from tastedb.ingest.removal import remove_user
 from tastedb.operations.export import known_exports, register_exports
 from tastedb.pipeline.graph import BY_DEFAULT, ON_REQUEST, graph
@@ -14,7 +14,7 @@ from tastedb.pipeline.refresh import Refresh
 from tastedb.pipeline.runner import Progress
 from tastedb.pipeline.shape import reshape
 from tastedb.pipeline.step import qualified
-from tastedb.quoting import identifier, literal
+from tastedb.warehouse.quoting import identifier, literal
 from tastedb.warehouse.store import Store
 
 

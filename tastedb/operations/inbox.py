@@ -10,10 +10,10 @@ from pathlib import Path
 
 import psutil
 
-from tastedb.errors import TasteError
+from tastedb.domain.errors import TasteError
 from tastedb.ingest.readers.files import can_list
-from tastedb.quoting import rows
 from tastedb.warehouse.guard import log_of
+from tastedb.warehouse.quoting import rows
 from tastedb.warehouse.store import Store
 
 SEEN = "tastedb_core.inbox_files"

@@ -2,9 +2,9 @@
 
 from duckdb import DuckDBPyConnection
 
-from tastedb.errors import TasteError
+from tastedb.domain.errors import TasteError
 from tastedb.pipeline.ledger import WHOLE
-from tastedb.quoting import identifier
+from tastedb.warehouse.quoting import identifier
 
 # Rows of these are never changed, and their keys are never used again.
 ROW_IDENTITY = {

@@ -16,15 +16,16 @@ from typing import Any, TypeVar
 
 from duckdb import DuckDBPyConnection
 
-from tastedb import settings
-from tastedb.errors import TasteError
+from tastedb.domain import settings
+from tastedb.domain.errors import TasteError
+from tastedb.pipeline.cache import digest
 from tastedb.pipeline.graph import graph
 from tastedb.pipeline.job import Job
 from tastedb.pipeline.narrowing import Part
 from tastedb.pipeline.shipping import pack, unpack
-from tastedb.pipeline.step import LISTENERS, Step, digest
-from tastedb.quoting import literal
+from tastedb.pipeline.step import LISTENERS, Step
 from tastedb.warehouse.connection import connect
+from tastedb.warehouse.quoting import literal
 from tastedb.warehouse.scratch import fresh_folder
 
 T = TypeVar("T")

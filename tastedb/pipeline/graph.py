@@ -6,8 +6,9 @@ from functools import cache
 from graphlib import TopologicalSorter
 from importlib import import_module
 
+from tastedb.pipeline.code import PACKAGE
 from tastedb.pipeline.model_file import read_model
-from tastedb.pipeline.step import PACKAGE, Model, Step
+from tastedb.pipeline.step import Model, Step
 
 ALWAYS = "facts"
 BY_DEFAULT = ("unique", "representative", "profiles")
@@ -58,7 +59,10 @@ class Graph:
 @cache
 def graph() -> Graph:
     """Every model under sql/, and the STEPS of every tastedb/FAMILY/steps.py."""
-    steps: list[Step] = [read_model(path) for path in PACKAGE.glob("sql/*/*/*.sql")]
+    steps: list[Step] = [
+        read_model(path)
+        for path in [*PACKAGE.glob("sql/core/*/*.sql"), *PACKAGE.glob("sql/main/*/*.sql")]
+    ]
     for path in PACKAGE.glob("*/steps.py"):
         declared = import_module(f"tastedb.{path.parent.name}.steps").STEPS
         steps += [replace(step, family=step.family or path.parent.name) for step in declared]

@@ -13,7 +13,7 @@ from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
 from tastedb.pipeline.narrowing import Part
 from tastedb.pipeline.step import TABLE_NAME, Model, PythonStep, Step, qualified
-from tastedb.quoting import literal
+from tastedb.warehouse.quoting import literal
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -37,6 +37,8 @@ class Job:
     """Where `map` runs, if not on this machine."""
     notes: list[str] = field(default_factory=list)
     rows_written: int = 0
+    is_incremental: bool = False
+    """Whether the tables that keep their rows hold what this very code wrote last time."""
 
     def __post_init__(self) -> None:
         self.settings = {key: self.settings[key] for key in self.step.settings}

@@ -6,11 +6,12 @@ from dataclasses import astuple, dataclass
 
 from duckdb import DuckDBPyConnection
 
-from tastedb import settings
+from tastedb.domain import settings
+from tastedb.domain.scopes import DEFAULT_SCOPES, SCOPES
+from tastedb.pipeline.cache import digest
 from tastedb.pipeline.graph import ALWAYS, BY_DEFAULT, ON_REQUEST, Graph
-from tastedb.pipeline.step import Step, digest
-from tastedb.quoting import literal, rows
-from tastedb.scopes import DEFAULT_SCOPES, SCOPES
+from tastedb.pipeline.step import Step
+from tastedb.warehouse.quoting import literal, rows
 
 WHOLE = ""
 HOLDINGS = "tastedb_core.holdings"

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from duckdb import DuckDBPyConnection
 
 from tastedb.pipeline.step import LISTENERS, TABLE_NAME, Step
-from tastedb.quoting import literal
 from tastedb.warehouse.connection import CATALOG
+from tastedb.warehouse.quoting import literal
 
 CHANGED_USERS = "narrowed.main.changed_users"
 

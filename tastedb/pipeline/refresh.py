@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
-from tastedb.errors import UsageError
+from tastedb.domain.errors import UsageError
+from tastedb.domain.scopes import SCOPES
 from tastedb.pipeline.graph import BY_DEFAULT, ON_REQUEST, Graph, graph
 from tastedb.pipeline.ledger import Ledger
 from tastedb.pipeline.runner import Outcome, Progress, Runner
 from tastedb.pipeline.shape import reshape, shapes, stored_shapes
 from tastedb.pipeline.step import PythonStep, Step
-from tastedb.scopes import SCOPES
 from tastedb.warehouse.store import Draft, Store
 
 RunStep = Callable[[Runner, Step], object]

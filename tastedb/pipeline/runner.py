@@ -18,7 +18,7 @@ from tastedb.pipeline.job import Job
 from tastedb.pipeline.ledger import HOLDINGS, WHOLE, Build, Ledger
 from tastedb.pipeline.narrowing import Part
 from tastedb.pipeline.step import Model, PythonStep, Step, qualified
-from tastedb.quoting import rows
+from tastedb.warehouse.quoting import rows
 
 if TYPE_CHECKING:
     from tastedb.pipeline.cluster import Cluster
@@ -101,8 +101,10 @@ class Runner:
         part = self._part(step, scope)
         progress = partial(self.progress, label)
         job = Job(self.db, step, scope, part, self.ledger.settings, self._memo, progress)
+        last = self.ledger.builds.get((step.name, scope))
+        job.is_incremental = last is not None and last.recipe == self.ledger.recipe(step)
         if not _is_view(step):
-            self._clear(step, part)
+            self._clear(step, part, job.is_incremental)
             if step.per == "user":
                 outcome.users = part.record_listeners(step)
             if outcome.users != 0:
@@ -126,9 +128,9 @@ class Runner:
             return Part.of_changed_users(self.db, step)
         return Part(self.db)
 
-    def _clear(self, step: Step, part: Part) -> None:
+    def _clear(self, step: Step, part: Part, is_incremental: bool = False) -> None:
         for table in () if _is_view(step) else step.writes:
-            if not table.keeps_rows:
+            if not (table.is_permanent or (table.keeps_rows and is_incremental)):
                 part.clear(qualified(table.name))
 
     def _measure_output(self, step: Step, table: str, scope: str, part: Part) -> None:

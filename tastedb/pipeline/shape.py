@@ -1,16 +1,18 @@
 """Gives a warehouse every table and view of the graph, empty where new or declared anew."""
 
 from functools import cache
-from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
-from tastedb.errors import TasteError
+from tastedb.domain.errors import TasteError
+from tastedb.domain.levels import LEVELS
+from tastedb.pipeline.cache import digest
 from tastedb.pipeline.graph import Graph, graph
-from tastedb.pipeline.step import Model, Step, digest, qualified
-from tastedb.quoting import identifier, literal, rows
+from tastedb.pipeline.step import Model, Step, qualified
+from tastedb.warehouse.quoting import identifier, literal, rows
+from tastedb.warehouse.scripts import SQL
 
-LEDGER = Path(__file__).with_name("ledger.sql")
+LEDGER = SQL / "scripts/pipeline/ledger.sql"
 
 
 @cache
@@ -32,6 +34,7 @@ def reshape(db: DuckDBPyConnection, steps: Graph | None = None) -> None:
     steps = steps or graph()
     db.begin()
     db.execute(LEDGER.read_text(encoding="utf-8"))
+    db.execute(f"CREATE TYPE IF NOT EXISTS tastedb_core.level AS ENUM {LEVELS}")
     wanted = shapes(steps)
     current = {table for table, shape in stored_shapes(db).items() if wanted.get(table) == shape}
     _drop_all_but(db, steps, current)

@@ -1,19 +1,15 @@
 """What a step declares: the tables that it reads and writes, and the settings that it uses."""
 
-import hashlib
 import re
 from dataclasses import dataclass, field
-from functools import cache, cached_property
-from pathlib import Path
+from functools import cached_property
 from typing import Literal
 
-PACKAGE = Path(__file__).parent.parent
+from tastedb.pipeline.cache import digest
+from tastedb.pipeline.code import code_hash
+
 TABLE_NAME = re.compile(r"\btastedb_(?:raw|core)\.\w+")
 LISTENERS = "tastedb_core.listeners"
-
-
-def digest(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
 
 
 def qualified(table: str) -> str:
@@ -28,7 +24,9 @@ class Table:
     key: tuple[str, ...] = ()
     """Columns that must be unique together, and not null."""
     keeps_rows: bool = False
-    """Whether the step adds to what it wrote last time, and does not replace it."""
+    """Whether the step amends what it wrote last time, as long as `job.is_incremental`."""
+    is_permanent: bool = False
+    """Whether those rows are also kept when the step's code changes."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -81,24 +79,10 @@ class PythonStep(Step):
     maps_users: bool = False
     """Whether all that it gives to `Job.map` is work on users that a cluster can take."""
 
+    also_calls: tuple[str, ...] = ()
+    """Further `module:function`s that it runs without importing them."""
+
     @cached_property
     def code(self) -> str:
-        modules, pending = {}, [self.call.partition(":")[0]]
-        while pending:
-            if (module := pending.pop()) not in modules:
-                modules[module], imports = _source(module)
-                pending += imports
-        return digest(self.call, sorted(modules.items()))
-
-
-@cache
-def _source(module: str) -> tuple[str, list[str]]:
-    """A digest of a module and the SQL beside it, and what it may import from this package."""
-    path = PACKAGE.parent.joinpath(*module.split(".")).with_suffix(".py")
-    if not path.is_file():
-        return "", []
-    text = path.read_text(encoding="utf-8")
-    imports = []
-    for package, names in re.findall(r"from (tastedb[\w.]*) import (\([^)]*|.*)", text):
-        imports += [package, *(f"{package}.{name}" for name in re.findall(r"\w+", names))]
-    return digest(text, [sql.read_bytes() for sql in sorted(path.parent.glob("*.sql"))]), imports
+        calls = self.call, *self.also_calls
+        return digest(calls, code_hash(call.partition(":")[0] for call in calls))

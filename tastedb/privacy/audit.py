@@ -6,10 +6,10 @@ from importlib.metadata import version
 
 from duckdb import DuckDBPyConnection
 
-from tastedb.errors import UsageError
+from tastedb.domain.errors import UsageError
 from tastedb.privacy.mode import require_share, require_whole
-from tastedb.quoting import literal
-from tastedb.records import Record, records
+from tastedb.warehouse.quoting import literal
+from tastedb.warehouse.records import Record, records
 
 DISCLAIMER = (
     "This measures a few kinds of risk. It is no finding that the data is anonymous in law."

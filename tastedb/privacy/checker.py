@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
-from numba import njit
 from numpy.typing import NDArray
 
-from tastedb.collections import Collections, from_pairs
-from tastedb.errors import TasteError
-from tastedb.unique.containment import crowds_of, index_of
+from tastedb.arrays.containment import crowds_of, index_of
+from tastedb.arrays.kernels import kernel
+from tastedb.arrays.matrix import Matrix, from_pairs
+from tastedb.domain.errors import TasteError
 
 STEPS_ALLOWED = 5_000_000_000
 STEPS_PER_ROW = 10_000
@@ -63,7 +63,7 @@ def check(db: DuckDBPyConnection, table: str, k: int, known: int | None) -> Verd
     return Verdict(users, items, pairs, len(exposed), examples)
 
 
-def _exposed(held: Collections, k: int, known: int) -> NDArray[Any]:
+def _exposed(held: Matrix, k: int, known: int) -> NDArray[Any]:
     """Users with `known` items or fewer that under k sets hold. Fewer items are tried first."""
     is_open = np.ones(len(held.user_starts) - 1, np.bool_)
     if known > 2:
@@ -78,9 +78,9 @@ def _exposed(held: Collections, k: int, known: int) -> NDArray[Any]:
     return np.flatnonzero(was_open & ~is_open)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _close_exposed(
-    held: Collections, everyone: NDArray[Any], is_open: NDArray[Any], k: int, depth: int, steps: int
+    held: Matrix, everyone: NDArray[Any], is_open: NDArray[Any], k: int, depth: int, steps: int
 ) -> int:
     """Walk the combinations of up to `depth` items that an open user holds, in ascending order.
 

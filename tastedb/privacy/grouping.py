@@ -7,8 +7,8 @@ k - 1 free users with whom they share most, and the group forms if its worth rea
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from tastedb.arrays.kernels import kernel
 from tastedb.privacy.sets import Array, Rows, Sets, rows_of, sizes
 
 
@@ -89,7 +89,7 @@ def form_groups(sets: Sets, k: int) -> Array:
     return pool.group
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _sweep(pool: Pool, search: Search, seeds: Array, bar: float, groups: int) -> int:
     for seed in seeds:
         if pool.group[seed] >= 0:
@@ -106,7 +106,7 @@ def _sweep(pool: Pool, search: Search, seeds: Array, bar: float, groups: int) ->
     return groups
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _form(pool: Pool, search: Search, own: Array, count: int, group: int) -> None:
     """Take in the partners, and any other candidate who holds just what they share."""
     starts, shared = search.shared
@@ -129,7 +129,7 @@ def _form(pool: Pool, search: Search, own: Array, count: int, group: int) -> Non
                 pool.group[user] = group
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _meet(pool: Pool, search: Search, seed: int, own: Array) -> int:
     """Count in `hits` how often each free user is among the first fans of the seed's items."""
     fans, group, hits, met = pool.fans.values, pool.group, search.hits, search.met
@@ -157,7 +157,7 @@ def _meet(pool: Pool, search: Search, seed: int, own: Array) -> int:
     return count
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _shortlist(search: Search, places: int, met: int) -> int:
     """Make the users with the most hits the candidates, by a counting sort, and clear `hits`."""
     tally, hits, candidates = search.tally, search.hits, search.candidates
@@ -177,7 +177,7 @@ def _shortlist(search: Search, places: int, met: int) -> int:
     return min(met, len(candidates))
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _compare(pool: Pool, search: Search, own: Array, count: int) -> None:
     """List the places that each candidate holds, and price those that enough of them hold."""
     place_of, shared, holders = search.place, search.shared.values, search.holders
@@ -200,7 +200,7 @@ def _compare(pool: Pool, search: Search, own: Array, count: int) -> None:
         search.worth[place] = worth if holders[place] >= len(search.partners) else 0.0
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _choose(search: Search, places: int, count: int) -> float:
     """Put the best candidates found into `partners`, and give the worth of what all share."""
     starts, shared = search.shared

@@ -8,8 +8,8 @@ known items, and in pairs as well for three. Peeling off whoever fails leaves th
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from tastedb.arrays.kernels import kernel
 from tastedb.privacy.sets import Array, Rows, Sets, from_pairs, most_popular_first, rows_of, sizes
 
 MOST_KNOWN = 3
@@ -66,7 +66,7 @@ def grow(sets: Sets, release: Sets, k: int, known: int) -> Sets:
     return growing.as_sets(sets.shape)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _offer(release: Growing, room: Room, fans: Rows, items: Array, k: int, known: int) -> None:
     for item in items:
         count = fans.starts[item + 1] - fans.starts[item]
@@ -87,7 +87,7 @@ def _offer(release: Growing, room: Room, fans: Rows, items: Array, k: int, known
                 room.has_failed[user] = False
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _fail_rare(release: Growing, room: Room, users: Array, k: int) -> bool:
     """Mark those of `users` who release an item that fewer than k of them release."""
     starts, stops, values = release
@@ -106,7 +106,7 @@ def _fail_rare(release: Growing, room: Room, users: Array, k: int) -> bool:
     return any_failed
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _fail_rare_pairs(release: Growing, room: Room, users: Array, k: int) -> bool:
     """The same for pairs: `_fail_rare` among the users of each item in turn."""
     starts, stops, values = release
@@ -127,7 +127,7 @@ def _fail_rare_pairs(release: Growing, room: Room, users: Array, k: int) -> bool
     return any_failed
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _give(release: Growing, users: Array, item: int) -> None:
     starts, stops, values = release
     for user in users:

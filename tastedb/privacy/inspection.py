@@ -7,14 +7,14 @@ from pathlib import Path
 import duckdb
 from duckdb import DuckDBPyConnection
 
-from tastedb.errors import TasteError
+from tastedb.domain.errors import TasteError
 from tastedb.ingest import readers
 from tastedb.ingest.readers.batch import FIELDS, Batch, Options
 from tastedb.ingest.sources import name_of
 from tastedb.privacy.audit import DISCLAIMER
 from tastedb.privacy.checker import check
 from tastedb.privacy.mode import Mode
-from tastedb.records import Record
+from tastedb.warehouse.records import Record
 
 UNREAD = {"time": "", "ms_played": "", "timezone": "", "genre": ""}
 MUSIC = [field for field in FIELDS if field not in ("user_id", *UNREAD)]

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from tastedb.arrays.kernels import kernel
 from tastedb.privacy.sets import Array, Rows, Sets, fans, labelled, ones, rows_of, sizes, where
 
 GROUPS_SCANNED = 200
@@ -74,13 +74,13 @@ def _closest_of_each(listing: Listing, items: Rows, users: Array, cost: Array) -
     return found
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _fill_closest(listing: Listing, items: Rows, users: Array, cost: Array, found: Array) -> None:
     for at in range(len(users)):
         found[0, at], found[1, at] = _closest(listing, items, np.int64(users[at]), cost)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _closest(listing: Listing, items: Rows, user: np.int64, cost: Array) -> tuple[int, int]:
     """The best listed group, or -1, and at least how many of its items the user holds.
 
@@ -102,7 +102,7 @@ def _closest(listing: Listing, items: Rows, user: np.int64, cost: Array) -> tupl
     return best, common
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _enlist(listing: Listing, shared: Rows, groups: Array) -> None:
     for group in groups:
         for item in shared.values[shared.starts[group] : shared.starts[group + 1]]:
@@ -110,7 +110,7 @@ def _enlist(listing: Listing, shared: Rows, groups: Array) -> None:
             listing.stops[item] += 1
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _pick_leaders(
     listing: Listing,
     items: Rows,

@@ -9,7 +9,7 @@ import pyarrow as pa
 from tastedb.pipeline.job import Job
 from tastedb.privacy.matching import match, sample
 from tastedb.privacy.sets import Array, Sets, from_pairs, sizes
-from tastedb.records import Record
+from tastedb.warehouse.records import Record
 
 # The profiles of one period are looked for among the sets of the next.
 PERIODS = {

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 
+from tastedb.arrays.kernels import kernel
 from tastedb.privacy.sets import Array, Rows, Sets, fans, rows_of, sizes
 
 MOST_TRIED = 2000
@@ -44,7 +44,7 @@ def match(profiles: Sets, sets: Sets, owners: Array, is_part: bool = False) -> M
     )
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _find_best(
     profiles: Rows,
     owners: Array,

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from tastedb.errors import UsageError
+from tastedb.domain.errors import UsageError
 
 GENERALIZATIONS = ("genre", "cluster")
 

@@ -14,8 +14,8 @@ import duckdb
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from tastedb.errors import TasteError, UsageError
-from tastedb.spreadsheet import FORMULA, as_text_cells
+from tastedb.domain.errors import TasteError, UsageError
+from tastedb.warehouse.spreadsheet import FORMULA, as_text_cells
 
 Location = str | os.PathLike[str]
 SEPARATORS = {".csv": ",", ".tsv": "\t", ".txt": ",", ".key": ",", "": ","}

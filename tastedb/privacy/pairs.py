@@ -6,8 +6,8 @@ drift toward the pairs that others keep. The outcome is a proposal: it guarantee
 """
 
 import numpy as np
-from numba import njit
 
+from tastedb.arrays.kernels import kernel
 from tastedb.privacy.growth import Growing
 from tastedb.privacy.sets import Array, Rows, Sets, most_popular_first, nothing_of, rows_of
 
@@ -28,7 +28,7 @@ def propose(sets: Sets, k: int) -> Sets:
     return chosen.as_sets(sets.shape)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _decide(
     chosen: Growing,
     fans: Rows,
@@ -71,7 +71,7 @@ def _decide(
                 _count(chosen, fans.values[like], together, -1)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _count(chosen: Growing, user: int, together: Array, change: int) -> None:
     for item in chosen.values[chosen.starts[user] : chosen.stops[user]]:
         together[item] += change

@@ -12,8 +12,9 @@ import pyarrow as pa
 from duckdb import DuckDBPyConnection
 from threadpoolctl import threadpool_limits
 
-from tastedb import settings
-from tastedb.errors import TasteError
+from tastedb.domain import settings
+from tastedb.domain.errors import TasteError
+from tastedb.domain.words import counted
 from tastedb.pipeline.runner import Progress
 from tastedb.privacy import outputs
 from tastedb.privacy.checker import check
@@ -22,11 +23,11 @@ from tastedb.privacy.mode import Mode
 from tastedb.privacy.population import Population, Release
 from tastedb.privacy.sets import Array, from_pairs
 from tastedb.privacy.utility import folds_of
-from tastedb.quoting import literal
-from tastedb.records import Record
-from tastedb.terminal import counted
+from tastedb.warehouse.quoting import literal
+from tastedb.warehouse.records import Record
+from tastedb.warehouse.scripts import SQL
 
-HERE = Path(__file__).parent
+HERE = SQL / "scripts/privacy"
 MOST_USERS_SCORED = 100_000
 MOST_USERS_COMPARED = 10_000
 LEGEND_LIMIT = (

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from duckdb import DuckDBPyConnection
 
-from tastedb.errors import TasteError
+from tastedb.domain.errors import TasteError
 from tastedb.pipeline.ledger import Ledger
 from tastedb.pipeline.refresh import Refresh
 from tastedb.pipeline.step import Step

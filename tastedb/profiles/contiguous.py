@@ -8,8 +8,8 @@ and rightwards along its edges. It is closed when none of those is heard on as m
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from tastedb.arrays.kernels import kernel
 from tastedb.profiles.days import (
     NONE,
     Days,
@@ -42,7 +42,7 @@ class Automaton(NamedTuple):
     edges: Edges
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def mine_contiguous(days: Days, start: int, stop: int, minsup: int) -> Patterns:
     """Mine the users from `start` up to `stop`."""
     found = no_patterns()
@@ -61,7 +61,7 @@ def mine_contiguous(days: Days, start: int, stop: int, minsup: int) -> Patterns:
     return packed(found, filled(stop - start, minsup))
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _automaton(values: Ints, day_starts: Offsets) -> Automaton:
     most_states = 2 * len(values) + 1
     length, end, link = filled(most_states, 0), filled(most_states, 0), filled(most_states, NONE)
@@ -101,7 +101,7 @@ def _automaton(values: Ints, day_starts: Offsets) -> Automaton:
     return Automaton(length[:states], end, link, reached, edges)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _days_heard(automaton: Automaton, day_starts: Offsets) -> Ints:
     support = filled(len(automaton.length), 0)
     last_day = filled(len(support), NONE)
@@ -115,7 +115,7 @@ def _days_heard(automaton: Automaton, day_starts: Offsets) -> Ints:
     return support
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _absorbed(automaton: Automaton, support: Ints) -> Ints:
     """Flag the states whose run has the support of a run that is one value longer."""
     is_absorbed = filled(len(support), 0)
@@ -130,7 +130,7 @@ def _absorbed(automaton: Automaton, support: Ints) -> Ints:
     return is_absorbed
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _no_edges(symbols: int, states: int) -> Edges:
     slots = 4
     while slots < 4 * symbols:  # an automaton has under three edges a symbol
@@ -139,7 +139,7 @@ def _no_edges(symbols: int, states: int) -> Edges:
     return Edges(source, filled(slots, 0), filled(slots, 0), filled(slots, 0), first)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _slot(edges: Edges, state: Int, value: int) -> int:
     """Where this edge is, or else the free slot where it belongs."""
     mask = len(edges.source) - 1
@@ -151,13 +151,13 @@ def _slot(edges: Edges, state: Int, value: int) -> int:
     return int(slot)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _add(edges: Edges, slot: int, state: Int, value: int, target: Int) -> None:
     edges.source[slot], edges.value[slot], edges.target[slot] = state, value, target
     edges.sibling[slot], edges.first[state] = edges.first[state], slot
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _copy_edges(edges: Edges, state: Int, copy: Int) -> None:
     slot = edges.first[state]
     while slot != NONE:

@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from tastedb.arrays.kernels import kernel
 
 Int = int | np.int64  # np.int64(x) keeps numba from compiling a helper for one more type
 Ints = NDArray[np.int32]
@@ -30,7 +31,7 @@ class Patterns(NamedTuple):
     minsups: Ints  # per user: the threshold that was used
 
 
-@njit("int32[::1](int64, int64)", cache=True, nogil=True)
+@kernel(signature="int32[::1](int64, int64)")
 def filled(size: int, value: int) -> Ints:
     array = np.empty(size, np.int32)
     for place in range(size):
@@ -38,13 +39,13 @@ def filled(size: int, value: int) -> Ints:
     return array
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def no_patterns() -> list[int]:
     """A list to `keep` patterns in. Its first entry counts them."""
     return [0]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def keep(found: list[int], user: int, support: Int, pattern: Ints) -> None:
     found[0] += 1
     found.append(user)
@@ -54,7 +55,7 @@ def keep(found: list[int], user: int, support: Int, pattern: Ints) -> None:
         found.append(value)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def packed(found: list[int], minsups: Ints) -> Patterns:
     count = found[0]
     users, supports = filled(count, 0), filled(count, 0)

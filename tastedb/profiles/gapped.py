@@ -8,8 +8,8 @@ If a value fits in a gap even before the earliest match ends, nothing grown from
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from tastedb.arrays.kernels import kernel
 from tastedb.profiles.days import (
     NONE,
     Days,
@@ -38,7 +38,7 @@ class Search(NamedTuple):
     heard: Ints  # the codes with a tally
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def mine_gapped(
     days: Days, start: int, stop: int, minsup: int, budget: int, budget_per_listen: int
 ) -> Patterns:
@@ -65,7 +65,7 @@ def mine_gapped(
     return packed(found, minsups)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _numbered(values: Ints) -> tuple[Ints, Ints]:
     """Number the values in the order first heard; give the numbers, and the value of each."""
     slots = 2 * len(values) + 1
@@ -82,7 +82,7 @@ def _numbered(values: Ints) -> tuple[Ints, Ints]:
     return codes, keys[:count]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _prepare(codes: Ints, keys: Ints, day_starts: Offsets, minsup: int) -> Search:
     day_count = len(day_starts) - 1
     support, last_day = filled(len(keys), 0), filled(len(keys), NONE)
@@ -104,7 +104,7 @@ def _prepare(codes: Ints, keys: Ints, day_starts: Offsets, minsup: int) -> Searc
     return Search(frequent, starts, keys, pattern, days, earliest, cursors, tally, last_day, heard)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _search(search: Search, minsup: int, steps: int, user: int, found: list[int]) -> bool:
     """Add the closed patterns to `found`, unless that means reading more than `steps` values."""
     spelled = filled(len(search.pattern), 0)
@@ -137,14 +137,14 @@ def _search(search: Search, minsup: int, steps: int, user: int, found: list[int]
     return steps >= 0
 
 
-@njit(cache=True, nogil=True, inline="always")
+@kernel(inline="always")
 def _after_match(search: Search, day: int, length: int) -> int:
     """Where the day goes on after its earliest match of the pattern's first `length` values."""
     start: int = search.starts[day]
     return search.earliest[start + length - 1] + 1 if length else start
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _match(search: Search, length: int, candidates: int) -> tuple[int, int]:
     """Bring forward the days that also hold the pattern's last value. Give their number."""
     support = read = 0
@@ -160,7 +160,7 @@ def _match(search: Search, length: int, candidates: int) -> tuple[int, int]:
     return support, read + candidates
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _tally_what_follows(search: Search, length: int, support: int) -> tuple[int, int]:
     """Count the days on which each code comes after the pattern. Give the number of such codes."""
     heard = read = 0
@@ -178,7 +178,7 @@ def _tally_what_follows(search: Search, length: int, support: int) -> tuple[int,
     return heard, read
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _fills_gap(search: Search, length: int, support: int, whole_day: np.bool_) -> tuple[bool, int]:
     """Whether, on every day of the pattern, one code fits before the same one of its values.
 

@@ -4,15 +4,15 @@ Everything is summed on one thread in the order of the points, so a fit repeats 
 """
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from tastedb.arrays.kernels import kernel
 from tastedb.profiles.days import NONE, Ints, filled
 
 Floats = NDArray[np.float64]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def nearest(points: Floats, centres: Floats) -> tuple[Ints, Floats]:
     """Each point's nearest centre, the first on a tie, and its squared distance from it."""
     labels, errors = filled(len(points), NONE), np.empty(len(points))
@@ -29,7 +29,7 @@ def nearest(points: Floats, centres: Floats) -> tuple[Ints, Floats]:
     return labels, errors
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def settle(points: Floats, centres: Floats, rounds: int, tolerance: float) -> float:
     """Move the centres by Lloyd's method until a round gains under `tolerance`. Give the SSE."""
     sse = np.inf

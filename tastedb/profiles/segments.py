@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from tastedb.domain.features import FEATURES
 from tastedb.pipeline.job import Job
 from tastedb.profiles.days import Ints
-from tastedb.profiles.features import FEATURES
 from tastedb.profiles.kmeans import Floats, nearest, settle
 
 MOST_SEGMENTS = 30

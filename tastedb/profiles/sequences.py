@@ -8,10 +8,10 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from tastedb.domain.features import MUSIC
 from tastedb.pipeline.job import Job
 from tastedb.profiles.contiguous import mine_contiguous
 from tastedb.profiles.days import Days, Patterns
-from tastedb.profiles.features import MUSIC
 from tastedb.profiles.gapped import mine_gapped
 
 # In listens. Gapped patterns can take a hundred times the room of the listens that hold them.

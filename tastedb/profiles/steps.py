@@ -1,7 +1,7 @@
 """The parts of a listening profile that are not relational."""
 
+from tastedb.domain.features import FEATURES
 from tastedb.pipeline.step import PythonStep, Table
-from tastedb.profiles.features import FEATURES
 
 ENTROPIES = ", ".join(f"{feature}_entropy DOUBLE" for feature in FEATURES)
 

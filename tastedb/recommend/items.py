@@ -1,14 +1,13 @@
 """Items that a user neither likes nor has streamed, each with its reason."""
 
-from pathlib import Path
-
-from tastedb.errors import TasteError
+from tastedb.domain.errors import TasteError
+from tastedb.domain.scopes import DEFAULT_SCOPES
+from tastedb.present.wording import noun_of
 from tastedb.recommend.subject import Subject
-from tastedb.records import Record
-from tastedb.report.wording import noun_of
-from tastedb.scopes import DEFAULT_SCOPES
+from tastedb.warehouse.records import Record
+from tastedb.warehouse.scripts import SQL
 
-QUERY = Path(__file__).with_name("items.sql")
+QUERY = SQL / "scripts/recommend/items.sql"
 BUILT_SCOPES = "SELECT scope FROM tastedb_core.ledger_builds WHERE step = 'kmedoids'"
 ENOUGH_ITEMS = 2
 

@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 from datetime import datetime, time
 
-from tastedb.errors import UsageError
-from tastedb.profiles.features import TIME_SLOTS, WEEKDAYS
-from tastedb.report import wording
+from tastedb.domain.errors import UsageError
+from tastedb.domain.features import TIME_SLOTS, WEEKDAYS
+from tastedb.present import wording
 
 
 @dataclass(frozen=True)

@@ -1,18 +1,18 @@
 """A playlist of what a user plays at some time of the week, in the order they tend to play it."""
 
 from datetime import datetime
-from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from tastedb.errors import TasteError
+from tastedb.domain.errors import TasteError
+from tastedb.domain.words import counted
+from tastedb.present import wording
 from tastedb.recommend.moment import Moment
 from tastedb.recommend.subject import Subject
-from tastedb.records import Record, grouped
-from tastedb.report import wording
-from tastedb.terminal import counted
+from tastedb.warehouse.records import Record, grouped
+from tastedb.warehouse.scripts import SQL
 
-HABITS = Path(__file__).with_name("habits.sql")
-SUCCESSORS = Path(__file__).with_name("successors.sql")
+HABITS = SQL / "scripts/recommend/habits.sql"
+SUCCESSORS = SQL / "scripts/recommend/successors.sql"
 LONGEST_RUN = 4
 """So that one album, always played through, does not take the whole list."""
 

@@ -4,10 +4,10 @@ from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
-from tastedb.errors import TasteError
-from tastedb.quoting import literal
-from tastedb.records import Record, records
-from tastedb.scopes import SCOPES
+from tastedb.domain.errors import TasteError
+from tastedb.domain.scopes import SCOPES
+from tastedb.warehouse.quoting import literal
+from tastedb.warehouse.records import Record, records
 
 OWN_SCOPES = (
     "SELECT scope, items FROM tastedb_core.scope_users WHERE user_key = getvariable('user_key')"

@@ -1,10 +1,10 @@
 """The baseline: fingerprints of random items, with equal weights."""
 
 import numpy as np
-from numba import njit
 
-from tastedb.draws import draw_below
-from tastedb.representative.arrays import Ints, Offsets, Spread
+from tastedb.arrays.draws import draw_below
+from tastedb.arrays.dtypes import Ints, Offsets, Spread
+from tastedb.arrays.kernels import kernel
 from tastedb.representative.tastes import ABSENT, Tastes, largest_k, predict
 
 # Past the part of a user's stream that random unique fingerprints read.
@@ -24,7 +24,7 @@ def _draw_shard(tastes: Tastes, medoids: Ints, first: int, stop: int) -> tuple[I
     return matched, best
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _draw_users(
     users: Offsets, marks: Ints, tastes: Tastes, medoids: Ints, matched: Ints, best: Ints
 ) -> None:

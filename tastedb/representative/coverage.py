@@ -7,9 +7,9 @@ array with a row per slot: an item (-1 while the slot is empty) and its weight.
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
-from tastedb.representative.arrays import Ints, Offsets, Spread
+from tastedb.arrays.dtypes import Ints, Offsets, Spread
+from tastedb.arrays.kernels import kernel
 from tastedb.representative.tastes import ABSENT, Tastes
 
 PASSES = 3
@@ -35,7 +35,7 @@ def _cover_shard(tastes: Tastes, medoids: Ints, first: int, stop: int) -> Ints:
     return weights
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _cover_users(users: Offsets, marks: Ints, tastes: Tastes, medoids: Ints, weights: Ints) -> None:
     items, neighbors = tastes.items, tastes.neighbors
     for user in users:
@@ -65,7 +65,7 @@ def _cover_users(users: Offsets, marks: Ints, tastes: Tastes, medoids: Ints, wei
             weights[start + plan[slot, 0]] = plan[slot, 1]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _walk(hits: Hits, plan: Ints, covers: Ints) -> int:
     """Count a plan's hits. `covers` gets how many slots predict each item, or -1 for a member."""
     for item in range(len(covers)):
@@ -88,7 +88,7 @@ def _walk(hits: Hits, plan: Ints, covers: Ints) -> int:
     return found
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _newcomers(hits: Hits, covers: Ints, budget: int, best: Ints) -> None:
     """Fill row w of `best` with the item that adds the most hits at weight w, and how many."""
     for weight in range(budget + 1):
@@ -116,7 +116,7 @@ def _newcomers(hits: Hits, covers: Ints, budget: int, best: Ints) -> None:
                 best[weight, column] = best[before, column]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _replace(hits: Hits, plan: Ints, slot: int, spare: int, covers: Ints, best: Ints) -> None:
     """Refill a slot with the most promising item, trading weight with one other slot."""
     free, heaviest = spare + plan[slot, 1], 0
@@ -156,7 +156,7 @@ def _replace(hits: Hits, plan: Ints, slot: int, spare: int, covers: Ints, best: 
     plan[slot, 0], plan[slot, 1] = best[own, 0], best[own, 2]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _best_plan(hits: Hits, fallback: Ints) -> Ints:
     """A plan of the size of `fallback`, with at least as many hits."""
     count, size = len(hits.counts), len(fallback)

@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from tastedb.errors import TasteError
+from tastedb.arrays.dtypes import Ints
+from tastedb.domain.errors import TasteError
 from tastedb.pipeline.job import Job
-from tastedb.representative.arrays import Ints
 from tastedb.representative.medoids import medoid_ladder
 
 Engine = Callable[[Ints, int], Ints]

@@ -7,16 +7,16 @@ import pyarrow as pa
 from scipy import sparse
 from threadpoolctl import ThreadpoolController
 
+from tastedb.arrays import containment
+from tastedb.arrays.dtypes import Ints, Offsets
 from tastedb.pipeline.job import Job
 from tastedb.representative import tables
-from tastedb.representative.arrays import Ints, Offsets
 from tastedb.representative.chance import by_chance
 from tastedb.representative.coverage import coverage
 from tastedb.representative.kmedoids import kmedoids
 from tastedb.representative.neighbors import nearest
 from tastedb.representative.scoring import score
 from tastedb.representative.svd import embed
-from tastedb.unique import containment
 
 # BLAS is held to one thread inside the job's own, so that no result depends on their number.
 single_threaded_blas = ThreadpoolController().wrap(limits=1, user_api="blas")

@@ -1,9 +1,9 @@
 """The paper's fingerprint: the medoids of a user's items, at the k that predicts best."""
 
 import numpy as np
-from numba import njit
 
-from tastedb.representative.arrays import Floats, Ints, Offsets, Spread
+from tastedb.arrays.dtypes import Floats, Ints, Offsets, Spread
+from tastedb.arrays.kernels import kernel
 from tastedb.representative.engines import Engine, engine_named
 from tastedb.representative.medoids import TOTAL, distances_between, medoid_ladder
 from tastedb.representative.tastes import ABSENT, Tastes, largest_k, predict
@@ -51,7 +51,7 @@ def _singly(
         )
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _batched(users: Offsets, marks: Ints, tastes: Tastes, points: Floats, weights: Ints) -> None:
     for user in users:
         start, count = tastes.starts[user], tastes.embedded[user]
@@ -66,7 +66,7 @@ def _batched(users: Offsets, marks: Ints, tastes: Tastes, points: Floats, weight
         _keep_best(items, ladder, ladder, distances, tastes.neighbors, marks, own)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _keep_best(
     items: Ints, ladder: Ints, rows: Ints, distances: Ints, neighbors: Ints, marks: Ints, best: Ints
 ) -> None:

@@ -6,14 +6,14 @@ only for the items that it concerns. Distances are whole numbers, so those corre
 """
 
 import numpy as np
-from numba import njit
 
-from tastedb.representative.arrays import Floats, Ints
+from tastedb.arrays.dtypes import Floats, Ints
+from tastedb.arrays.kernels import kernel
 
 TOTAL = 2**30
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def distances_between(points: Floats) -> Ints:
     """Euclidean distances, in a unit that keeps the sum of any row under TOTAL."""
     count = len(points)
@@ -31,7 +31,7 @@ def distances_between(points: Floats) -> Ints:
 
 
 # numba only takes square roots side by side when it may assume that none is NaN.
-@njit(cache=True, nogil=True, fastmath={"nnan", "nsz"})
+@kernel(fastmath={"nnan", "nsz"})
 def _fill_row(
     row: Ints, products: Floats, squares: Floats, own: np.float32, scale: np.float32
 ) -> None:
@@ -40,7 +40,7 @@ def _fill_row(
         row[b] = np.int32(np.sqrt(max(square, np.float32(0))) * scale)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def medoid_ladder(distances: Ints, most: int) -> Ints:
     """Row k - 1 starts with k medoids that no swap improves, ascending, for k up to `most`."""
     count = len(distances)
@@ -81,7 +81,7 @@ def medoid_ladder(distances: Ints, most: int) -> Ints:
     return ladder
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _best_swap(with_added: Ints, penalty: Ints, total: int) -> tuple[int, int]:
     """The slot and newcomer that lower the total most, or -1 and -1."""
     best = -1
@@ -98,7 +98,7 @@ def _best_swap(with_added: Ints, penalty: Ints, total: int) -> tuple[int, int]:
     return -1, -1
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _reassign(
     distances: Ints, medoids: Ints, far: int, state: Ints, with_added: Ints, penalty: Ints
 ) -> None:

@@ -7,11 +7,11 @@ turns nearly every candidate away with one comparison.
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 from scipy import sparse
 
-from tastedb.representative.arrays import Floats, Ints, Offsets, Spread
+from tastedb.arrays.dtypes import Floats, Ints, Offsets, Spread
+from tastedb.arrays.kernels import kernel
 
 EXACT_UP_TO = 100_000
 LEAST_RECALL = 0.95
@@ -137,7 +137,7 @@ def _search(
     return np.where(keys[:, :most] == EMPTY, -1, keys[:, :most] % count).astype(np.int32)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _shortlist(
     queries: Floats,
     halves: Floats,
@@ -193,7 +193,7 @@ def _shortlist(
                 sizes[row] = size
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _keep_least(keys: Offsets, row: int, size: int, most: int) -> int:
     """Quickselect: keep the `most` least keys of a row, and return the greatest of those."""
     low, high = 0, size - 1

@@ -2,9 +2,9 @@
 
 import numpy as np
 import pyarrow as pa
-from numba import njit
 
-from tastedb.representative.arrays import Doubles, Ints, Offsets, Spread
+from tastedb.arrays.dtypes import Doubles, Ints, Offsets, Spread
+from tastedb.arrays.kernels import kernel
 from tastedb.representative.tastes import ABSENT, Tastes, predict
 
 NO_GENRE = 0
@@ -38,7 +38,7 @@ def _measure_shard(tastes: Tastes, weights: Ints, genres: Ints, first: int, stop
     return measures
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _measure(
     users: Offsets,
     marks: Ints,

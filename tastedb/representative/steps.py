@@ -84,7 +84,7 @@ STEPS = [
         call=f"{JOBS}:score_fingerprints",
         reads=(
             *SPACE,
-            "items",
+            "catalogue",
             "kmedoids_picks",
             "random_picks",
             "random_best_k_picks",

@@ -10,7 +10,7 @@ from scipy import linalg, sparse
 from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import LinearOperator, eigsh
 
-from tastedb.representative.arrays import Doubles, Floats, Ints
+from tastedb.arrays.dtypes import Doubles, Floats, Ints
 
 DENSE_SIDE = 1000
 NOISE = 1e-8

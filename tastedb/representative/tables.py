@@ -11,9 +11,9 @@ import pyarrow as pa
 from numpy.typing import NDArray
 from scipy import sparse
 
-from tastedb import collections
+from tastedb.arrays import matrix as collections
+from tastedb.arrays.dtypes import Floats, Ints
 from tastedb.pipeline.job import Job
-from tastedb.representative.arrays import Floats, Ints
 from tastedb.representative.scoring import NO_GENRE
 from tastedb.representative.tastes import Tastes
 
@@ -42,7 +42,7 @@ def genres(job: Job) -> Ints:
     return job.arrays(f"""
         SELECT
             if(genre_key IS NULL, {NO_GENRE}, dense_rank() OVER (ORDER BY genre_key))::INTEGER AS g
-        FROM tastedb_core.scope_items JOIN tastedb_core.items USING (item_key)
+        FROM tastedb_core.scope_items JOIN tastedb_core.catalogue USING (item_key)
         ORDER BY item
     """)["g"]
 

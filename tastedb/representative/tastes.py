@@ -9,11 +9,11 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 from scipy import sparse
 
-from tastedb.representative.arrays import Ints, Offsets, Spread
+from tastedb.arrays.dtypes import Ints, Offsets, Spread
+from tastedb.arrays.kernels import kernel
 
 ABSENT = -1
 LARGEST_K = 20
@@ -108,12 +108,12 @@ class Tastes(NamedTuple):
         return fingerprints
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def largest_k(embedded: int) -> int:
     return min(LARGEST_K, max(1, 15 * embedded // 100))
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def predict(
     items: Ints, weights: Ints, neighbors: Ints, marks: Ints, predicted: Ints
 ) -> tuple[int, int]:

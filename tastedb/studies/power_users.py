@@ -2,12 +2,12 @@
 
 import numpy as np
 import pyarrow as pa
-from numba import njit
 
-from tastedb.collections import Numbers
+from tastedb.arrays import containment
+from tastedb.arrays.containment import Index, fans_of, keep_fans
+from tastedb.arrays.dtypes import Ints
+from tastedb.arrays.kernels import kernel
 from tastedb.pipeline.job import Job
-from tastedb.unique import containment
-from tastedb.unique.containment import Index, fans_of, keep_fans
 
 MOST_TESTED = 100_000
 TASKS = 16
@@ -27,7 +27,7 @@ def measure(job: Job) -> None:
     hidden = np.flatnonzero(is_tested & (users["crowd"] > 1)).astype(np.int32)
     cover_items = np.zeros(len(is_tested), np.int32)
 
-    def work(task: int, _: int) -> Numbers:
+    def work(task: int, _: int) -> Ints:
         covered, scratch = np.zeros_like(cover_items), np.empty_like(cover_items)
         _cover(index, hidden[task::TASKS].copy(), covered, cover_items, scratch)
         return covered
@@ -44,10 +44,8 @@ def measure(job: Job) -> None:
     )
 
 
-@njit(cache=True, nogil=True)
-def _cover(
-    index: Index, users: Numbers, covered: Numbers, cover_items: Numbers, scratch: Numbers
-) -> None:
+@kernel
+def _cover(index: Index, users: Ints, covered: Ints, cover_items: Ints, scratch: Ints) -> None:
     """Credit everyone who covers one of `users`, and note the largest collection that does."""
     starts = index.user_starts
     for user in users:

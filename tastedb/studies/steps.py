@@ -5,7 +5,7 @@ STEPS = [
     PythonStep(
         name="unseen_scores",
         call="tastedb.representative.unseen:score_unseen_users",
-        reads=(*SCOPE, "items", "item_ranks", "greedy_items", "neighbor_searches"),
+        reads=(*SCOPE, "catalogue", "item_ranks", "greedy_items", "neighbor_searches"),
         writes=(
             Table("unseen_scores", SCORES, ("scope", "method", "user_key")),
             Table("unseen_samples", "scope VARCHAR, sampled_users INTEGER", ("scope",)),
@@ -16,7 +16,7 @@ STEPS = [
     PythonStep(
         name="subsample_sizes",
         call="tastedb.studies.subsamples:measure",
-        reads=(*SCOPE, "items"),
+        reads=(*SCOPE, "catalogue"),
         writes=(
             Table(
                 "subsample_sizes",

@@ -6,16 +6,18 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from tastedb import collections
-from tastedb.collections import Collections, Numbers
+from tastedb.arrays import containment
+from tastedb.arrays import matrix as collections
+from tastedb.arrays.dtypes import Ints
+from tastedb.arrays.matrix import Matrix
 from tastedb.pipeline.job import Job
-from tastedb.unique import containment, greedy, random_order
+from tastedb.unique import greedy, random_order
 from tastedb.unique.trails import Trails, room_for
 
 USERS_PER_SIZE = 200_000
 FEWEST_DRAWS, MOST_DRAWS = 2, 30
 ID_ORDER = """
-    SELECT id_order FROM tastedb_core.scope_items JOIN tastedb_core.items USING (item_key)
+    SELECT id_order FROM tastedb_core.scope_items JOIN tastedb_core.catalogue USING (item_key)
     ORDER BY item
 """
 
@@ -51,7 +53,7 @@ def members(users: int, size: int, draw: int, seed: int) -> NDArray[np.int64]:
     return np.sort(np.random.default_rng([seed, size, draw]).choice(users, size, replace=False))
 
 
-def among(held: Collections, users: NDArray[np.int64], id_order: Numbers) -> Collections:
+def among(held: Matrix, users: NDArray[np.int64], id_order: Ints) -> Matrix:
     """The collections of `users` alone, numbered as if the scope had nobody else."""
     sizes = held.user_starts[users + 1] - held.user_starts[users]
     shifts = held.user_starts[users] - (sizes.cumsum() - sizes)
@@ -62,10 +64,10 @@ def among(held: Collections, users: NDArray[np.int64], id_order: Numbers) -> Col
     return collections.from_pairs(holders, number[item], len(users), len(present))
 
 
-def fingerprint_sizes(held: Collections, seeds: NDArray[np.uint64]) -> dict[str, Numbers]:
+def fingerprint_sizes(held: Matrix, seeds: NDArray[np.uint64]) -> dict[str, Ints]:
     """For each user and method; 0 where there is no fingerprint."""
 
-    def sizes_of(users: Numbers, trails: Trails) -> Any:
+    def sizes_of(users: Ints, trails: Trails) -> Any:
         sizes = np.zeros(len(seeds), np.int32)
         sizes[users] = np.diff(trails.starts)
         return sizes

@@ -8,12 +8,13 @@ an AND and its size a popcount.
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numba.extending import register_jitable
 
-from tastedb.bits import ALL, NONE, Words, bit, popcount, prefetch
-from tastedb.collections import Collections, Numbers
-from tastedb.unique.containment import seek
+from tastedb.arrays.bits import ALL, NONE, bit, popcount, prefetch
+from tastedb.arrays.containment import seek
+from tastedb.arrays.dtypes import Ints, Words
+from tastedb.arrays.kernels import kernel
+from tastedb.arrays.matrix import Matrix
 from tastedb.unique.trails import Trails
 
 SEARCH_COST = 24
@@ -23,21 +24,21 @@ SEARCH_COST = 24
 class Workspace(NamedTuple):
     """One thread's scratch arrays, each as long as the list of items."""
 
-    row_of: Numbers
+    row_of: Ints
     """An item's row in the matrix; -1 between groups."""
-    row_items: Numbers
+    row_items: Ints
     fan_bits: Words
 
 
-def workspace(held: Collections) -> Workspace:
+def workspace(held: Matrix) -> Workspace:
     items = len(held.item_starts) - 1
     return Workspace(
         np.full(items, -1, np.int32), np.empty(items, np.int32), np.empty(items, np.uint64)
     )
 
 
-@njit(cache=True, nogil=True)
-def search(held: Collections, users: Numbers, space: Workspace, trails: Trails) -> None:
+@kernel
+def search(held: Matrix, users: Ints, space: Workspace, trails: Trails) -> None:
     """The verdict is the crowd of the whole collection. Quickest with users by rarest item."""
     first = 0
     while first < len(users):
@@ -68,12 +69,12 @@ def search(held: Collections, users: Numbers, space: Workspace, trails: Trails) 
 
 
 @register_jitable
-def _items_of(held: Collections, user: int) -> Numbers:
+def _items_of(held: Matrix, user: int) -> Ints:
     return held.user_items[held.user_starts[user] : held.user_starts[user + 1]]
 
 
 @register_jitable
-def _are_twins(items: Numbers, others: Numbers) -> bool:
+def _are_twins(items: Ints, others: Ints) -> bool:
     same = 0
     while same < len(items) == len(others) and items[same] == others[same]:
         same += 1
@@ -81,7 +82,7 @@ def _are_twins(items: Numbers, others: Numbers) -> bool:
 
 
 @register_jitable
-def _bit_matrix(held: Collections, items: Numbers, fans: Numbers, fan_bits: Words) -> Words:
+def _bit_matrix(held: Matrix, items: Ints, fans: Ints, fan_bits: Words) -> Words:
     """Which of `fans` hold each of `items`, filled 64 fans at a time."""
     matrix = np.empty((len(items), (len(fans) + 63) // 64), np.uint64)
     rarest = len(fan_bits)
@@ -115,7 +116,7 @@ def _bit_matrix(held: Collections, items: Numbers, fans: Numbers, fan_bits: Word
 
 
 @register_jitable
-def _whole_crowd(matrix: Words, row_of: Numbers, items: Numbers, size: int, crowd: Words) -> int:
+def _whole_crowd(matrix: Words, row_of: Ints, items: Ints, size: int, crowd: Words) -> int:
     crowd[:] = ALL
     for item in items[1:]:
         if size > 1:
@@ -134,7 +135,7 @@ def _intersect(crowd: Words, row: Words) -> int:
 
 @register_jitable
 def _descend(
-    matrix: Words, row_of: Numbers, items: Numbers, crowd: Words, trails: Trails, at: int
+    matrix: Words, row_of: Ints, items: Ints, crowd: Words, trails: Trails, at: int
 ) -> int:
     """Extend the trail whose last item is at `at` until its crowd is 1, and say where it ends."""
     crowd[:] = ALL

@@ -4,7 +4,7 @@ import ibis
 from ibis import _
 from ibis.backends.duckdb import Backend
 
-from tastedb.errors import UsageError
+from tastedb.domain.errors import UsageError
 
 
 def holders(backend: Backend, items: list[str], scope: str) -> ibis.Table:
@@ -12,7 +12,7 @@ def holders(backend: Backend, items: list[str], scope: str) -> ibis.Table:
         return backend.table(name, database="tastedb_core")
 
     held = core("holdings").filter(_.scope == scope)
-    known = core("items").semi_join(held, "item_key")
+    known = core("catalogue").semi_join(held, "item_key")
     named = known.filter(_.item_id.isin(items) | _.item_name.isin(items))
     candidates = named.select("item_key", "item_id", "item_name").to_pyarrow().to_pylist()
     keys = {_key_of(item, candidates, scope) for item in items}

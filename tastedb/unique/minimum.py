@@ -10,12 +10,12 @@ Sets of items here are bitsets over the places in the user's own collection.
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
 from numba.extending import register_jitable
 
-from tastedb.bits import ALL, NONE, Words, bit, lowest, popcount
-from tastedb.collections import Numbers, Offsets
-from tastedb.unique.containment import Index, fans_of, holds, prefix_crowds
+from tastedb.arrays.bits import ALL, NONE, bit, lowest, popcount
+from tastedb.arrays.containment import Index, fans_of, holds, prefix_crowds
+from tastedb.arrays.dtypes import Ints, Offsets, Words
+from tastedb.arrays.kernels import kernel
 from tastedb.unique.trails import Trails
 
 BUDGET = 50_000_000
@@ -27,13 +27,13 @@ RIVAL_WORDS = 1 << 21
 class Rivals(NamedTuple):
     lacks: Words
     """For each known rival, the user's items that they do not hold."""
-    order: Numbers
+    order: Ints
     standing: Offsets
     """The first `standing[depth]` rivals of `order` hold all the items chosen up to that depth."""
 
 
-@njit(cache=True, nogil=True)
-def search(index: Index, users: Numbers, sizes: Numbers, budget: int, trails: Trails) -> None:
+@kernel
+def search(index: Index, users: Ints, sizes: Ints, budget: int, trails: Trails) -> None:
     """For users with a known fingerprint of `sizes` items, and no item of their own.
 
     A trail stays empty unless a smaller one is found. The verdict is 1 if none is smaller still.
@@ -56,7 +56,7 @@ def search(index: Index, users: Numbers, sizes: Numbers, budget: int, trails: Tr
 
 @register_jitable
 def _shrink(
-    index: Index, user: int, items: Numbers, rivals: Rivals, best: Numbers, budget: int
+    index: Index, user: int, items: Ints, rivals: Rivals, best: Ints, budget: int
 ) -> tuple[int, bool]:
     """Look for fingerprints shorter than `best`. Gives the size reached, and if it is proven."""
     size, words = len(best), rivals.lacks.shape[1]
@@ -101,7 +101,7 @@ def _shrink(
 
 
 @register_jitable
-def _find_rival(index: Index, user: int, items: Numbers) -> tuple[int, int]:
+def _find_rival(index: Index, user: int, items: Ints) -> tuple[int, int]:
     """The other holder of `items` with the largest collection, or -1; and the probes made."""
     rarest, probes = items[0], 0
     for item in items:
@@ -117,7 +117,7 @@ def _find_rival(index: Index, user: int, items: Numbers) -> tuple[int, int]:
 
 
 @register_jitable
-def _learn(index: Index, rival: int, items: Numbers, rivals: Rivals, depth: int) -> Words:
+def _learn(index: Index, rival: int, items: Ints, rivals: Rivals, depth: int) -> Words:
     """Add a rival who stands at every depth up to `depth`, and give what they lack."""
     new = rivals.standing[0]
     lacks = rivals.lacks[new]
@@ -175,7 +175,7 @@ def _choose_branches(rivals: Rivals, depth: int, picks: int, allowed: Words, out
 
 
 @register_jitable
-def _sort_into(ascending: Numbers, distinct: Numbers) -> None:
+def _sort_into(ascending: Ints, distinct: Ints) -> None:
     """For a few values; numba's own sort takes seconds to compile."""
     for value in distinct:
         rank = 0

@@ -1,17 +1,17 @@
 """The baseline: a user's items in random order, until they single the user out."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
-from tastedb.collections import Numbers
-from tastedb.draws import draw_below
-from tastedb.unique.containment import Index, prefix_crowds
+from tastedb.arrays.containment import Index, prefix_crowds
+from tastedb.arrays.draws import draw_below
+from tastedb.arrays.dtypes import Ints
+from tastedb.arrays.kernels import kernel
 from tastedb.unique.trails import Trails
 
 
-@njit(cache=True, nogil=True)
-def search(index: Index, users: Numbers, seeds: NDArray[np.uint64], trails: Trails) -> None:
+@kernel
+def search(index: Index, users: Ints, seeds: NDArray[np.uint64], trails: Trails) -> None:
     """For identifiable users."""
     scratch = np.empty(len(index.user_starts), np.int32)
     for at, user in enumerate(users):

@@ -10,11 +10,13 @@ import numpy as np
 import pyarrow as pa
 from ibis import _
 
-from tastedb import collections
-from tastedb.collections import Collections, Numbers
+from tastedb.arrays import containment
+from tastedb.arrays import matrix as collections
+from tastedb.arrays.dtypes import Ints
+from tastedb.arrays.matrix import Matrix
 from tastedb.pipeline.expressions import Expressions
 from tastedb.pipeline.job import Job
-from tastedb.unique import containment, greedy, minimum, random_order
+from tastedb.unique import greedy, minimum, random_order
 from tastedb.unique.trails import Search, Trails
 from tastedb.unique.udf import search_udf
 
@@ -34,7 +36,7 @@ def find_greedy(job: Job) -> None:
     tables.write("greedy_items", first_items, _positions(found))
 
 
-def _greedy(held: Collections, users: Numbers, fans: Any, trails: Trails) -> None:
+def _greedy(held: Matrix, users: Ints, fans: Any, trails: Trails) -> None:
     space = getattr(_thread, "workspace", None)
     if not space or len(space.row_of) != len(held.item_starts) - 1:
         space = _thread.workspace = greedy.workspace(held)
@@ -60,7 +62,7 @@ def find_minimum(job: Job) -> None:
     tables.write("unproven_minima", found.filter(_.verdict == 0).select("user_key"))
 
 
-def _minimum(index: containment.Index, users: Numbers, sizes: Any, trails: Trails) -> None:
+def _minimum(index: containment.Index, users: Ints, sizes: Any, trails: Trails) -> None:
     minimum.search(index, users, sizes.astype(np.int32), minimum.BUDGET, trails)
 
 
@@ -83,7 +85,7 @@ def _search(
         return tables.keep("found", found).unpack("found")
 
 
-def _item_keys(job: Job) -> Numbers:
+def _item_keys(job: Job) -> Ints:
     return job.arrays("SELECT item_key FROM tastedb_core.scope_items ORDER BY item")["item_key"]
 
 

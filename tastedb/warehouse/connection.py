@@ -11,10 +11,10 @@ from pathlib import Path
 import duckdb
 from duckdb import DuckDBPyConnection
 
-from tastedb.errors import BusyError, TasteError
-from tastedb.quoting import literal
+from tastedb.domain.errors import BusyError, TasteError
+from tastedb.warehouse.formats import FORMAT_VERSION
+from tastedb.warehouse.quoting import literal
 
-FORMAT_VERSION = 1
 CATALOG = "tastedb"
 
 

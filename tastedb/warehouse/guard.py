@@ -12,9 +12,9 @@ from pathlib import Path
 
 import duckdb
 
-from tastedb.errors import BusyError, TasteError
+from tastedb.domain.errors import BusyError, TasteError
+from tastedb.warehouse.child_process import start_child, wait_for_parent
 from tastedb.warehouse.connection import connect, connect_to_warehouse
-from tastedb.warehouse.tether import tethered, until_released
 
 HOLDING = "holding\n"
 BUSY_STATUS = 75
@@ -27,7 +27,7 @@ def log_of(path: Path) -> Path:
 @contextmanager
 def guarded(path: Path, patience: float, scratch: Path) -> Iterator[None]:
     """Inside the block, `path` is a whole warehouse that nobody can open for writing."""
-    with tethered(__name__, path, patience, scratch) as child:
+    with start_child(__name__, path, patience, scratch) as child:
         assert child.stdout
         try:
             answer = child.stdout.readline()
@@ -47,7 +47,7 @@ def hold(path: Path, patience: float, scratch: Path) -> None:
         _fold_in_log(path, patience, scratch)
         db = connect_to_warehouse(path, patience, scratch)
     print(HOLDING, end="", flush=True)
-    until_released()
+    wait_for_parent()
 
 
 def _fold_in_log(path: Path, patience: float, scratch: Path) -> None:

@@ -10,10 +10,10 @@ from pathlib import Path
 import duckdb
 from duckdb import DuckDBPyConnection
 
-from tastedb import settings
-from tastedb.errors import TasteError
-from tastedb.quoting import identifier, literal
+from tastedb.domain import settings
+from tastedb.domain.errors import TasteError
 from tastedb.warehouse.connection import CATALOG, connect
+from tastedb.warehouse.quoting import identifier, literal
 
 Name = tuple[str, str]
 """A schema, and a table in it."""

@@ -12,16 +12,16 @@ from pathlib import Path
 import duckdb
 from duckdb import DuckDBPyConnection
 
-from tastedb import settings
-from tastedb.errors import TasteError
+from tastedb.domain import settings
+from tastedb.domain.errors import TasteError
 from tastedb.pipeline.shape import reshape
+from tastedb.warehouse import formats
 from tastedb.warehouse.connection import connect, connect_to_warehouse
 from tastedb.warehouse.files import inherit_access, sync, syncing
 from tastedb.warehouse.guard import guarded, log_of
 from tastedb.warehouse.rewrite import rewritten
 from tastedb.warehouse.scratch import fresh_folder, leftovers, sweep
 
-FORMAT = Path(__file__).with_name("format.sql")
 READ_PATIENCE = 2.0
 
 log = logging.getLogger("tastedb")
@@ -88,7 +88,7 @@ class Store:
                 draft = Draft(connect(copy, read_only=False, spill=scratch), copy)
                 with syncing(copy), draft.db:  # or the first commit waits for the whole copy
                     if is_new:
-                        draft.db.execute(FORMAT.read_text(encoding="utf-8"))
+                        formats.create(draft.db)
                     settings.apply(draft.db)
                     if is_new:
                         reshape(draft.db)

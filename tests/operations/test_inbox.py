@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from tastedb.errors import TasteError
+from tastedb.domain.errors import TasteError
 from tastedb.operations.inbox import new_files, record
 
 

@@ -14,7 +14,7 @@ import pytest
 import yaml
 from operations_helpers import command, have_ended, results, users, wait_for
 
-from tastedb.errors import TasteError
+from tastedb.domain.errors import TasteError
 from tastedb.pipeline.refresh import Refresh
 
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from tastedb.errors import TasteError
+from tastedb.domain.errors import TasteError
 from tastedb.privacy import checker, rescue, utility
 from tastedb.privacy.matching import match
 from tastedb.privacy.methods import anonymous_part

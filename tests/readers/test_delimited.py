@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tastedb.errors import TasteError, UsageError
+from tastedb.domain.errors import TasteError, UsageError
 from tastedb.ingest.readers import limits
 
 CLEAN = 'user,artist\n007,"Tyler, The Creator"\nann,NA\nann,None\nbo,311\nbo,Beyoncé\n'

@@ -14,7 +14,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tastedb.errors import TasteError, UsageError
+from tastedb.domain.errors import TasteError, UsageError
 from tastedb.ingest.readers import limits
 
 LIKES = {"user": [1, 2], "artist": ["Radio", "311"]}

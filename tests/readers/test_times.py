@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tastedb.errors import TasteError
+from tastedb.domain.errors import TasteError
 
 LOCAL = [
     "%Y-%m-%d %H:%M:%S",

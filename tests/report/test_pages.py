@@ -8,9 +8,10 @@ import pytest
 from plotly.graph_objects import Figure
 from report_crowd import LIKES, MARKUP, ME, SECRET, SECRET_GENRE
 
+from tastedb.present import wording
+from tastedb.present.html import blocks, page
+from tastedb.present.html.listener import overview
 from tastedb.recommend.subject import Subject
-from tastedb.report import blocks, page, wording
-from tastedb.report.listener import overview
 
 FIGURE = re.compile(r"data-figure='([^']*)'")
 

@@ -247,7 +247,7 @@ def test_row_order_threads_and_skipped_steps_change_nothing(built, tmp_path):
 def test_a_portrait_lists_each_method_with_names_as_text(built, fingerprints, scores):
     from rich.console import Console
 
-    from tastedb.representative.portrait import describe, render
+    from tastedb.present.terminal.representative import describe, render
 
     user = max(
         (user for method, user in fingerprints if method == "unique"), key=lambda u: len(HELD[u])

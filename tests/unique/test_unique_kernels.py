@@ -7,8 +7,9 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from unique_oracle import Oracle
 
-from tastedb.collections import Collections, _transpose, from_pairs
-from tastedb.unique import containment, greedy, minimum, random_order
+from tastedb.arrays import containment
+from tastedb.arrays.matrix import Matrix, _transpose, from_pairs
+from tastedb.unique import greedy, minimum, random_order
 from tastedb.unique.trails import room_for
 
 
@@ -157,7 +158,7 @@ def test_offsets_past_two_to_the_31_give_the_same_results(tmp_path):
 
     searches = Searches(random_sets(1, 200, 30, 0.4), bitmap_bytes=64)
     near, expected = searches.held, everything(searches)
-    searches.held = held = Collections(
+    searches.held = held = Matrix(
         near.user_starts + 2**31,
         far(near.user_items),
         near.item_starts + 2**31,

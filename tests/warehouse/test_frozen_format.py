@@ -7,7 +7,7 @@ import pytest
 
 import tastedb
 from tastedb.warehouse.connection import FORMAT_VERSION
-from tastedb.warehouse.store import FORMAT
+from tastedb.warehouse.scripts import script
 
 
 def frozen(version):
@@ -22,7 +22,7 @@ def layout(script):
 
 
 def test_the_format_does_not_change_without_a_new_version():
-    tables, version = layout(FORMAT.read_text(encoding="utf-8"))
+    tables, version = layout(script("format/create").text)
     assert version == FORMAT_VERSION
     assert (tables, version) == layout(frozen(FORMAT_VERSION)), (
         "Raise FORMAT_VERSION, migrate older warehouses, and freeze a script of the new format."

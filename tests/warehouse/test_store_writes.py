@@ -11,7 +11,7 @@ import duckdb
 import pytest
 
 import tastedb
-from tastedb.errors import BusyError, TasteError
+from tastedb.domain.errors import BusyError, TasteError
 from tastedb.warehouse.guard import log_of
 
 CLIENT = """

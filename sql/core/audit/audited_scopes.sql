@@ -5,7 +5,7 @@
 WITH hashed_items AS (
     SELECT scope, item_key, md5_number_lower(item_id) AS item_hash
     FROM tastedb_core.scope_items
-    JOIN tastedb_core.items USING (item_key)
+    JOIN tastedb_core.catalogue USING (item_key)
 ),
 
 sets AS (

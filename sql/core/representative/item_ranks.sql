@@ -3,4 +3,4 @@
 -- per: scope
 SELECT scope, item_key, item, row_number() OVER (PARTITION BY scope ORDER BY id_order) AS id_rank
 FROM tastedb_core.scope_items
-JOIN tastedb_core.items USING (item_key)
+JOIN tastedb_core.catalogue USING (item_key)

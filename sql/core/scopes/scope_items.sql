@@ -31,4 +31,4 @@ SELECT
     bin::INTEGER AS bin
 FROM fans
 JOIN bins USING (scope, fans)
-JOIN tastedb_core.items USING (item_key)
+JOIN tastedb_core.catalogue AS items USING (item_key)

@@ -9,4 +9,4 @@ SELECT
     users AS singled_out,  -- Users in whose minimum fingerprint it stands.
     fans  -- Users who hold the item.
 FROM tastedb_core.telling_items
-JOIN tastedb_core.items USING (item_key)
+JOIN tastedb_core.catalogue USING (item_key)

@@ -6,4 +6,4 @@ SELECT
     item_name,  -- The item's name.
     embedding  -- Its row of V·Σ in the SVD, of unit length unless the setting normalize is false.
 FROM tastedb_core.embeddings
-JOIN tastedb_core.items USING (item_key)
+JOIN tastedb_core.catalogue USING (item_key)

@@ -8,7 +8,7 @@ WITH ranked AS (
         generate_subscripts(neighbor_keys, 1) AS rank,
         unnest(neighbor_keys) AS neighbor_key
     FROM tastedb_core.neighbors
-    JOIN tastedb_core.items USING (item_key)
+    JOIN tastedb_core.catalogue USING (item_key)
 )
 
 SELECT
@@ -19,4 +19,4 @@ SELECT
     neighbor.item_id AS neighbor_id,  -- The neighbour's id.
     neighbor.item_name AS neighbor_name  -- The neighbour's name.
 FROM ranked
-JOIN tastedb_core.items AS neighbor ON neighbor.item_key = ranked.neighbor_key
+JOIN tastedb_core.catalogue AS neighbor ON neighbor.item_key = ranked.neighbor_key

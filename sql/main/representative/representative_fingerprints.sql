@@ -20,4 +20,4 @@ SELECT
     weight  -- How many of its nearest neighbours the item predicts.
 FROM picks
 JOIN tastedb_core.users USING (user_key)
-JOIN tastedb_core.items USING (item_key)
+JOIN tastedb_core.catalogue USING (item_key)

@@ -7,4 +7,4 @@ SELECT
     fans,  -- Users who hold the item.
     bin  -- Popularity bin: 0 has the most popular items, and bins hold about equal likes.
 FROM tastedb_core.scope_items
-JOIN tastedb_core.items USING (item_key)
+JOIN tastedb_core.catalogue USING (item_key)

@@ -8,6 +8,6 @@ SELECT
     sum(uses)::BIGINT AS uses,  -- Pairs of a user and an item of this genre.
     sum(uses) / sum(sum(uses)) OVER (PARTITION BY scope, source) AS share  -- Their share.
 FROM tastedb_core.item_uses
-JOIN tastedb_core.items USING (item_key)
+JOIN tastedb_core.catalogue USING (item_key)
 WHERE genre IS NOT NULL
 GROUP BY scope, source, genre

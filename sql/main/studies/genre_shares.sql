@@ -8,6 +8,6 @@ SELECT
     likes / sum(likes) OVER (PARTITION BY scope) AS share,  -- Their share of those with a genre.
     max(fans) AS max_fans  -- Fans of the genre's most popular item.
 FROM tastedb_core.scope_items
-JOIN tastedb_core.items USING (item_key)
+JOIN tastedb_core.catalogue USING (item_key)
 WHERE genre IS NOT NULL
 GROUP BY scope, genre

@@ -19,4 +19,4 @@ SELECT
     crowd  -- Users who hold all the items up to this one. At the last position it is 1.
 FROM fingerprints
 JOIN tastedb_core.users USING (user_key)
-JOIN tastedb_core.items USING (item_key)
+JOIN tastedb_core.catalogue USING (item_key)

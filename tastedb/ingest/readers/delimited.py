@@ -7,7 +7,7 @@ from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
-from tastedb.errors import TasteError
+from tastedb.domain.errors import TasteError
 from tastedb.ingest.readers import limits
 from tastedb.ingest.readers.batch import Options
 from tastedb.ingest.readers.grid import SAMPLE_ROWS, Grid, Row, likeliest_header, usual_width

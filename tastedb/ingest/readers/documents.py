@@ -9,12 +9,12 @@ from pathlib import Path
 
 import duckdb
 
-from tastedb.errors import TasteError
+from tastedb.domain.errors import TasteError
 from tastedb.ingest.readers import headers, limits
 from tastedb.ingest.readers.batch import Options
 from tastedb.ingest.readers.table import Table, UnrecognisedError, aliased, path_literal
 from tastedb.ingest.readers.text import Text
-from tastedb.quoting import identifier, literal
+from tastedb.warehouse.quoting import identifier, literal
 
 START = re.compile(r'\s*(\{\s*["}]|\[\s*[\[\]{"])')
 _SAMPLE_RECORDS = 100

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Literal, NamedTuple
 
-from tastedb.errors import TasteError
+from tastedb.domain.errors import TasteError
 from tastedb.ingest.readers import limits
 
 Content = Literal["zip", "gzip", "tar", "parquet", "workbook", "text", "other"]

@@ -7,12 +7,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from tastedb.errors import TasteError
+from tastedb.domain.errors import TasteError
 from tastedb.ingest.readers import headers, limits
 from tastedb.ingest.readers.batch import Options
 from tastedb.ingest.readers.table import Table, UnrecognisedError, path_literal
 from tastedb.ingest.readers.text import scratch_file
-from tastedb.quoting import literal
+from tastedb.warehouse.quoting import literal
 
 SAMPLE_ROWS = 200
 _HEADER_WITHIN = 30

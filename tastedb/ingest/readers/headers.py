@@ -3,7 +3,7 @@
 import re
 from collections.abc import Container, Iterable
 
-from tastedb.errors import UsageError
+from tastedb.domain.errors import UsageError
 from tastedb.ingest.readers.batch import Kind, Options
 from tastedb.ingest.readers.table import Table, UnrecognisedError, plain
 

@@ -9,6 +9,7 @@ from tastedb.ingest.readers import headers
 from tastedb.ingest.readers.delimited import Delimited
 from tastedb.ingest.readers.grid import Grid
 from tastedb.ingest.readers.table import Table
+from tastedb.warehouse.scripts import SQL
 
 _RULE = re.compile(r"^-- (likes|listens|nothing): (.*)$", re.MULTILINE)
 _COLUMN = re.compile(r'"([^"]+)"')
@@ -87,7 +88,7 @@ def recognise(table: Table) -> list[Layout]:
 @cache
 def _declared() -> list[Layout]:
     layouts = []
-    for path in sorted(Path(__file__).with_name("formats").glob("*.sql")):
+    for path in sorted((SQL / "formats").glob("*.sql")):
         for statement in path.read_text("utf-8").split(";\n"):
             select = re.sub(r"(?m)^\s*--.*\n", "", statement)
             for kind, rule in _RULE.findall(statement):

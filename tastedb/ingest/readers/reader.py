@@ -13,14 +13,14 @@ from typing import Any, cast, get_args
 
 import duckdb
 
-from tastedb.errors import TasteError, UsageError
+from tastedb.domain.errors import TasteError, UsageError
+from tastedb.domain.zones import named_zone
 from tastedb.ingest.readers import documents, headers, layouts, limits, values
 from tastedb.ingest.readers.batch import FIELDS, Batch, DateOrder, Kind, Options, PassedOver
 from tastedb.ingest.readers.delimited import Delimited
 from tastedb.ingest.readers.files import File, files
 from tastedb.ingest.readers.table import Table, UnrecognisedError, path_literal
 from tastedb.ingest.readers.text import Text
-from tastedb.zones import named_zone
 
 _DUCKDB_ASIDES = r'^[\w ]+ Error: | in file "[^"]*"| Try auto-detecting.*'
 _OF_USERS = ("user_id", "timezone", "time", "ms_played")

@@ -7,10 +7,10 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 
-from tastedb.errors import TasteError
+from tastedb.domain.errors import TasteError
 from tastedb.ingest.readers import limits
 from tastedb.ingest.readers.batch import Options
-from tastedb.quoting import identifier, literal
+from tastedb.warehouse.quoting import identifier, literal
 
 
 class UnrecognisedError(TasteError):

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
-from tastedb.errors import TasteError
+from tastedb.domain.errors import TasteError
 from tastedb.ingest.readers import limits
 from tastedb.ingest.readers.files import File
 

@@ -1,20 +1,20 @@
 """Gives a SELECT's fields their common types: text, milliseconds, and times in UTC."""
 
 import re
-from pathlib import Path
 from string import Template
 from typing import Any
 
 import duckdb
 
-from tastedb.errors import TasteError
+from tastedb.domain.errors import TasteError
 from tastedb.ingest.readers.headers import finest_level
 from tastedb.ingest.readers.table import aliased
-from tastedb.quoting import literal
+from tastedb.warehouse.quoting import literal
+from tastedb.warehouse.scripts import SQL
 
-MACROS = Path(__file__).with_name("macros.sql").read_text("utf-8")
-_USUAL_TIMES = Template(Path(__file__).with_name("usual_times.sql").read_text("utf-8"))
-_ANY_TIMES = Template(Path(__file__).with_name("times.sql").read_text("utf-8"))
+MACROS = (SQL / "scripts/readers/macros.sql").read_text("utf-8")
+_USUAL_TIMES = Template((SQL / "scripts/readers/usual_times.sql").read_text("utf-8"))
+_ANY_TIMES = Template((SQL / "scripts/readers/times.sql").read_text("utf-8"))
 _NO_OTHER_TIMES = Template(
     "SELECT *, quick_day IS NULL AS has_time_of_day, quick_local IS NOT NULL AS lacks_zone, "
     "coalesce(quick, if(NOT is_missing(stamp), unreadable('quickly', stamp), NULL)) AS moment "

@@ -8,7 +8,7 @@ from typing import Any
 
 from python_calamine import CalamineError, CalamineWorkbook
 
-from tastedb.errors import TasteError, UsageError
+from tastedb.domain.errors import TasteError, UsageError
 from tastedb.ingest.readers.batch import Options
 from tastedb.ingest.readers.files import File
 from tastedb.ingest.readers.grid import SAMPLE_ROWS, Grid, Row

@@ -1,0 +1,55 @@
+"""Sets of small numbers as the bits of 64-bit words, for kernels."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import extending, types
+from numba.core import cgutils
+from numba.extending import register_jitable
+
+from tastedb.arrays.dtypes import Words
+
+NONE = np.uint64(0)
+ONE = np.uint64(1)
+ALL = ~NONE
+
+# numba's own annotation keeps the typing context, which callers do not pass.
+intrinsic: Callable[[Any], Callable[..., Any]] = extending.intrinsic
+
+
+@intrinsic
+def popcount(typing_context: Any, word: Any) -> Any:
+    """The number of bits that are set, in one instruction."""
+    return types.int64(types.uint64), lambda _, builder, __, values: builder.ctpop(values[0])
+
+
+@intrinsic
+def prefetch(typing_context: Any, array: Any, at: Any) -> Any:
+    """Start loading `array[at]` into the cache. A place outside the array does no harm."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        data = context.make_array(signature.args[0])(context, builder, values[0]).data
+        address = builder.bitcast(builder.gep(data, [values[1]]), cgutils.voidptr_t)
+        flags = [cgutils.int32_t(flag) for flag in (0, 3, 1)]  # to read, to keep near, as data
+        kind = ir.FunctionType(ir.VoidType(), [address.type, *(flag.type for flag in flags)])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [address, *flags])
+
+    return types.void(array, types.int64), generate
+
+
+@register_jitable
+def bit(member: int) -> np.uint64:
+    """A member's place in its word, which is `member >> 6`."""
+    return ONE << np.uint64(member & 63)
+
+
+@register_jitable
+def lowest(words: Words) -> int:
+    """The smallest member, or -1."""
+    for at in range(len(words)):
+        if words[at]:
+            return 64 * at + popcount(~words[at] & (words[at] - ONE))
+    return -1

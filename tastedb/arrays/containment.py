@@ -1,0 +1,134 @@
+"""Who holds all of these items?
+
+The answer starts as the fans of one item, and each further item filters it. Popular items have a
+bitmap over all users, so that filtering by them costs one probe a user.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba.extending import register_jitable
+
+from tastedb.arrays import matrix as collections
+from tastedb.arrays.bits import ONE, bit
+from tastedb.arrays.dtypes import Ints, Offsets, Words
+from tastedb.arrays.kernels import kernel
+from tastedb.arrays.matrix import Matrix
+from tastedb.pipeline.job import Job
+
+BITMAP_BYTES = 400_000_000
+SPARSEST_BITMAP = 1024
+"""An item that fewer than one in this many users hold is quicker to search in its list."""
+
+
+class Index(NamedTuple):
+    """`Matrix`, and a bitmap of fans for each item from `first_mapped` on."""
+
+    user_starts: Offsets
+    user_items: Ints
+    item_starts: Offsets
+    item_users: Ints
+    bitmaps: Words
+    first_mapped: int
+
+
+def of_scope(job: Job) -> Index:
+    return job.shared(Index, lambda: index_of(collections.of_scope(job)))
+
+
+def index_of(held: Matrix, bitmap_bytes: int = BITMAP_BYTES) -> Index:
+    """Quickest when items are numbered by their fans, ascending."""
+    users, fans = len(held.user_starts) - 1, np.diff(held.item_starts)
+    words = users // 64 + 1
+    mapped = min(int((fans * SPARSEST_BITMAP >= users).sum()), bitmap_bytes // (8 * words))
+    index = Index(*held, np.zeros((mapped, words), np.uint64), len(fans) - mapped)
+    _fill_bitmaps(index)
+    return index
+
+
+@kernel
+def _fill_bitmaps(index: Index) -> None:
+    for row in range(len(index.bitmaps)):
+        for user in fans_of(index, index.first_mapped + row):
+            index.bitmaps[row, user >> 6] |= bit(user)
+
+
+@register_jitable
+def fans_of(index: Index, item: int) -> Ints:
+    return index.item_users[index.item_starts[item] : index.item_starts[item + 1]]
+
+
+@register_jitable
+def seek(ascending: Ints, start: int, stop: int, value: int) -> int:
+    """The first place from `start` to `stop` that is not below `value`."""
+    while start < stop:
+        middle = (start + stop) >> 1
+        is_below = ascending[np.uint64(middle)] < value
+        start = middle + 1 if is_below else start
+        stop = stop if is_below else middle
+    return start
+
+
+@register_jitable
+def holds(index: Index, user: int, item: int) -> bool:
+    if item >= index.first_mapped:
+        return index.bitmaps[item - index.first_mapped, user >> 6] & bit(user) != 0
+    stop = index.item_starts[item + 1]
+    at = seek(index.item_users, index.item_starts[item], stop, user)
+    return at < stop and index.item_users[at] == user
+
+
+@register_jitable
+def keep_fans(index: Index, item: int, users: Ints, kept: Ints) -> Ints:
+    """Those of the ascending `users` who hold `item`, written to `kept`, which may be `users`."""
+    count = np.uint64(0)
+    if item >= index.first_mapped:
+        bitmap = index.bitmaps[item - index.first_mapped]
+        for user in users:
+            kept[count] = user
+            count += (bitmap[np.uint32(user) >> np.uint32(6)] >> np.uint64(user & 63)) & ONE
+        return kept[:count]
+    at, stop = index.item_starts[item], index.item_starts[item + 1]
+    is_merge_quicker = stop - at < 16 * len(users)
+    for user in users:
+        if not is_merge_quicker:
+            at = seek(index.item_users, at, stop, user)
+        while at < stop and index.item_users[at] < user:
+            at += 1
+        if at < stop and index.item_users[at] == user:
+            kept[count] = user
+            count += ONE
+    return kept[:count]
+
+
+@register_jitable
+def prefix_crowds(index: Index, items: Ints, crowds: Ints, scratch: Ints) -> int:
+    """Write the crowd of each prefix of `items`, up to the first that is 1, and count those.
+
+    `scratch` has room for every user.
+    """
+    crowd = fans_of(index, items[0])
+    for at in range(len(items)):
+        if at == 1 and items[1] < items[0]:
+            crowd = keep_fans(index, items[0], fans_of(index, items[1]), scratch)
+        elif at:
+            crowd = keep_fans(index, items[at], crowd, scratch)
+        crowds[at] = len(crowd)
+        if len(crowd) <= 1:
+            return at + 1
+    return len(items)
+
+
+@kernel
+def crowds_of(index: Index, starts: Offsets, items: Ints) -> Ints:
+    """The crowd of each set `items[starts[i]:starts[i + 1]]`. Rarest first is quickest."""
+    user_count = len(index.user_starts) - 1
+    crowds, scratch = np.empty(len(starts) - 1, np.int32), np.empty(user_count, np.int32)
+    for row in range(len(crowds)):
+        crowds[row] = user_count
+        if starts[row] < starts[row + 1]:
+            crowd = fans_of(index, items[starts[row]])
+            for item in items[starts[row] + 1 : starts[row + 1]]:
+                crowd = keep_fans(index, item, crowd, scratch)
+            crowds[row] = len(crowd)
+    return crowds

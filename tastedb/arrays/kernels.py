@@ -1,0 +1,64 @@
+"""`@kernel`: numba's `njit`, free of the GIL, with a cache that cannot go stale.
+
+numba's own cache looks only at a kernel's file, so it misses a change to a callee in another, and
+it fails where the install is read-only. Here the cache's folder is named by the hash of all the
+code that the kernel's module imports.
+"""
+
+from collections.abc import Callable
+from functools import cache, partial
+from typing import Any, TypeVar, overload
+
+import numpy as np
+from numba import njit
+from numba.core import caching
+
+from tastedb.pipeline.cache import cache_folder, digest
+from tastedb.pipeline.code import code_hash
+
+F = TypeVar("F", bound=Callable[..., Any])
+NEVER_COMPILED = ("tastedb.pipeline", "tastedb.warehouse")
+
+
+@overload
+def kernel(function: F) -> F: ...
+@overload
+def kernel(**options: Any) -> Callable[[F], F]: ...
+def kernel(function: Any = None, signature: str = "", **options: Any) -> Any:
+    """With a `signature`, callers' arguments are converted to it, so it is compiled only once."""
+    if function is None:
+        return partial(kernel, signature=signature, **options)
+    compiled = njit(function, nogil=True, **options)
+    compiled._cache = _Cache(function)
+    if signature:
+        compiled.compile(signature)
+        compiled.disable_compile()
+    return compiled
+
+
+@cache
+def _folder_of(module: str) -> str:
+    version = digest(code_hash([module], NEVER_COMPILED), np.__version__)
+    return str(cache_folder() / f"{module}-{version}")
+
+
+class _Locator(caching.CacheImpl._locator_classes[1]):  # type: ignore[misc,name-defined]
+    """In place of the locator that uses `__pycache__`, whose name differs between releases."""
+
+    def __init__(self, py_func: Any, py_file: str) -> None:
+        super().__init__(py_func, py_file)
+        self._cache_path = _folder_of(py_func.__module__)
+
+    def get_source_stamp(self) -> str:
+        return ""
+
+    def get_disambiguator(self) -> str:
+        return ""
+
+
+class _Implementation(caching.CompileResultCacheImpl):
+    _locator_classes = [_Locator]  # noqa: RUF012
+
+
+class _Cache(caching.FunctionCache):
+    _impl_class = _Implementation

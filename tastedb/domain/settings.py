@@ -1,0 +1,129 @@
+"""The settings that live in a warehouse: their meaning, defaults and allowed values."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+from duckdb import DuckDBPyConnection
+
+from tastedb.domain.errors import UsageError
+from tastedb.domain.zones import named_zone
+from tastedb.warehouse.quoting import literal
+
+AUTO = "auto"
+
+
+@dataclass(frozen=True)
+class Kind:
+    """The values that a setting takes. `parse` gives None, or raises ValueError, for others."""
+
+    description: str
+    sql_type: str
+    parse: Callable[[str], Any]
+
+
+def whole(least: int, most: int) -> Kind:
+    return Kind(
+        f"a whole number from {least} to {most}",
+        "BIGINT",
+        lambda text: int(text) if least <= int(text) <= most else None,
+    )
+
+
+def one_of(*words: str) -> Kind:
+    return Kind(
+        " or ".join(words), "VARCHAR", lambda text: text.lower() if text.lower() in words else None
+    )
+
+
+def _memory(text: str) -> str | None:
+    size = re.fullmatch(r"(\d+(?:\.\d+)?) ?([MGT])(I?B)", text.upper())
+    if not size or float(size[1]) * 1000 ** "MGT".index(size[2]) < 100:
+        return None
+    return f"{size[1]}{size[2]}{size[3].replace('I', 'i')}"
+
+
+FLAG = Kind("true or false", "BOOLEAN", lambda t: {"true": True, "false": False}.get(t.lower()))
+ZONE = Kind("a named time zone, such as Europe/Paris", "VARCHAR", named_zone)
+DAY = Kind("a date, such as 2024-03-31", "DATE", date.fromisoformat)
+MEMORY = Kind("a size of at least 100MB, such as 4GB", "VARCHAR", _memory)
+
+
+@dataclass(frozen=True)
+class Setting:
+    default: str
+    kind: Kind
+    meaning: str
+    shapes_results: bool = True
+
+
+SETTINGS = {
+    "seed": Setting("0", whole(0, 2**32 - 1), "Seeds every random draw but pseudonyms."),
+    "bins": Setting("6", whole(1, 1000), "Popularity bins, each with about equal likes."),
+    "timezone": Setting("UTC", ZONE, "Local time of users who have no zone of their own."),
+    "min_play_seconds": Setting("30", whole(0, 86400), "A shorter play is no listen."),
+    "as_of": Setting(AUTO, DAY, "Last day of the streamed windows; auto is the latest listen."),
+    "minsup": Setting("3", whole(1, 10**6), "Days on which a frequent sequence must occur."),
+    "sequence_mode": Setting(
+        "contiguous", one_of("contiguous", "gapped"), "Whether a sequence may skip listens."
+    ),
+    "segments": Setting(AUTO, whole(1, 30), "Segments of listeners; auto is the SSE curve's knee."),
+    "min_fans": Setting("2", whole(1, 10**9), "Fans that an item needs to get an embedding."),
+    "dimensions": Setting("128", whole(1, 1024), "Length of an embedding."),
+    "normalize": Setting("true", FLAG, "Whether embeddings are scaled to unit length."),
+    "neighbors": Setting("150", whole(1, 1000), "Nearest items kept for each item."),
+    "kmedoids_engine": Setting(
+        "tastedb", one_of("tastedb", "scikit-learn-extra"), "What finds the medoids."
+    ),
+    "threads": Setting(AUTO, whole(1, 1024), "Threads to work on; auto is one per core.", False),
+    "memory": Setting(
+        AUTO, MEMORY, "Memory for SQL, past which it spills to disk; auto is 80% of RAM.", False
+    ),
+}
+
+
+def known_key(typed: str) -> str:
+    if (key := typed.strip().lower().replace("-", "_")) not in SETTINGS:
+        raise UsageError(f"There is no setting {typed!r}. The settings are: {', '.join(SETTINGS)}.")
+    return key
+
+
+def parse(key: str, text: str) -> Any:
+    """The value that `text` stands for; None for `auto`."""
+    setting = SETTINGS[key]
+    if setting.default == AUTO == text.lower():
+        return None
+    try:
+        value = setting.kind.parse(text)
+    except ValueError:
+        value = None
+    if value is None:
+        or_auto = ", or auto" if setting.default == AUTO else ""
+        raise UsageError(f"{key} takes {setting.kind.description}{or_auto}, not {text!r}.")
+    return value
+
+
+def spell(value: Any) -> str:
+    """The inverse of `parse`."""
+    if value is None:
+        return AUTO
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def read(db: DuckDBPyConnection | None) -> dict[str, Any]:
+    """Every setting's value in a warehouse, or without one the defaults."""
+    stored = dict(db.sql("SELECT key, value FROM tastedb_raw.settings").fetchall()) if db else {}
+    return {key: parse(key, stored.get(key, setting.default)) for key, setting in SETTINGS.items()}
+
+
+def apply(db: DuckDBPyConnection) -> None:
+    """Limit the connection's resources, and offer each setting to SQL through `getvariable`."""
+    values = read(db)
+    for key, value in values.items():
+        text = literal(None if value is None else spell(value))
+        db.execute(f"SET VARIABLE {key} = {text}::{SETTINGS[key].kind.sql_type}")
+    for option, value in {"threads": values["threads"], "memory_limit": values["memory"]}.items():
+        if value is not None:
+            db.execute(f"SET {option} = {literal(value)}")

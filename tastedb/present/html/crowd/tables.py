@@ -1,0 +1,63 @@
+"""The warehouse's tables as the crowd's page may see them: never by user, nor for a tiny crowd."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+
+from duckdb import DuckDBPyConnection
+
+from tastedb.domain.scopes import SCOPES, WINDOWS
+from tastedb.present.html.blocks import Card
+from tastedb.present.wording import spoken
+from tastedb.warehouse.quoting import literal
+from tastedb.warehouse.records import Record, grouped, records
+
+FEWEST = 5
+"""Nothing is named or described that fewer users share, as it would tell of those few."""
+
+SIZES = """
+SELECT scope, sum(users) AS users, sum(users * items) AS likes, max(items) AS most
+FROM likes_distribution
+GROUP BY scope
+"""
+
+
+class Tables:
+    def __init__(self, db: DuckDBPyConnection, scopes: Sequence[str]) -> None:
+        self.db = db
+        self._fetched: dict[str, defaultdict[str, list[Record]]] = {}
+        self.sizes = {row["scope"]: row for row in records(db, SIZES)}
+        self.scopes = [
+            scope
+            for scope in SCOPES
+            if scope in (scopes or SCOPES) and self.sizes.get(scope, {}).get("users", 0) >= FEWEST
+        ]
+        self.main_scopes = [scope for scope in self.scopes if scope not in WINDOWS] or self.scopes
+        [(self.listeners,)] = db.sql("SELECT count(*) FROM profiles").fetchall()
+
+    def rows(self, sql: str) -> list[Record]:
+        return records(self.db, sql)
+
+    def of(self, scope: str, sql: str) -> list[Record]:
+        """One scope's rows of a query, which is run once for all scopes."""
+        if sql not in self._fetched:
+            self._fetched[sql] = grouped(self.rows(sql), "scope")
+        return self._fetched[sql][scope]
+
+    def by_scope(self, sql: str) -> dict[str, list[Record]]:
+        return {scope: rows for scope in self.scopes if (rows := self.of(scope, sql))}
+
+    def tabs(self, cards: Callable[["Tables", str], list[Card]]) -> dict[str, list[Card]]:
+        made = {spoken(scope).capitalize(): cards(self, scope) for scope in self.main_scopes}
+        return {name: tab for name, tab in made.items() if tab}
+
+    def common_genres(self, scope: str, limit: int) -> list[Record]:
+        return self.rows(
+            f"FROM genre_shares WHERE scope = {literal(scope)} AND max_fans >= {FEWEST}"
+            f" ORDER BY likes DESC, genre LIMIT {limit}"
+        )
+
+
+def one(rows: Sequence[Record], **wanted: object) -> Record:
+    """The first row with these values. Without one, every column reads as None."""
+    matches = (row for row in rows if wanted.items() <= row.items())
+    return next(matches, defaultdict(lambda: None))

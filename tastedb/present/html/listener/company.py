@@ -1,0 +1,121 @@
+"""A listener against the crowd. Nobody else is named, and nothing of theirs is shown."""
+
+from tastedb.domain.features import FEATURES, MUSIC
+from tastedb.domain.scopes import LIKED
+from tastedb.domain.words import counted
+from tastedb.present.html import advice, charts
+from tastedb.present.html.blocks import Bar, Card, Name, Section, Table
+from tastedb.present.html.charts import Axis, Series, counts
+from tastedb.present.html.crowd.tables import FEWEST
+from tastedb.present.wording import decimal, noun_of, percent, spoken, whole
+from tastedb.recommend.subject import Subject
+from tastedb.warehouse.records import Record, artist_of
+from tastedb.warehouse.scripts import SQL
+
+SIMILAR = SQL / "scripts/present/similar.sql"
+PERCENTILES = SQL / "scripts/present/percentiles.sql"
+LEAST_OVERLAP, LAST_BAND = 10, 50  # in percent
+CLOSEST = 20
+"""Shared taste is that of the similar listeners, or of so many if there are fewer."""
+INDICATORS = (*LIKED, "listens", *(f"{f}s" for f in MUSIC), *(f"{f}_entropy" for f in FEATURES))
+
+
+def section(subject: Subject, scope: str | None) -> Section:
+    title = "Against the crowd"
+    if not scope:
+        return Section(title, advice.NO_COMPANY)
+    cards = [*_standing(subject), *_similar(subject, scope)]
+    return Section(title, "Where they stand, and how many others are like them.", cards)
+
+
+def _standing(subject: Subject) -> list[Card]:
+    ranks = {r["indicator"]: r for r in subject.rows(PERCENTILES) if r["others"] + 1 >= FEWEST}
+    if not ranks:
+        return [Card("Percentiles and segment", None, advice.NO_LISTENERS, is_wide=True)]
+    percentiles = Card(
+        "Percentiles",
+        Table(
+            ["Indicator", "Theirs", "Median", "Percentile"],
+            [_percentile(ranks[name]) for name in INDICATORS if name in ranks],
+        ),
+        "The share of the other users below them, with equals counted as half. A higher entropy "
+        "is more variety.",
+        source="profiles",
+    )
+    return [percentiles, _segment(subject, ranks)]
+
+
+def _percentile(rank: Record) -> list[object]:
+    spell = decimal if rank["indicator"].endswith("_entropy") else whole
+    below = Bar(rank["below"], percent(rank["below"]))
+    return [
+        spoken(rank["indicator"]).capitalize(),
+        spell(rank["value"]),
+        spell(rank["median"]),
+        below,
+    ]
+
+
+def _segment(subject: Subject, ranks: dict[str, Record]) -> Card:
+    title = "Their segment"
+    if not (profiles := subject.own("profiles")):
+        return Card(title, None, advice.NO_LISTENS)
+    [profile], segments = profiles, subject.rows("FROM main.segments ORDER BY segment")
+    if not profile["segment"] or "listens" not in ranks:
+        return Card(title, None, advice.NO_LISTENERS)
+    segment = segments[profile["segment"] - 1]
+    columns = [name for name in INDICATORS if name in ranks and name.endswith("_entropy")]
+    names = [spoken(column.removesuffix("_entropy")).capitalize() for column in columns]
+    drawn = [Series("This listener", names, [profile[column] for column in columns])]
+    if segment["users"] >= FEWEST:
+        drawn.append(Series("Their segment", names, [segment[column] for column in columns]))
+    medians = [ranks[column]["median"] for column in columns]
+    drawn.append(Series("The median listener", names, medians, is_reference=True))
+    caption = (
+        f"Segment {segment['segment']} of {len(segments)}, with {percent(segment['share'])} of "
+        "listeners. Each spoke is an entropy: nearer the centre is more of a habit."
+    )
+    return Card(title, charts.radar(drawn), caption, source="segments")
+
+
+def _similar(subject: Subject, scope: str) -> list[Card]:
+    [found] = subject.rows(SIMILAR, scope=scope, least_overlap=LEAST_OVERLAP, closest=CLOSEST)
+    noun, alike = noun_of(scope), found["alike"]
+    title = counted(alike, "similar listener")
+    if not found["bands"]:
+        return [Card(title, None, f"Nobody else holds any of their {spoken(scope)}.")]
+    bands = dict.fromkeys(range(0, min(max(found["bands"]), LAST_BAND) + 1, 5), 0)
+    for band, users in found["bands"].items():
+        bands[min(band, LAST_BAND)] += users
+    drawn = [
+        Series(
+            name,
+            list(bands),
+            [n if (b >= LEAST_OVERLAP) == is_alike else None for b, n in bands.items()],
+            not is_alike,
+        )
+        for name, is_alike in (("Similar", True), ("Something in common", False))
+    ]
+    plot = charts.bars(drawn, Axis("Overlap, from", "{}%".format), counts("Users", is_log=True))
+    plot.layout.update(barmode="stack")
+    caption = (
+        f"Overlap is the {spoken(scope)} that both hold, over those that either holds. "
+        f"From {LEAST_OVERLAP}% on, a listener counts as similar."
+    )
+    closest = found["closest"]
+    rows = [
+        [
+            Name(item["item_name"], artist_of(item)),
+            Bar(item["users"] / closest, whole(item["users"])),
+        ]
+        for item in found["items"] or []
+        if item["users"] > 1
+    ]
+    if closest < FEWEST or not rows:  # it would describe one or two people
+        return [Card(title, plot, caption, is_wide=True)]
+    shared = Card(
+        "What they have in common",
+        Table([noun.capitalize(), "Of those, who hold it"], rows),
+        f"This listener's {noun}s that the {whole(closest)} closest others hold most.",
+    )
+    return [Card(title, plot, caption), shared]

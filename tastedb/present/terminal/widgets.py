@@ -1,0 +1,54 @@
+"""Tables and numbers for people to read. Users' text is never taken for markup or control codes."""
+
+import re
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+
+from rich import box
+from rich.table import Table
+from rich.text import Text
+
+CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def plain(value: object, style: str = "") -> Text:
+    return Text(CONTROL.sub("\N{REPLACEMENT CHARACTER}", _spell(value)), style)
+
+
+def _spell(value: object) -> str:
+    if value is None:
+        return ""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, float):
+        return f"{value:.6g}" if abs(value) < 1e5 else f"{value:.1f}"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_spell, value))}]"
+    return str(value)
+
+
+class Count(int):
+    """A number that is shown with thousands separators."""
+
+    def __str__(self) -> str:
+        return f"{self:,d}"
+
+
+def heading(text: str) -> Text:
+    return plain(f"\n{text}", "bold")
+
+
+def table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:
+    """Numbers are set to the right."""
+    rows = list(rows)
+    drawn = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for position, name in enumerate(columns):
+        is_number = any(_is_number(row[position]) for row in rows)
+        drawn.add_column(plain(name), justify="right" if is_number else "left", overflow="fold")
+    for row in rows:
+        drawn.add_row(*map(plain, row))
+    return drawn
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, int | float | Decimal) and not isinstance(value, bool)
