@@ -1,15 +1,59 @@
-"""Putting a finished file or folder in the place of an old one."""
+"""Putting finished files or a folder in the place of old ones, whole or not at all."""
 
 import ctypes
 import os
 import shutil
 import stat
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+from tastedb.warehouse.scratch import fresh_folder
+
 AT_FDCWD, RENAME_EXCHANGE = -100, 2
+
+
+@contextmanager
+def replacing(*paths: Path) -> Iterator[list[Path]]:
+    """For each path, a draft with the same suffix, to be written in a private folder beside it.
+
+    The drafts take the paths' places, with the mode that they have, if the block ends without
+    an exception. A fault of the file system is an OSError, and leaves every path as it was.
+    """
+    with ExitStack() as stack:
+        folders = [stack.enter_context(fresh_folder(p.parent, ".tastedb-draft-")) for p in paths]
+        drafts = [f / f"new{path.suffix.lower()}" for f, path in zip(folders, paths, strict=True)]
+        yield drafts
+        move_into_place(drafts, paths)
+
+
+def move_into_place(drafts: Sequence[Path], paths: Sequence[Path]) -> None:
+    """Rename each draft, which is in a private folder, to its path. If one fails, none is."""
+    for draft in drafts:
+        sync(draft)
+    *earlier, (last_draft, last_path) = zip(drafts, paths, strict=True)
+    with ExitStack() as undo:
+        for draft, path in earlier:
+            if was_there := path.exists():
+                link_or_copy(path, draft.with_name("old"))
+            draft.replace(path)
+            if was_there:
+                undo.callback(draft.with_name("old").replace, path)
+            else:
+                undo.callback(path.unlink)
+        last_draft.replace(last_path)
+        undo.pop_all()
+    for folder in {path.parent for path in paths}:
+        with suppress(PermissionError):  # one may write in a folder that one cannot read
+            sync(folder)
+
+
+def link_or_copy(original: Path, new: Path) -> None:
+    try:
+        new.hardlink_to(original)
+    except OSError:  # some file systems have no links
+        shutil.copy2(original, new)
 
 
 def inherit_access(old: Path, new: Path) -> None:

@@ -1,10 +1,23 @@
-"""Private folders for one writer's work, which a killed writer cannot leave behind for long."""
+"""Private folders for work in progress. One that a killed process left is removed by the next."""
 
+import fcntl
+import os
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+
+
+@contextmanager
+def locked(folder: Path, *, wait: bool = True) -> Iterator[None]:
+    """Hold a lock on a folder. The system releases it if the process is killed."""
+    descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+        yield
+    finally:
+        os.close(descriptor)
 
 
 def leftovers(parent: Path, prefix: str) -> list[Path]:
@@ -12,13 +25,22 @@ def leftovers(parent: Path, prefix: str) -> list[Path]:
 
 
 def sweep(parent: Path, prefix: str) -> None:
-    for folder in leftovers(parent, prefix):
-        shutil.rmtree(folder, ignore_errors=True)
+    """Remove the folders with this prefix that no living process is using."""
+    with suppress(OSError):
+        for folder in leftovers(parent, prefix):
+            with suppress(OSError), locked(folder, wait=False):
+                shutil.rmtree(folder)
 
 
 @contextmanager
 def fresh_folder(parent: Path, prefix: str) -> Iterator[Path]:
-    """Earlier folders with this prefix are removed first, so the caller must hold the turn."""
+    """A new folder of mode 0700, which is removed when the block ends."""
     sweep(parent, prefix)
-    with tempfile.TemporaryDirectory(prefix=prefix, dir=parent) as folder:
-        yield Path(folder)
+    while True:  # another process may sweep the folder before it is locked
+        with ExitStack() as stack:
+            folder = Path(stack.enter_context(tempfile.TemporaryDirectory(None, prefix, parent)))
+            with suppress(FileNotFoundError):
+                stack.enter_context(locked(folder))
+            if folder.exists():
+                yield folder
+                return
