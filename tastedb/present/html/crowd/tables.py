@@ -10,6 +10,7 @@ from tastedb.present.html.blocks import Card
 from tastedb.present.wording import spoken
 from tastedb.warehouse.quoting import literal
 from tastedb.warehouse.records import Record, grouped, records
+from tastedb.warehouse.scopes import scopes_of
 
 FEWEST = 5
 """Nothing is named or described that fewer users share, as it would tell of those few."""
@@ -23,7 +24,7 @@ GROUP BY scope
 
 class Tables:
     def __init__(self, db: DuckDBPyConnection, scopes: Sequence[str]) -> None:
-        self.db = db
+        self.db, self.known = db, scopes_of(db)
         self._fetched: dict[str, defaultdict[str, list[Record]]] = {}
         self.sizes = {row["scope"]: row for row in records(db, SIZES)}
         self.scopes = [
@@ -33,6 +34,12 @@ class Tables:
         ]
         self.main_scopes = [scope for scope in self.scopes if scope not in WINDOWS] or self.scopes
         [(self.listeners,)] = db.sql("SELECT count(*) FROM profiles").fetchall()
+
+    def noun(self, scope: str) -> str:
+        return self.known[scope].noun
+
+    def title(self, scope: str) -> str:
+        return self.known[scope].title
 
     def rows(self, sql: str) -> list[Record]:
         return records(self.db, sql)
