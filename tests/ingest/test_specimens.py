@@ -3,6 +3,8 @@
 import csv
 from datetime import datetime
 
+import pytest
+
 SUMMARY = """
 WITH played AS (
     SELECT
@@ -33,6 +35,7 @@ def moment(text):
     return datetime.fromisoformat(text.removesuffix("Z")) if text else None
 
 
+@pytest.mark.slow
 def test_every_specimen_gives_its_expected_figures(warehouse, refresh, select, shared):
     with (shared / "exports" / "expected.csv").open(encoding="utf-8") as stream:
         expected = {row["file"]: row for row in csv.DictReader(stream)}
@@ -63,6 +66,7 @@ def test_every_specimen_gives_its_expected_figures(warehouse, refresh, select, s
     assert found == wanted
 
 
+@pytest.mark.slow
 def test_hetrec_and_a_lastfm_1k_user_load_whole(run, refresh, select, shared):
     hetrec = shared / "hetrec2011-lastfm-2k"
     assert "92,834 read = 92,834 kept" in run("load", hetrec / "user_artists.dat")

@@ -74,7 +74,7 @@ def test_what_the_csv_module_writes_is_read_back(read_all, write, rows, separato
 
 
 @pytest.mark.parametrize("separator", ",\t")
-@pytest.mark.parametrize("before", [0, 150_000])
+@pytest.mark.parametrize("before", [0, pytest.param(150_000, marks=pytest.mark.slow)])
 def test_bare_quotes_are_part_of_the_name(read_all, write, separator, before):
     artists = ["Plain"] * before + ['"Odd Al" Jones', '"Unclosed', "Between", 'Mix 12"', 'The "K"']
     text = f"artist{separator}user\n" + "".join(f"{artist}{separator}u\n" for artist in artists)
@@ -242,6 +242,7 @@ def test_a_name_like_a_pattern_reads_that_file_alone(read_all, write):
     assert read_all(write(CLEAN, "it's [1].csv")).of("user_id artist") == ROWS
 
 
+@pytest.mark.slow
 def test_real_data_sets_are_read_whole(read_all, shared):
     path = shared / "hetrec2011-lastfm-2k" / "artists.dat"
     lines = [line.split("\t") for line in path.read_text("utf-8").strip().split("\n")[1:]]

@@ -6,8 +6,8 @@ from pathlib import Path
 import pyarrow as pa
 import pytest
 
-from tastedb.ingest.readers import layouts
 from tastedb.ingest.readers.batch import FIELDS
+from tastedb.warehouse.scripts import SQL
 
 EPOCH, TIME = 1614852000, "2021-03-04 10:00:00"
 SPOTIFY = {
@@ -260,7 +260,8 @@ def test_librefm_saved_as_utf7(read_all, write):
 
 def test_every_format_is_documented():
     page = (Path(__file__).parents[2] / "docs" / "formats.md").read_text("utf-8")
-    formats = Path(layouts.__file__).with_name("formats").glob("*.sql")
+    formats = list((SQL / "formats").glob("*.sql"))
+    assert formats
     assert [path.stem for path in formats if f"`{path.stem}`" not in page] == []
 
 

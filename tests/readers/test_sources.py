@@ -125,6 +125,7 @@ def test_nesting_counts_brackets_outside_strings(read_all, write, text, beyond, 
         assert read_all(path).of("artist") == ["A"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("shape", ["{}\n{}\n", "[{},{}]"])
 def test_a_json_record_past_the_limit_is_refused(read_all, write, shape):
     large = '{"artist": "' + "x" * 3 * limits.JSON_RECORD_BYTES + '"}'

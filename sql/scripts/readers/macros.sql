@@ -1,3 +1,7 @@
+-- Macros for the readers' queries and for sql/formats.
+-- results: is_missing, unreadable, from_epoch, whole, to_utc, yes_or_no, number_to_ms, text_to_ms
+-- results: with_day
+
 -- Blank and the words that spreadsheets and scripts write for a missing time or number.
 CREATE OR REPLACE TEMP MACRO is_missing(text) AS
     regexp_full_match(text, '(?i)[\s\x{a0}]*(#?n/?a|#[a-z/0]+[!?]|na[nt]|<na>|null|none|\\n|-|0000-00-00.*)?\s*');
@@ -12,7 +16,7 @@ CREATE OR REPLACE TEMP MACRO from_epoch(n) AS make_timestamp(try_cast(
     AS BIGINT
 ));
 
--- DuckDB moves a plain cast of a struct's field out of its CASE, where it meets ''.
+-- '' gives 0, since DuckDB casts a struct's field even in rows that a CASE does not choose.
 CREATE OR REPLACE TEMP MACRO whole(digits) AS ('0' || digits)::INT;
 
 CREATE OR REPLACE TEMP MACRO to_utc(moment, zone) AS
@@ -45,8 +49,3 @@ CREATE OR REPLACE TEMP MACRO with_day(day, clock) AS CASE
     WHEN NOT regexp_matches(clock, '^\s*\d\d?:\d\d') THEN clock
     WHEN NOT is_missing(day) THEN regexp_replace(trim(day), ' 00:00:00$', '') || ' ' || trim(clock)
 END;
-
--- The first two numbers of a date that ends in its year.
-CREATE OR REPLACE TEMP MACRO day_and_month(text) AS regexp_extract(
-    text, '^\D*(\d\d?)[-/. ]+(\d\d?)(?:[-/. ]+\d{4}|[/.]\d\d)', ['first', 'second']
-);

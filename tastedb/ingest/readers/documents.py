@@ -14,7 +14,9 @@ from tastedb.ingest.readers import headers, limits
 from tastedb.ingest.readers.batch import Options
 from tastedb.ingest.readers.table import Table, UnrecognisedError, aliased, path_literal
 from tastedb.ingest.readers.text import Text
+from tastedb.warehouse import scripts
 from tastedb.warehouse.quoting import identifier, literal
+from tastedb.warehouse.scripts import Sql
 
 START = re.compile(r'\s*(\{\s*["}]|\[\s*[\[\]{"])')
 _SAMPLE_RECORDS = 100
@@ -30,7 +32,7 @@ class Document(Table):
     def __init__(self, db: duckdb.DuckDBPyConnection, text: Text) -> None:
         if not text.head.strip():
             raise UnrecognisedError(text.source, "it is empty")
-        self.path = text.path if text.is_utf8 and not text.has_mark else text.as_utf8()
+        self.path = text.path if text.is_utf8 and not text.has_bom else text.as_utf8()
         self.db = db
         self.text = text
         head = text.head.lstrip()
@@ -58,7 +60,7 @@ class Document(Table):
         # A table may come wrapped, as in {"exported": ..., "plays": [...]}.
         lists = {name.partition(".0.")[0] for name in self.names if ".0." in name}
         inner = [name.partition(".0.")[2] for name in self.names]
-        is_wrapper = headers.known(inner, options) >= headers.known(self.names, options)
+        is_wrapper = headers.count_known(inner, options) >= headers.count_known(self.names, options)
         if len(lists) == 1 and is_wrapper and self.limit == limits.JSON_DOCUMENT_BYTES:
             self.relation = self._records(lists.pop())
             self._learn_names()
@@ -98,13 +100,10 @@ class Document(Table):
             return next((n for n, line in enumerate(stream, 1) if f'"{value}"' in line), None)
 
     def _records(self, rows: str) -> str:
-        """The elements of the list at `rows`. Last.fm gives a list of one as that one alone."""
         if not rows:
             return self.relation
-        return (
-            "(SELECT unnest(CASE WHEN starts_with(list, '{') THEN [list] ELSE list -> '$[*]' END) "
-            f"AS json FROM (SELECT json -> {_pointer(rows)} AS list FROM {self.relation}))"
-        )
+        pointer, documents = Sql(_pointer(rows)), Sql(self.relation)
+        return f"({scripts.text('readers/json_list', pointer=pointer, documents=documents)})"
 
     def _learn_names(self, limit: str = "") -> None:
         query = f"SELECT DISTINCT json_structure(json) FROM (FROM {self.relation} {limit})"

@@ -149,7 +149,7 @@ class Grid(Table):
 def likeliest_header(sample: list[Row], options: Options) -> tuple[int, Row]:
     """The first row with the most known headers, and how many it has."""
     scored = (
-        (headers.known(row.cells[: limits.COLUMNS], options), row)
+        (headers.count_known(row.cells[: limits.COLUMNS], options), row)
         for row in sample[:_HEADER_WITHIN]
         if not any(len(cell) > 4 and _is_value(cell) for cell in row.cells)
         and not (_COMMENT.match(row.cells[0]) and "\t#" in "\t".join(row.cells))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Container, Iterable
 
 from tastedb.domain.errors import UsageError
+from tastedb.domain.levels import FINEST_FIRST
 from tastedb.ingest.readers.batch import Kind, Options
 from tastedb.ingest.readers.table import Table, UnrecognisedError, plain
 
@@ -50,14 +51,13 @@ _USUAL = {
     "timezone": ("(user)?timezone|tz|zone",),
 }
 _ANY_USUAL = re.compile("|".join(["name|title|id", *map("|".join, _USUAL.values())]))
-_LEVELS = ("song", "album", "item", "artist")
 
 
 class NoSuchColumnError(UnrecognisedError, UsageError):
     """`--map` names a column that the table lacks."""
 
 
-def known(cells: Iterable[str], options: Options) -> int:
+def count_known(cells: Iterable[str], options: Options) -> int:
     """How many of these cells read as headers."""
     mapped = {plain(column) for column in options.map.values() if not column.isdecimal()}
     return sum(bool(_ANY_USUAL.fullmatch(h)) or h in mapped for h in {*map(plain, cells)} if h)
@@ -94,21 +94,23 @@ def mapping(table: Table, options: Options) -> dict[str, str]:
         look_for("user_id", ["id"])
         return {field: found[field] for field in ("user_id", "timezone") if field in found}
     # A bare "title" or "name" belongs to whatever has an id and no name, or else is the song.
-    unnamed = [level for level in _LEVELS if f"{level}_id" in found and level not in found]
+    unnamed = [level for level in FINEST_FIRST if f"{level}_id" in found and level not in found]
     if "artist" in found and not {"album", "item"}.intersection(unnamed):
         look_for("song", ["title", "name"])
     elif unnamed:
         look_for(unnamed[0], ["title", "name"] if unnamed[0] != "artist" else ["name"])
     elif not finest_level(found):
         look_for("item", ["title"])
-    if options.kind == "items" and not any(f"{level}_id" in found for level in _LEVELS):
+    if options.kind == "items" and not any(f"{level}_id" in found for level in FINEST_FIRST):
         if not finest_level(found) and table.has("id") and table.has("name"):
             raise UnrecognisedError(
                 table.source,
                 "its id and name could be those of artists, albums, songs or items; "
                 "say which, as in --map artist_id=id --map artist=name",
             )
-        look_for(next((f"{level}_id" for level in _LEVELS if level in found), "item_id"), ["id"])
+        look_for(
+            next((f"{level}_id" for level in FINEST_FIRST if level in found), "item_id"), ["id"]
+        )
     return found
 
 
@@ -194,7 +196,9 @@ def has_vague_time(found: dict[str, str]) -> bool:
 
 
 def finest_level(fields: Container[str]) -> str | None:
-    return next((level for level in _LEVELS if level in fields or f"{level}_id" in fields), None)
+    return next(
+        (level for level in FINEST_FIRST if level in fields or f"{level}_id" in fields), None
+    )
 
 
 def _named(table: Table, column: str) -> str:

@@ -21,9 +21,10 @@ from tastedb.ingest.readers.delimited import Delimited
 from tastedb.ingest.readers.files import File, files
 from tastedb.ingest.readers.table import Table, UnrecognisedError, path_literal
 from tastedb.ingest.readers.text import Text
+from tastedb.warehouse import scripts
 
-_DUCKDB_ASIDES = r'^[\w ]+ Error: | in file "[^"]*"| Try auto-detecting.*'
-_OF_USERS = ("user_id", "timezone", "time", "ms_played")
+_DUCKDB_NOISE = r'^[\w ]+ Error: | in file "[^"]*"| Try auto-detecting.*'
+_NOT_IN_A_CATALOGUE = ("user_id", "timezone", "time", "ms_played")
 _PROSE = re.compile(r"(?i)(/(readme|licen[cs]e)(\.txt)?|\.(md|rst|rtf))$")
 
 
@@ -32,7 +33,7 @@ def read(
 ) -> Iterator[Batch | PassedOver]:
     """The rows of a path, a pandas or polars frame, an Arrow table or an ibis expression."""
     _check(options)
-    db.execute(values.MACROS)
+    scripts.run(db, "readers/macros")
     with tempfile.TemporaryDirectory(dir=scratch) as folder:
         reader = _Reader(db, options, Path(folder))
         if isinstance(source, str | os.PathLike):
@@ -50,7 +51,7 @@ def explained(source: str) -> Iterator[None]:
         raise
     except duckdb.Error as error:
         # Later lines quote the row, which may hold an address.
-        cause = re.sub(_DUCKDB_ASIDES, "", str(error).partition("\n")[0]).strip()
+        cause = re.sub(_DUCKDB_NOISE, "", str(error).partition("\n")[0]).strip()
         if "maximum_object_size" in cause:
             cause = f"a record is past the limit of {limits.JSON_RECORD_BYTES // limits.MIB} MiB"
         raise TasteError(f"{source}: cannot be read: {cause}") from error
@@ -63,7 +64,7 @@ class _Reader:
     scratch: Path
     is_alone: bool = True  # not one of the files of a folder or archive, or a sheet
     has_export: bool = False
-    has_answer: bool = False
+    has_result: bool = False
     refusals: list[UnrecognisedError] = field(default_factory=list)
 
     def frame(self, frame: Any) -> Iterator[Batch | PassedOver]:
@@ -89,19 +90,19 @@ class _Reader:
     def path(self, path: Path) -> Iterator[Batch | PassedOver]:
         # Plain tables come last: what they mean depends on whether an export is beside them.
         plain = []
-        for file in _one_ahead(files(path, self.scratch)):
+        for file in _prefetched(files(path, self.scratch)):
             for source, opened in self._tables(file):
                 self.is_alone = source == str(path)
-                with self._or_refused(source):
+                with self._noting_refusal(source):
                     table = opened()
                     if found := self._layouts(table):
                         yield from self._export(table, found)
                     else:
                         plain.append(table)
         for table in plain:
-            with self._or_refused(table.source):
+            with self._noting_refusal(table.source):
                 yield from self._plain(table)
-        if not self.has_answer:
+        if not self.has_result:
             if len(self.refusals) == 1:
                 raise self.refusals[0]
             reasons = "".join(f"\n  {refusal}" for refusal in self.refusals[:5])
@@ -109,7 +110,7 @@ class _Reader:
         yield from (PassedOver(refusal.source, refusal.reason) for refusal in self.refusals)
 
     @contextmanager
-    def _or_refused(self, source: str) -> Iterator[None]:
+    def _noting_refusal(self, source: str) -> Iterator[None]:
         try:
             with explained(source):
                 yield
@@ -149,7 +150,7 @@ class _Reader:
         for layout in found:
             kind = self.options.kind or cast(Kind, layout.kind)
             if layout.kind == "nothing":
-                self.has_answer = True
+                self.has_result = True
                 yield PassedOver(table.source, layout.because)
             elif kind != layout.kind and not self.is_alone:
                 raise UnrecognisedError(table.source, f"it holds {layout.kind}, not {kind}")
@@ -164,19 +165,21 @@ class _Reader:
         mapping = headers.mapping(table, self.options)
         kind = headers.kind(table, mapping, self.options)
         is_history = kind == "listens" and mapping.keys() >= {"artist", "song", "time"}
-        is_crowd = "user_id" in mapping and (kind == "users" or headers.is_music(mapping))
-        if self.has_export and not (is_history or is_crowd):
+        has_users = "user_id" in mapping and (kind == "users" or headers.is_music(mapping))
+        if self.has_export and not (is_history or has_users):
             # Exports also list playlists, searches and purchases, which are not likes.
             raise UnrecognisedError(
                 table.source, "it is not one of the export's lists of plays or likes"
             )
-        if kind == "items":  # whose dates are those of release
-            mapping = {field: name for field, name in mapping.items() if field not in _OF_USERS}
+        if kind == "items":  # A catalogue's dates are release dates.
+            mapping = {
+                field: name for field, name in mapping.items() if field not in _NOT_IN_A_CATALOGUE
+            }
         table.notes += headers.unread(table, mapping, kind, self.options)
         select = partial(headers.query, table, mapping)
         zone = "UTC" if re.search("(?i)utc|gmt", mapping.get("time", "")) else ""
-        doubts_time = "time" not in self.options.map and headers.has_vague_time(mapping)
-        yield from self._batch(table, select, "table", kind, mapping, zone, doubts_time)
+        has_vague_time = "time" not in self.options.map and headers.has_vague_time(mapping)
+        yield from self._batch(table, select, "table", kind, mapping, zone, has_vague_time)
 
     def _batch(
         self,
@@ -186,12 +189,12 @@ class _Reader:
         kind: Kind,
         mapping: Mapping[str, str],
         documented_zone: str,
-        doubts_time: bool = False,
+        has_vague_time: bool = False,
     ) -> Iterator[Batch]:
         zone = documented_zone or named_zone(self.options.timezone or "UTC") or "UTC"
         with explained(table.source):
             conversion = self._convert(table, select, zone)
-        if doubts_time and conversion.has_only_small_times():
+        if has_vague_time and conversion.has_only_small_times():
             raise UnrecognisedError(
                 table.source,
                 f"the column {mapping['time']!r} holds lengths or years, not times; name another "
@@ -204,7 +207,7 @@ class _Reader:
         if conversion.date_order != self.options.date_order:
             notes.append(f"Dates were read as {conversion.date_order}; --date-order changes that.")
         columns = tuple(self.db.table("read_batch").columns)
-        self.has_answer = True
+        self.has_result = True
         yield Batch(table.source, format, kind, "read_batch", columns, mapping, tuple(notes))
         self.db.execute("DROP VIEW read_batch; DROP TABLE IF EXISTS temp.read_rows")
 
@@ -223,7 +226,7 @@ class _Reader:
         return conversion
 
 
-def _one_ahead(unpacked: Iterator[File]) -> Iterator[File]:
+def _prefetched(unpacked: Iterator[File]) -> Iterator[File]:
     """The next file is unpacked on another thread while this one is read."""
     with ThreadPoolExecutor(1) as pool:
         file = next(unpacked, None)

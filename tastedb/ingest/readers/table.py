@@ -19,7 +19,7 @@ class UnrecognisedError(TasteError):
     def __init__(self, source: str, reason: str, advice: str = "") -> None:
         super().__init__(f"{source}: {reason}{advice}")
         self.source = source
-        self.reason = reason  # goes on record, so unlike `advice` it quotes nothing of the file
+        self.reason = reason  # It is stored, so only `advice` may quote the file.
 
 
 class Table:

@@ -31,7 +31,7 @@ class Text:
         self.is_stated = encoding is not None
         self.encoding = encoding or _encoding_of(start)
         self.is_long = len(start) > limits.LINE_BYTES
-        self.has_mark = start.startswith(b"\xef\xbb\xbf")
+        self.has_bom = start.startswith(b"\xef\xbb\xbf")
         first = io.TextIOWrapper(io.BytesIO(start), self.encoding, "replace")
         with self._decoding():
             self.head = first.read().removeprefix("\ufeff")  # with plain line ends

@@ -1,25 +1,16 @@
 """Gives a SELECT's fields their common types: text, milliseconds, and times in UTC."""
 
 import re
-from string import Template
-from typing import Any
 
 import duckdb
 
 from tastedb.domain.errors import TasteError
 from tastedb.ingest.readers.headers import finest_level
 from tastedb.ingest.readers.table import aliased
+from tastedb.warehouse import scripts
 from tastedb.warehouse.quoting import literal
-from tastedb.warehouse.scripts import SQL
+from tastedb.warehouse.scripts import Sql, scalar
 
-MACROS = (SQL / "scripts/readers/macros.sql").read_text("utf-8")
-_USUAL_TIMES = Template((SQL / "scripts/readers/usual_times.sql").read_text("utf-8"))
-_ANY_TIMES = Template((SQL / "scripts/readers/times.sql").read_text("utf-8"))
-_NO_OTHER_TIMES = Template(
-    "SELECT *, quick_day IS NULL AS has_time_of_day, quick_local IS NOT NULL AS lacks_zone, "
-    "coalesce(quick, if(NOT is_missing(stamp), unreadable('quickly', stamp), NULL)) AS moment "
-    "FROM ($rows)"
-)
 _NUMBER = re.compile(r"U?[A-Z]*INT(EGER)?|DOUBLE|FLOAT|DECIMAL.*")
 _PROBLEMS = {
     "time": "{!r} cannot be read as a time; correct it, or choose a column with --map time=COLUMN",
@@ -48,12 +39,11 @@ class Conversion:
         self, db: duckdb.DuckDBPyConnection, rows: str, zone: str, date_order: str | None
     ) -> None:
         self.db = db
-        self.rows = f"({rows})"
+        self.rows = Sql(rows)
         self.zone = zone
         self.date_order = date_order
-        self.other_times = _NO_OTHER_TIMES
-        self.is_serial: bool | None = None
-        self.serial_has_time = True
+        self.has_unusual_times = False
+        self.day_counts: tuple[bool | None, ...] = None, True  # as day_counts.sql gives them
         relation = db.sql(rows)
         self.types = dict(zip(relation.columns, map(str, relation.types), strict=True))
         self.lacks_zone = bool(re.fullmatch(r"TIMESTAMP\w*", self.types.get("time", "")))
@@ -66,31 +56,28 @@ class Conversion:
             self.db.execute(f"CREATE OR REPLACE TEMP VIEW read_batch AS {self._select()}")
             return
         self._store()
-        self.db.execute(
-            "CREATE OR REPLACE TEMP VIEW read_batch AS "
-            "SELECT COLUMNS(lambda name: name <> 'lacks_zone'), rowid + 1 AS row_number "
-            "FROM read_rows"
-        )
         if self.parses_time:
-            [self.lacks_zone] = self._one("SELECT EXISTS (FROM read_rows WHERE lacks_zone)")
+            self.lacks_zone = scalar(self.db, "SELECT EXISTS (FROM read_rows WHERE lacks_zone)")
 
     def has_only_small_times(self) -> bool:
         """Whether the times are numbers too small to be seconds since 1970."""
         query = "SELECT max(time) BETWEEN '1970-01-01 00:00:01' AND '1970-03-01' FROM read_batch"
-        return self.parses_time and bool(self._one(query)[0])
+        return self.parses_time and bool(scalar(self.db, query))
 
     def _store(self) -> None:
         """Starts with the fastest reading, and starts again when a row needs more."""
         try:
-            self.db.execute(f"CREATE OR REPLACE TEMP TABLE read_rows AS {self._select()}")
+            scripts.run(self.db, "readers/parse_rows", rows=Sql(self._select()))
         except duckdb.InvalidInputException as error:
             if not (fault := re.match(r"(?s)[\w ]+: unreadable (\w+): (.*)", str(error))):
                 raise
-            if fault[1] == "quickly":
-                self.other_times = _ANY_TIMES
-            elif fault[1] == "serial":
-                self._settle_serial()
-            elif fault[1] != "order" or not self._settle_date_order():
+            if fault[1] == "unusual_time":
+                self.has_unusual_times = True
+            elif fault[1] == "day_count":
+                [self.day_counts] = scripts.run(self.db, "readers/day_counts", rows=self.rows)
+            elif fault[1] == "order" and (order := self._ask("readers/date_order")):
+                self.date_order = str(order)
+            else:
                 raise UnreadableError(fault[1], fault[2]) from error
             self._store()
 
@@ -99,7 +86,7 @@ class Conversion:
         columns = {name: _cleaned(name, self.types) for name in self.types}
         if self.parses_time:
             columns |= {"time": "moment"} | {n: n for n in ("has_time_of_day", "lacks_zone")}
-            rows = f"({self._times(f'SELECT *, time::VARCHAR AS stamp FROM {rows}')})"
+            rows = self._with_times()
         elif self.lacks_zone:
             columns["time"] = f"to_utc(time::TIMESTAMP, {literal(self.zone)})"
         elif self.types.get("time") == "DATE":
@@ -114,26 +101,21 @@ class Conversion:
             if columns.pop(f"{unit}_before_time", None):
                 before = self._ms(f"{unit}_before_time", ms)
                 columns["time"] += f" - to_milliseconds(coalesce({before}, 0))"
-        return f"SELECT {aliased(columns)} FROM {rows}"
+        return f"SELECT {aliased(columns)} FROM ({rows})"
 
     def _has_plain_times(self) -> bool:
         """Timestamps, dates or epochs: not text, nor numbers such as 20210304 and 44259.5."""
-        if not _NUMBER.fullmatch(self.types["time"]):
-            return self.types["time"].startswith(("TIMESTAMP", "DATE"))
-        sample = f"SELECT time FROM {self.rows} WHERE time > 0 AND isfinite(time) LIMIT 1000"
-        [latest] = self._one(f"SELECT coalesce(max(time)::DOUBLE, 0) FROM ({sample})")
-        return not (latest < 1e8 or 1.9e11 < latest < 2.1e11 or 1.9e13 < latest < 2.1e13)
+        if _NUMBER.fullmatch(self.types["time"]):
+            return bool(self._ask("readers/are_epochs"))
+        return self.types["time"].startswith(("TIMESTAMP", "DATE"))
 
-    def _times(self, rows: str) -> str:
-        settled = {
-            "zone": literal(self.zone),
-            "date_order": literal(self.date_order or ""),
-            "is_serial": "NULL::BOOLEAN" if self.is_serial is None else self.is_serial,
-            "serial_has_time": self.serial_has_time,
-        }
-        return self.other_times.substitute(
-            settled, rows=_USUAL_TIMES.substitute(settled, rows=rows)
-        )
+    def _with_times(self) -> Sql:
+        known = {"zone": self.zone, "date_order": self.date_order or ""}
+        rows = Sql(scripts.text("readers/usual_times", rows=self.rows, **known))
+        if not self.has_unusual_times:
+            return Sql(scripts.text("readers/no_other_times", rows=rows))
+        days = dict(zip(("are_day_counts", "has_day_fractions"), self.day_counts, strict=True))
+        return Sql(scripts.text("readers/other_times", rows=rows, **known, **days))
 
     def _ms(self, name: str, ms_per_unit: int) -> str:
         if self.types[name] == "INTERVAL":
@@ -142,31 +124,13 @@ class Conversion:
             return f"number_to_ms({name}::DOUBLE, {ms_per_unit})"
         return f"text_to_ms({name}::VARCHAR, {ms_per_unit})"
 
-    def _settle_serial(self) -> None:
-        """They are a spreadsheet's days only if none is large enough to be an epoch."""
-        self.is_serial, self.serial_has_time = self._one(
-            "SELECT max(n) <= 80000, bool_or(n % 1 > 0) FROM ("
-            f"SELECT try_cast(replace(time::VARCHAR, ',', '.') AS DOUBLE) AS n FROM {self.rows}"
-            ") WHERE isfinite(n)"
-        )
-
-    def _settle_date_order(self) -> bool:
-        """A number over 12 is the day, unless it may be the year, as in 21-03-04."""
-        day_first, month_first = self._one(
-            "SELECT bool_or(whole(part.first) > 12), bool_or(whole(part.second) > 12) FROM ("
-            f"SELECT day_and_month(time::VARCHAR) AS part FROM {self.rows})"
-        )
-        if day_first != month_first:
-            self.date_order = "dmy" if day_first else "mdy"
-        return self.date_order is not None
-
-    def _one(self, query: str) -> tuple[Any, ...]:
-        return self.db.execute(query).fetchall()[0]
+    def _ask(self, script: str) -> str | bool | None:
+        return scripts.run(self.db, script, rows=self.rows)[0][0]
 
 
 def _cleaned(name: str, types: dict[str, str]) -> str:
     kind = types[name]
-    if kind.endswith("]"):  # a list of what is liked is many rows; of a song's artists, the first
+    if kind.endswith("]"):  # A list of liked items gives a row each. Any other gives its first.
         is_finest = name.removesuffix("_id") == finest_level(types)
         return f"unnest({name})::VARCHAR" if is_finest else f"{name}[1]::VARCHAR"
     if kind == "BLOB":

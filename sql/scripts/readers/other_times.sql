@@ -2,17 +2,17 @@
 WITH split AS (
     SELECT
         *,
-        CASE WHEN quick IS NOT NULL THEN NULL WHEN NOT is_missing(stamp) THEN
+        CASE WHEN usual IS NOT NULL THEN NULL WHEN NOT is_missing(stamp) THEN
             lower(trim(regexp_replace(stamp, '[\s\pZ]+', ' ', 'g')))
             -- 20210304T183015 and 202103041830 get their punctuation.
             .regexp_replace(
-                '^((?:19|20)\d\d[01]\d[0-3]\d)t?([0-2]\d)([0-5]\d)([0-5]\d)?(z|[+-]\d+)?$$',
+                '^((?:19|20)\d\d[01]\d[0-3]\d)t?([0-2]\d)([0-5]\d)([0-5]\d)?(z|[+-]\d+)?$',
                 '\1 \2:\3:\4\5'
             )
             -- 24.03.2021 18.30 gets colons.
-            .regexp_replace('(\d{4},? \d\d?)\.(\d\d)(?:\.(\d\d))?$$', '\1:\2:\3')
+            .regexp_replace('(\d{4},? \d\d?)\.(\d\d)(?:\.(\d\d))?$', '\1:\2:\3')
             -- Thu Mar 4 18:30:15 2021 gets its year back beside its day.
-            .regexp_replace('^(\w+ \w+ \d+) (\d\d?:\d\d.*) (\d{4})$$', '\1 \3 \2')
+            .regexp_replace('^(\w+ \w+ \d+) (\d\d?:\d\d.*) (\d{4})$', '\1 \3 \2')
         END AS words,
         -- Not 20210304, which is a date, nor 1.6e+09, which has lost its digits.
         CASE WHEN regexp_full_match(words, '-?\d+([.,]\d+)?')
@@ -23,7 +23,7 @@ WITH split AS (
             words,
             '^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?(.{6,}?)'
             || '(?:(?:t|_|,? (?:at |- )?)(\d\d?):(\d\d):?(\d\d(?:[.,]\d+)?)? ?(?:([ap])\.?m\.?)?'
-            || ' ?((?:z|utc|gmt)?(?:([+-])(\d\d?):?(\d\d)?)?)(?: utc| \(.*\))?)?$$',
+            || ' ?((?:z|utc|gmt)?(?:([+-])(\d\d?):?(\d\d)?)?)(?: utc| \(.*\))?)?$',
             ['day', 'hour', 'minute', 'second', 'half', 'zone', 'sign', 'zone_hours', 'zone_minutes']
         ) AS part
     FROM ($rows)
@@ -59,16 +59,16 @@ parsed AS (
 SELECT
     *,
     CASE
-        WHEN quick IS NOT NULL THEN quick_day IS NULL
-        WHEN number IS NOT NULL THEN $serial_has_time OR $is_serial IS NOT true
+        WHEN usual IS NOT NULL THEN usual_day IS NULL
+        WHEN number IS NOT NULL THEN $has_day_fractions OR $are_day_counts IS NOT true
         ELSE clock IS NOT NULL
     END AS has_time_of_day,
-    coalesce(quick, CASE
+    coalesce(usual, CASE
         WHEN words IS NULL THEN NULL
         -- A spreadsheet's count of days since 1899 looks like a time on the first day of 1970.
-        WHEN number BETWEEN 20000 AND 80000 AND $is_serial IS NULL THEN unreadable('serial', stamp)
-        WHEN number > 0 AND $is_serial THEN to_utc(
-            TIMESTAMP '1899-12-30' + to_seconds(round(number * 86400)), if($serial_has_time, $zone, 'UTC')
+        WHEN number BETWEEN 20000 AND 80000 AND $are_day_counts IS NULL THEN unreadable('day_count', stamp)
+        WHEN number > 0 AND $are_day_counts THEN to_utc(
+            TIMESTAMP '1899-12-30' + to_seconds(round(number * 86400)), if($has_day_fractions, $zone, 'UTC')
         )
         WHEN number IS NOT NULL THEN from_epoch(number)
         ELSE coalesce(
@@ -80,5 +80,5 @@ SELECT
             unreadable('time', stamp)
         )
     END) AS moment,
-    quick_local IS NOT NULL OR has_time_of_day AND (part.zone = '' AND number IS NULL OR $is_serial) AS lacks_zone
+    usual_local IS NOT NULL OR has_time_of_day AND (part.zone = '' AND number IS NULL OR $are_day_counts) AS lacks_zone
 FROM parsed
