@@ -1,26 +1,25 @@
 """Closed contiguous patterns, read off a suffix automaton of each user's days.
 
 A state of the automaton stands for all the runs of values that end at the same places, so only its
-longest run can be closed. That run grows leftwards into the states whose suffix link points to it,
-and rightwards along its edges. It is closed when none of those is heard on as many days.
+longest run can be closed. The run's left extensions are the states that link to it, and its right
+extensions are the targets of its edges. It is closed when every extension has a lower support.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
+from tastedb.arrays.dtypes import Ints, Offsets
 from tastedb.arrays.kernels import kernel
 from tastedb.profiles.days import (
     NONE,
     Days,
     Int,
-    Ints,
-    Offsets,
     Patterns,
+    add_pattern,
+    as_patterns,
+    days_of,
     filled,
-    keep,
-    no_patterns,
-    packed,
 )
 
 
@@ -44,21 +43,20 @@ class Automaton(NamedTuple):
 
 @kernel
 def mine_contiguous(days: Days, start: int, stop: int, minsup: int) -> Patterns:
-    """Mine the users from `start` up to `stop`."""
-    found = no_patterns()
+    """The closed patterns on at least `minsup` days, for the users from `start` up to `stop`."""
+    found = [0]
     for user in range(start, stop):
-        day_starts = days.day_starts[days.user_starts[user] : days.user_starts[user + 1] + 1]
+        values, day_starts = days_of(days, user)
         if len(day_starts) <= minsup:
             continue
-        values = days.values[day_starts[0] : day_starts[-1]]
         automaton = _automaton(values, day_starts)
-        support = _days_heard(automaton, day_starts)
+        support = _supports(automaton, day_starts)
         is_absorbed = _absorbed(automaton, support)
         for state in range(len(support)):
             length, end = automaton.length[state], automaton.end[state]
             if length >= 2 and support[state] >= minsup and not is_absorbed[state]:
-                keep(found, user, np.int64(support[state]), values[end - length : end])
-    return packed(found, filled(stop - start, minsup))
+                add_pattern(found, user, np.int64(support[state]), values[end - length : end])
+    return as_patterns(found, filled(stop - start, minsup))
 
 
 @kernel
@@ -66,11 +64,11 @@ def _automaton(values: Ints, day_starts: Offsets) -> Automaton:
     most_states = 2 * len(values) + 1
     length, end, link = filled(most_states, 0), filled(most_states, 0), filled(most_states, NONE)
     reached = filled(len(values), 0)
-    edges = _no_edges(len(values) + len(day_starts), most_states)
+    edges = _empty_edges(len(values) + len(day_starts), most_states)
     root, states = np.int64(0), np.int64(1)
     for day in range(len(day_starts) - 1):
         last: Int = root
-        for place in range(day_starts[day] - day_starts[0], day_starts[day + 1] - day_starts[0]):
+        for place in range(day_starts[day], day_starts[day + 1]):
             value = values[place]
             state, slot = last, _slot(edges, last, value)
             new = states if edges.source[slot] == NONE else NONE
@@ -84,7 +82,7 @@ def _automaton(values: Ints, day_starts: Offsets) -> Automaton:
 
             suffix = root if state == NONE else edges.target[slot]
             if state != NONE and length[suffix] != length[state] + 1:
-                # The shorter runs of that state now end in one more place, so they part from it.
+                # Split the state, because its shorter runs now end in one more place.
                 whole, suffix = suffix, states
                 states += 1
                 length[suffix], end[suffix] = length[state] + 1, place + 1
@@ -102,11 +100,12 @@ def _automaton(values: Ints, day_starts: Offsets) -> Automaton:
 
 
 @kernel
-def _days_heard(automaton: Automaton, day_starts: Offsets) -> Ints:
+def _supports(automaton: Automaton, day_starts: Offsets) -> Ints:
+    """For each state, the number of days that contain its runs."""
     support = filled(len(automaton.length), 0)
     last_day = filled(len(support), NONE)
     for day in range(len(day_starts) - 1):
-        for place in range(day_starts[day] - day_starts[0], day_starts[day + 1] - day_starts[0]):
+        for place in range(day_starts[day], day_starts[day + 1]):
             state = automaton.reached[place]
             while state != NONE and last_day[state] != day:
                 last_day[state] = day
@@ -131,7 +130,7 @@ def _absorbed(automaton: Automaton, support: Ints) -> Ints:
 
 
 @kernel
-def _no_edges(symbols: int, states: int) -> Edges:
+def _empty_edges(symbols: int, states: int) -> Edges:
     slots = 4
     while slots < 4 * symbols:  # an automaton has under three edges a symbol
         slots *= 2
@@ -141,7 +140,7 @@ def _no_edges(symbols: int, states: int) -> Edges:
 
 @kernel
 def _slot(edges: Edges, state: Int, value: int) -> int:
-    """Where this edge is, or else the free slot where it belongs."""
+    """The slot of this edge, or else the free slot for it."""
     mask = len(edges.source) - 1
     slot = ((state * 0x2545F4914F6CDD1D + value * 0x5851F42D4C957F2D) >> 32) & mask
     while edges.source[slot] != NONE and (

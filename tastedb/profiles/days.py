@@ -1,15 +1,13 @@
-"""What the two sequence miners take and give."""
+"""The input and output of the two sequence miners."""
 
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from tastedb.arrays.dtypes import Ints, Offsets
 from tastedb.arrays.kernels import kernel
 
-Int = int | np.int64  # np.int64(x) keeps numba from compiling a helper for one more type
-Ints = NDArray[np.int32]
-Offsets = NDArray[np.int64]
+Int = int | np.int64  # Passing np.int64(x) saves numba from compiling a helper for another type.
 NONE = -1
 
 
@@ -22,7 +20,7 @@ class Days(NamedTuple):
 
 
 class Patterns(NamedTuple):
-    """The closed patterns of a range of users."""
+    """The closed patterns of a range of users, in the order of users."""
 
     users: Ints  # per pattern
     supports: Ints  # per pattern
@@ -33,6 +31,7 @@ class Patterns(NamedTuple):
 
 @kernel(signature="int32[::1](int64, int64)")
 def filled(size: int, value: int) -> Ints:
+    """As np.full, which takes numba much longer to compile."""
     array = np.empty(size, np.int32)
     for place in range(size):
         array[place] = value
@@ -40,13 +39,15 @@ def filled(size: int, value: int) -> Ints:
 
 
 @kernel
-def no_patterns() -> list[int]:
-    """A list to `keep` patterns in. Its first entry counts them."""
-    return [0]
+def days_of(days: Days, user: int) -> tuple[Ints, Offsets]:
+    """One user's values, and the start of each day in them, followed by their end."""
+    starts = days.day_starts[days.user_starts[user] : days.user_starts[user + 1] + 1]
+    return days.values[starts[0] : starts[-1]], starts - starts[0]
 
 
 @kernel
-def keep(found: list[int], user: int, support: Int, pattern: Ints) -> None:
+def add_pattern(found: list[int], user: int, support: Int, pattern: Ints) -> None:
+    """Append to `found`: a count of patterns, then each one's user, support, length and values."""
     found[0] += 1
     found.append(user)
     found.append(int(support))
@@ -56,13 +57,13 @@ def keep(found: list[int], user: int, support: Int, pattern: Ints) -> None:
 
 
 @kernel
-def packed(found: list[int], minsups: Ints) -> Patterns:
-    count = found[0]
-    users, supports = filled(count, 0), filled(count, 0)
-    values = filled(len(found) - 1 - 3 * count, 0)
-    starts = np.empty(count + 1, np.int64)
+def as_patterns(found: list[int], minsups: Ints) -> Patterns:
+    """Unpack the list that `add_pattern` fills."""
+    users, supports = filled(found[0], 0), filled(found[0], 0)
+    values = filled(len(found) - 1 - 3 * found[0], 0)
+    starts = np.empty(found[0] + 1, np.int64)
     starts[0], read = 0, 1
-    for pattern in range(count):
+    for pattern in range(found[0]):
         users[pattern], supports[pattern], length = found[read], found[read + 1], found[read + 2]
         starts[pattern + 1] = starts[pattern] + length
         for step in range(length):

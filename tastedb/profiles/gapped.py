@@ -9,24 +9,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tastedb.arrays.dtypes import Ints, Offsets
 from tastedb.arrays.kernels import kernel
-from tastedb.profiles.days import (
-    NONE,
-    Days,
-    Ints,
-    Offsets,
-    Patterns,
-    filled,
-    keep,
-    no_patterns,
-    packed,
-)
+from tastedb.profiles.days import NONE, Days, Patterns, add_pattern, as_patterns, days_of, filled
 
 
 class Search(NamedTuple):
     """One user's days, without their rare values, and the pattern being grown in them."""
 
-    codes: Ints  # the values, numbered as first heard, so that the work ignores the order of keys
+    codes: Ints  # the values, numbered as first heard, so the work done does not depend on keys
     starts: Ints  # of each day in `codes`
     keys: Ints  # per code
     pattern: Ints  # codes
@@ -43,16 +34,16 @@ def mine_gapped(
     days: Days, start: int, stop: int, minsup: int, budget: int, budget_per_listen: int
 ) -> Patterns:
     """Mine the users from `start` up to `stop`, raising minsup for those who exceed the budget."""
-    found, minsups = no_patterns(), filled(stop - start, minsup)
+    found, minsups = [0], filled(stop - start, minsup)
     for user in range(start, stop):
-        day_starts = days.day_starts[days.user_starts[user] : days.user_starts[user + 1] + 1]
-        codes, keys = _numbered(days.values[day_starts[0] : day_starts[-1]])
+        values, day_starts = days_of(days, user)
+        codes, keys = _numbered(values)
         steps = budget + budget_per_listen * len(codes)
 
-        # Bisect. A threshold above the number of days always fits, and finds nothing.
-        trial, too_low, fits, best = minsup, minsup - 1, max(minsup, len(day_starts)), no_patterns()
+        # Bisect for the lowest minsup within the budget. One above the number of days always is.
+        trial, too_low, fits, best = minsup, minsup - 1, max(minsup, len(day_starts)), [0]
         while too_low + 1 < fits:
-            patterns = no_patterns()
+            patterns = [0]
             if _search(_prepare(codes, keys, day_starts, trial), trial, steps, user, patterns):
                 fits, best = trial, patterns
             else:
@@ -62,7 +53,7 @@ def mine_gapped(
         found[0] += best[0]
         for place in range(1, len(best)):
             found.append(best[place])
-    return packed(found, minsups)
+    return as_patterns(found, minsups)
 
 
 @kernel
@@ -87,14 +78,14 @@ def _prepare(codes: Ints, keys: Ints, day_starts: Offsets, minsup: int) -> Searc
     day_count = len(day_starts) - 1
     support, last_day = filled(len(keys), 0), filled(len(keys), NONE)
     for day in range(day_count):
-        for code in codes[day_starts[day] - day_starts[0] : day_starts[day + 1] - day_starts[0]]:
+        for code in codes[day_starts[day] : day_starts[day + 1]]:
             support[code] += last_day[code] != day
             last_day[code] = day
 
     frequent, starts, days = filled(len(codes), 0), filled(day_count + 1, 0), filled(day_count, 0)
     size = 0
     for day in range(day_count):
-        for code in codes[day_starts[day] - day_starts[0] : day_starts[day + 1] - day_starts[0]]:
+        for code in codes[day_starts[day] : day_starts[day + 1]]:
             if support[code] >= minsup:
                 frequent[size] = code
                 size += 1
@@ -106,21 +97,24 @@ def _prepare(codes: Ints, keys: Ints, day_starts: Offsets, minsup: int) -> Searc
 
 @kernel
 def _search(search: Search, minsup: int, steps: int, user: int, found: list[int]) -> bool:
-    """Add the closed patterns to `found`, unless that means reading more than `steps` values."""
-    spelled = filled(len(search.pattern), 0)
+    """Add the closed patterns to `found`; give False after reading more than `steps` values.
+
+    It overwrites `search`. Each helper below returns, last, the number of values that it read.
+    """
+    pattern_keys = filled(len(search.pattern), 0)
     # Each entry is a pattern's length, its last code, and the support it had without that code.
     pending = [(0, 0, len(search.days))]
     while pending and steps >= 0:
         length, code, support = pending.pop()
         if length:
-            search.pattern[length - 1], spelled[length - 1] = code, search.keys[code]
+            search.pattern[length - 1], pattern_keys[length - 1] = code, search.keys[code]
             support, read = _match(search, length, support)
-            is_hopeless, more = _fills_gap(search, length, support, np.bool_(False))
+            is_pruned, more = _fills_gap(search, length, support, np.bool_(False))
             steps -= read + more
-            if is_hopeless:
+            if is_pruned:
                 continue
 
-        heard, read = _tally_what_follows(search, length, support)
+        heard, read = _count_followers(search, length, support)
         steps -= read
         is_closed = length >= 2
         for follower in search.heard[:heard]:
@@ -133,7 +127,7 @@ def _search(search: Search, minsup: int, steps: int, user: int, found: list[int]
             is_absorbed, read = _fills_gap(search, length, support, np.bool_(True))
             steps -= read
             if not is_absorbed:
-                keep(found, user, support, spelled[:length])
+                add_pattern(found, user, support, pattern_keys[:length])
     return steps >= 0
 
 
@@ -146,7 +140,7 @@ def _after_match(search: Search, day: int, length: int) -> int:
 
 @kernel
 def _match(search: Search, length: int, candidates: int) -> tuple[int, int]:
-    """Bring forward the days that also hold the pattern's last value. Give their number."""
+    """Move the days with the pattern's last value to the front of `days`, and count them."""
     support = read = 0
     for rank in range(candidates):
         day = search.days[rank]
@@ -161,8 +155,8 @@ def _match(search: Search, length: int, candidates: int) -> tuple[int, int]:
 
 
 @kernel
-def _tally_what_follows(search: Search, length: int, support: int) -> tuple[int, int]:
-    """Count the days on which each code comes after the pattern. Give the number of such codes."""
+def _count_followers(search: Search, length: int, support: int) -> tuple[int, int]:
+    """Fill `heard` with the codes after the pattern, and `tally` with their days. Count them."""
     heard = read = 0
     for day in search.days[:support]:
         for place in range(_after_match(search, day, length), search.starts[day + 1]):
@@ -180,7 +174,7 @@ def _tally_what_follows(search: Search, length: int, support: int) -> tuple[int,
 
 @kernel
 def _fills_gap(search: Search, length: int, support: int, whole_day: np.bool_) -> tuple[bool, int]:
-    """Whether, on every day of the pattern, one code fits before the same one of its values.
+    """Whether some code occurs in the same gap of the pattern on all of its days.
 
     A gap is widest when what precedes it is matched early and the rest late: as late as the day
     allows, or without `whole_day`, ending where the earliest match does.

@@ -1,21 +1,18 @@
 """K-means for points with missing coordinates, which are NaN and add nothing to a distance.
 
-Everything is summed on one thread in the order of the points, so a fit repeats to the last bit.
+Points and centres are rows. Everything is summed on one thread, in order, so a fit repeats exactly.
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
+from tastedb.arrays.dtypes import Doubles, Ints
 from tastedb.arrays.kernels import kernel
-from tastedb.profiles.days import NONE, Ints, filled
-
-Floats = NDArray[np.float64]
 
 
 @kernel
-def nearest(points: Floats, centres: Floats) -> tuple[Ints, Floats]:
+def nearest(points: Doubles, centres: Doubles) -> tuple[Ints, Doubles]:
     """Each point's nearest centre, the first on a tie, and its squared distance from it."""
-    labels, errors = filled(len(points), NONE), np.empty(len(points))
+    labels, errors = np.empty(len(points), np.int32), np.empty(len(points))
     for point in range(len(points)):
         label, least = 0, np.inf
         for centre in range(len(centres)):
@@ -30,14 +27,12 @@ def nearest(points: Floats, centres: Floats) -> tuple[Ints, Floats]:
 
 
 @kernel
-def settle(points: Floats, centres: Floats, rounds: int, tolerance: float) -> float:
-    """Move the centres by Lloyd's method until a round gains under `tolerance`. Give the SSE."""
+def fit(points: Doubles, centres: Doubles, rounds: int, tolerance: float) -> float:
+    """Overwrite `centres` by Lloyd's method until the SSE falls by under `tolerance`; return it."""
     sse = np.inf
     for done in range(rounds + 1):
         labels, errors = nearest(points, centres)
-        before, sse = sse, 0.0
-        for error in errors:
-            sse += error
+        before, sse = sse, errors.sum()
         if done == rounds or sse >= before * (1 - tolerance):
             break
         sums, counts = np.zeros(centres.shape), np.zeros(centres.shape)

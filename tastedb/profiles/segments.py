@@ -2,24 +2,17 @@
 
 import numpy as np
 
+from tastedb.arrays.dtypes import Doubles, Ints
 from tastedb.domain.features import FEATURES
 from tastedb.pipeline.job import Job
-from tastedb.profiles.days import Ints
-from tastedb.profiles.kmeans import Floats, nearest, settle
+from tastedb.profiles.kmeans import fit, nearest
+from tastedb.warehouse import scripts
 
-MOST_SEGMENTS = 30
-SAMPLE = 3_000
-
-ENTROPIES = """
-    SELECT user_key, id_order, enum_code(feature) AS axis, entropy
-    FROM tastedb_core.indicators
-    JOIN tastedb_core.users USING (user_key)
-    WHERE month IS NULL
-"""
+MAX_SEGMENTS, SAMPLE_SIZE = 30, 3_000
 
 
 def segment(job: Job) -> None:
-    rows = job.arrays(ENTROPIES)
+    rows = job.arrays(scripts.text("profiles/entropies"))
     _, firsts, user = np.unique(rows["id_order"], return_index=True, return_inverse=True)
     if not len(firsts):
         return
@@ -38,23 +31,23 @@ def segment(job: Job) -> None:
     if wanted and k < wanted:
         job.note(f"The listeners differ enough for {k} segments, not for {wanted}.")
 
-    settle(points, fits[k - 1], 500, 0.0)
+    fit(points, fits[k - 1], 500, 0.0)
     labels = nearest(points, fits[k - 1])[0]
     job.write("sse_curve", {"k": ks, "sse": sse, "is_chosen": ks == k})
     _write_segments(job, rows["user_key"][firsts], entropies, labels)
 
 
-def knee(curve: Floats) -> int:
+def knee(curve: Doubles) -> int:
     """The first point that lies farthest below the chord."""
     return int(np.argmax(np.linspace(curve[0], curve[-1], len(curve)) - curve))
 
 
-def _fits(points: Floats, rng: np.random.Generator) -> list[Floats]:
-    """Centres for k = 1, 2, ..., fitted to a sample, until each of its points lies on one."""
+def _fits(points: Doubles, rng: np.random.Generator) -> list[Doubles]:
+    """Centres for k = 1, 2, ..., fitted to a sample, up to the k that fits it exactly."""
     mean = np.nanmean(points, axis=0)
-    sample = points[np.sort(rng.permutation(len(points))[:SAMPLE])]
+    sample = points[np.sort(rng.permutation(len(points))[:SAMPLE_SIZE])]
 
-    def grown(centres: Floats, k: int) -> Floats:
+    def grown(centres: Doubles, k: int) -> Doubles:
         """Add centres as k-means++ does: at points drawn by their squared distance."""
         errors = nearest(sample, centres)[1]
         while len(centres) < k and (reach := np.cumsum(errors))[-1] > 0:
@@ -64,17 +57,17 @@ def _fits(points: Floats, rng: np.random.Generator) -> list[Floats]:
         return centres
 
     fits = [mean[None, :].copy()]
-    for k in range(2, MOST_SEGMENTS + 1):
+    for k in range(2, MAX_SEGMENTS + 1):
         if nearest(sample, fits[-1])[1].max() < 1e-20:
             break
-        # Growing the last fit keeps the curve falling. Fresh starts go where the knee is likely.
+        # Growing the last fit keeps the SSE falling. Small k, near the knee, gets more restarts.
         tries = [grown(fits[-1], k) for _ in range(1 + 10 // k)]
         tries += [grown(fits[0], k) for _ in range(20 // (k + 4) * 2)]
-        fits.append(min(tries, key=lambda centres: settle(sample, centres, 50, 1e-3)))
+        fits.append(min(tries, key=lambda centres: fit(sample, centres, 50, 1e-3)))
     return fits
 
 
-def _write_segments(job: Job, user_keys: Ints, entropies: Floats, labels: Ints) -> None:
+def _write_segments(job: Job, user_keys: Ints, entropies: Doubles, labels: Ints) -> None:
     _, firsts, cluster, sizes = np.unique(labels, True, True, True)
     by_size = np.lexsort((firsts, -sizes))
     job.write("user_segments", {"user_key": user_keys, "segment": np.argsort(by_size)[cluster] + 1})

@@ -2,50 +2,29 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from numpy.typing import NDArray
 
+from tastedb.arrays.dtypes import Array
 from tastedb.domain.features import MUSIC
 from tastedb.pipeline.job import Job
 from tastedb.profiles.contiguous import mine_contiguous
 from tastedb.profiles.days import Days, Patterns
 from tastedb.profiles.gapped import mine_gapped
+from tastedb.warehouse import scripts
 
 # In listens. Gapped patterns can take a hundred times the room of the listens that hold them.
 BATCH = {"contiguous": 2_000_000, "gapped": 100_000}
 # The values that a gapped search may read, for one user and feature.
 BUDGET, BUDGET_PER_LISTEN = 5_000_000, 100
 
-BATCHES = """
-    SELECT min(user_key), max(user_key)
-    FROM (
-        SELECT user_key, sum(listens) OVER (ORDER BY user_key) // ? AS batch
-        FROM tastedb_core.periods
-        WHERE month IS NULL
-    )
-    GROUP BY batch
-    ORDER BY batch
-"""
-IN_ORDER = """
-    SELECT
-        user_key,
-        (local_time::DATE - DATE '1970-01-01')::INTEGER AS day,
-        coalesce(COLUMNS('^(song|artist|album|genre)_key$'), -1) AS '\\1'
-    FROM tastedb_core.listens AS listens
-    LEFT JOIN (SELECT item_key, id_order FROM tastedb_core.items) AS played
-        ON item_key = coalesce(song_key, album_key, artist_key)
-    WHERE has_time_of_day AND local_time IS NOT NULL AND user_key BETWEEN ? AND ?
-    ORDER BY user_key, day, listened_at, id_order
-"""
-
 
 def mine(job: Job) -> None:
-    batch = BATCH[job.settings["sequence_mode"]]
-    for first, last in job.query(BATCHES, [batch]).fetchall():
-        _mine_batch(job, job.arrays(IN_ORDER, [first, last]))
+    batches = scripts.text("profiles/batches", size=BATCH[job.settings["sequence_mode"]])
+    for first, last in job.query(batches).fetchall():
+        listens = scripts.text("profiles/listens_in_order", first=first, last=last)
+        _mine_batch(job, job.arrays(listens))
     if job.query("FROM tastedb_core.minsups WHERE is_raised LIMIT 1").fetchall():
         job.note(
             "Some listeners have too many gapped sequences, so only their more frequent ones are "
@@ -53,9 +32,7 @@ def mine(job: Job) -> None:
         )
 
 
-def _mine_batch(job: Job, listens: dict[str, NDArray[Any]]) -> None:
-    if not len(listens["user_key"]):
-        return
+def _mine_batch(job: Job, listens: dict[str, Array]) -> None:
     is_new_user = np.diff(listens["user_key"], prepend=-1) != 0
     day_starts = np.flatnonzero(is_new_user | (np.diff(listens["day"], prepend=-1) != 0))
     user_starts = np.append(np.flatnonzero(is_new_user[day_starts]), len(day_starts))
@@ -75,18 +52,16 @@ def _mine_batch(job: Job, listens: dict[str, NDArray[Any]]) -> None:
 
         minsups = np.concatenate([part.minsups for part in found])
         used = {"user_key": user_keys, "minsup": minsups, "is_raised": minsups > minsup}
+        used["feature"] = pa.repeat(feature, len(user_keys))
         has_feature = np.diff(days.day_starts[user_starts]) > 0
-        job.write("minsups", _of_feature(feature, used).filter(has_feature))
+        job.write("minsups", pa.table(used).filter(has_feature))
 
 
-def _rows(patterns: Patterns, feature: str, user_keys: NDArray[Any]) -> pa.Table:
+def _rows(patterns: Patterns, feature: str, user_keys: Array) -> pa.Table:
     columns = {
         "user_key": user_keys[patterns.users],
+        "feature": pa.repeat(feature, len(patterns.users)),
         "value_keys": pa.LargeListArray.from_arrays(patterns.starts, patterns.values),
         "support": patterns.supports,
     }
-    return _of_feature(feature, columns)
-
-
-def _of_feature(feature: str, columns: dict[str, Any]) -> pa.Table:
-    return pa.table({"feature": pa.repeat(feature, len(columns["user_key"])), **columns})
+    return pa.table(columns)

@@ -9,7 +9,7 @@ STEPS = [
     PythonStep(
         name="sequences",
         call="tastedb.profiles.sequences:mine",
-        reads=("listens", "items", "periods"),
+        reads=("listens", "items"),
         writes=(
             Table(
                 "sequences",

@@ -4,11 +4,11 @@ The catalogue is the same for a crowd of any size, so a small crowd is a sample 
 """
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
+from tastedb.arrays.dtypes import Array
 from tastedb.synthetic.names import names
 
 # Every 64th item belongs to the same scene, and a genre has one scene or several.
@@ -30,7 +30,7 @@ class Shape:
     median_likes: float
     spread: float
     """The standard deviation of the logarithm of a collection's size."""
-    most_likes: int
+    max_likes: int
     popularity: dict[int, float]
     """The share of draws that go to the items above each rank."""
     leaning: float
@@ -75,14 +75,16 @@ def crowd(users: int, seed: int = 0, shape: Shape = ARTISTS) -> Crowd:
 
 def _likes(random: np.random.Generator, first: int, users: int, shape: Shape) -> pa.Table:
     drawn = random.lognormal(np.log(shape.median_likes), shape.spread, users)
-    sizes = np.clip(drawn.round(), 1, shape.most_likes).astype(np.int64)
+    sizes = np.clip(drawn.round(), 1, shape.max_likes).astype(np.int64)
     user = np.repeat(np.arange(users), sizes)
     adventure = np.minimum(sizes, 4 * shape.median_likes) ** shape.leaning
     adventure *= random.lognormal(0, 0.35, users)
     rank = _ranks(adventure[user] * random.exponential(size=len(user)), shape)
     favourites = random.integers(SCENES, size=(users, FAVOURITE_SCENES))
     scene = favourites[user, random.integers(FAVOURITE_SCENES, size=len(user))]
-    is_loyal = (random.random(len(user)) < LOYALTY) & (rank >= SCENES)  # stars are everyone's
+    is_loyal = (random.random(len(user)) < LOYALTY) & (
+        rank >= SCENES
+    )  # the top ranks have no scene
     rank = np.where(is_loyal, rank // SCENES * SCENES + scene, rank)
     pairs = np.sort(user << 32 | rank)
     pairs = pairs[np.diff(pairs, prepend=-1) > 0]
@@ -94,7 +96,7 @@ def _likes(random: np.random.Generator, first: int, users: int, shape: Shape) ->
     )
 
 
-def _ranks(obscurity: Any, shape: Shape) -> Any:
+def _ranks(obscurity: Array, shape: Shape) -> Array:
     """Ranks in the order of `obscurity`, spread along the popularity curve."""
     ranks, shares = zip(*shape.popularity.items(), strict=True)
     thresholds = np.quantile(obscurity, shares)

@@ -4,18 +4,17 @@ With the defaults, a user has about as many songs, artists, albums and genres as
 """
 
 from datetime import date
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
+from tastedb.arrays.dtypes import Array
 from tastedb.synthetic import likes
 
-Array = NDArray[Any]
 DAY = 86_400
-MOST_ALBUMS, MOST_TRACKS = 4, 12
+MAX_ALBUMS, MAX_TRACKS = 4, 12
 
 
 class Kind(NamedTuple):
@@ -169,7 +168,7 @@ def _artists(
         place = (np.cumsum(sizes) - sizes)[group] + (draw * sizes[group]).astype(int)
         return np.take(liked, np.argsort(groups, kind="stable")[place])
 
-    # Low places in a user's rotation come up most. Each place changes hands every few months.
+    # The first places in a user's rotation are drawn most. Each gets a new artist every 4 months.
     place = (rng.random(len(user)) ** 2.2 * np.take(habits.rotation, user)).astype(int)
     tenure = (months_ago / 4 + _uniform(user, place)).astype(int)
     pick = 1024 * tenure + 4 * place + 2**16
@@ -181,16 +180,14 @@ def _artists(
 
 
 def _songs(rng: np.random.Generator, artist: Array, user: Array, habits: Kind, run: Array) -> Array:
-    """Each listen's song, numbered so as to tell its album and artist."""
-    albums = 1 + (_uniform(artist, 1) * MOST_ALBUMS).astype(int)
-    album = artist.astype(int) * MOST_ALBUMS + (rng.random(len(artist)) ** 4 * albums).astype(int)
-    tracks = MOST_TRACKS - (_uniform(album, 2) * 4).astype(int)
+    """Each listen's song, as a number that encodes its artist, album and track."""
+    albums = 1 + (_uniform(artist, 1) * MAX_ALBUMS).astype(int)
+    album = artist.astype(int) * MAX_ALBUMS + (rng.random(len(artist)) ** 4 * albums).astype(int)
+    tracks = MAX_TRACKS - (_uniform(album, 2) * 4).astype(int)
     first = (rng.random(len(artist)) ** (2 * np.take(habits.run, user)) * tracks).astype(int)
     moves_on = ~_chance(rng, np.take(habits.on_repeat, user))
     played = np.arange(len(run)) - np.flatnonzero(np.diff(run, prepend=-1))[run]
-    return np.asarray(
-        album[run] * MOST_TRACKS + (first[run] + played * moves_on[run]) % tracks[run]
-    )
+    return np.asarray(album[run] * MAX_TRACKS + (first[run] + played * moves_on[run]) % tracks[run])
 
 
 def _play_times(wished: Array, user: Array, session: Array, seconds: Array, end: int) -> Array:
@@ -206,8 +203,8 @@ def _play_times(wished: Array, user: Array, session: Array, seconds: Array, end:
 def _described(song: Array, items: pa.Table) -> dict[str, pa.Array]:
     """The ids and names of the songs, as dictionary arrays, which are a tenth of the size."""
     encoded = pa.array(song).dictionary_encode()
-    artist, number = np.divmod(encoded.dictionary.to_numpy(), MOST_ALBUMS * MOST_TRACKS)
-    album, track = np.divmod(number, MOST_TRACKS)
+    artist, number = np.divmod(encoded.dictionary.to_numpy(), MAX_ALBUMS * MAX_TRACKS)
+    album, track = np.divmod(number, MAX_TRACKS)
     named = items.take(artist)
 
     def numbered(*parts: Array) -> pa.Array:
@@ -223,7 +220,7 @@ def _described(song: Array, items: pa.Table) -> dict[str, pa.Array]:
         "artist_id": named["artist_id"],
         "artist": named["artist"],
         "album_id": numbered(album + 1),
-        "album": titled(album * MOST_TRACKS + 2),
+        "album": titled(album * MAX_TRACKS + 2),
         "song_id": numbered(album + 1, track + 1),
         "song": titled(number),
         "genre": named["genre"],

@@ -1,10 +1,10 @@
 """Made-up, readable names: a different one for each number."""
 
-from typing import Any
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+
+from tastedb.arrays.dtypes import Array
 
 ADJECTIVES = """Amber Arctic Bitter Blue Brass Broken Burning Cobalt Copper Crimson Crystal Distant
 Dusty Electric Endless Faded Feral Floating Frozen Gentle Gilded Glass Golden Hidden Hollow Humble
@@ -19,7 +19,7 @@ Signals Sirens Sparrows Spires Storms Tides Tigers Towers Valleys Waves Willows 
 Wolves""".split()  # noqa: SIM905
 
 
-def names(numbers: Any) -> pa.Array:
+def names(numbers: Array) -> pa.Array:
     """Amber Anchors for small numbers; then Amber Anchors & the Jade Owls, and so on."""
     pairs = np.array([f"{first} {second}" for first in ADJECTIVES for second in NOUNS])
     rest, own = np.divmod(np.asarray(numbers, np.int64), len(pairs))

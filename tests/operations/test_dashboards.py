@@ -28,6 +28,7 @@ def newcomer(tmp_path):
     return file
 
 
+@pytest.mark.slow
 def test_a_refresh_publishes_past_a_reader_in_another_process(trio, newcomer):
     arguments = [sys.executable, "-c", READER, trio.path]
     with subprocess.Popen(arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as reader:

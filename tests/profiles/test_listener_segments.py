@@ -4,21 +4,22 @@ from collections import Counter
 from datetime import datetime, timedelta
 
 import numpy as np
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from profile_crowd import listen, load, rows
 
-from tastedb.profiles.kmeans import nearest, settle
+from tastedb.profiles.kmeans import fit, nearest
 from tastedb.synthetic.listens import KINDS, listening
 
 
 @settings(max_examples=50)
 @given(st.integers(0, 2**32), st.integers(1, 5))
-def test_settled_centres_are_the_means_of_their_nearest_points(seed, k):
+def test_fitted_centres_are_the_means_of_their_nearest_points(seed, k):
     rng = np.random.default_rng(seed)
     points, centres = rng.random((40, 3)), rng.random((k, 3))
     points[:, 1:][rng.random((40, 2)) < 0.3] = np.nan
-    sse = settle(points, centres, 500, 0.0)
+    sse = fit(points, centres, 500, 0.0)
 
     errors = np.nansum((points[:, None] - centres) ** 2, axis=2)
     labels = errors.argmin(axis=1)
@@ -46,6 +47,7 @@ def test_there_are_no_more_segments_than_distinct_listeners(warehouse, tmp_path)
     ] == [(2, 0, None), (1, 1, None)]
 
 
+@pytest.mark.slow
 def test_segments_find_the_generated_kinds_of_listener(warehouse):
     heard = listening(300)
     assert heard.listens.equals(listening(300).listens)

@@ -141,6 +141,7 @@ def test_changed_settings_need_no_reload(copy, monkeypatch):
     ]
 
 
+@pytest.mark.slow
 def test_loading_by_parts_on_one_thread_gives_the_same_tables(built, warehouse, tmp_path):
     def is_late(heard):
         return heard.user == "u1" or (heard.user < "u2" and heard.song > "s2")
@@ -190,6 +191,7 @@ def test_the_number_of_segments_is_the_knee_unless_it_is_set(built, copy):
     assert len(rows(copy, "segments")) == 3
 
 
+@pytest.mark.slow
 def test_streamed_windows_end_with_as_of(warehouse, tmp_path):
     ages = [0, 1, 6, 7, 29, 30, 364, 365]
     stamps = [datetime(2020, 6, 1, 0, 0, 1) - timedelta(days=age) for age in ages]

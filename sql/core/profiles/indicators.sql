@@ -2,7 +2,7 @@
 -- needs to be representative.
 -- per: user
 WITH steps AS (
-    -- Sorted by listens, a feature's values form a staircase, which has few steps.
+    -- Values with equal listens form one step of the sorted curve. There are far fewer steps.
     SELECT
         user_key,
         month,
@@ -26,13 +26,14 @@ staircases AS (
     WINDOW curve AS (PARTITION BY user_key, month, feature)
 ),
 corners AS (
-    -- Only a step's two ends can be the knee. Their distances from the chord are times n - 1.
+    -- Only the ends of a step can be the knee. `above` and `below` are their distances from the
+    -- chord, multiplied by n - 1 to keep them whole.
     SELECT
         *,
         (listens - lowest) * (n - 1) - (highest - lowest) * (step_end - width) AS above,
         (highest - lowest) * (step_end - 1) - (listens - lowest) * (n - 1) AS below,
         if(above > 0 AND above >= below, listens, least(listens + 1::BIGINT, highest)) AS kept_from,
-        -- Whole numbers, whose sum is the same in any order.
+        -- Entropy is summed in whole numbers, so that the order of rows cannot change it.
         (1e17 * width * listens / total * ln(total / listens))::BIGINT AS nats,
         CASE feature WHEN 'weekday' THEN 7 WHEN 'time_slot' THEN 6 ELSE n END AS choices
     FROM staircases

@@ -1,5 +1,5 @@
 -- One row per user and period, with a column per feature and indicator, such as song_entropy.
--- Each side has its own user_id, so that a query for one user reads only their rows.
+-- Both sides of the join have user_id, so that a filter on it reaches both.
 -- per: user
 -- as: view
 WITH wide AS (

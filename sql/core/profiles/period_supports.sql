@@ -1,4 +1,4 @@
--- One row per user, period and value, with its name, support and standing.
+-- One row per user, period and value, with its support and whether it is top or representative.
 -- per: user
 -- as: view
 SELECT

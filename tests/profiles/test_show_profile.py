@@ -22,6 +22,7 @@ def profile(run, user="me"):
     return json.loads(run("show", user, "--format", "json"))["profile"]
 
 
+@pytest.mark.slow
 def test_one_person_without_albums_or_genres_gets_a_full_profile(warehouse, run, tmp_path):
     load(warehouse, tmp_path, HISTORY)
     model = profile(run)
@@ -49,6 +50,7 @@ def test_one_person_without_albums_or_genres_gets_a_full_profile(warehouse, run,
     assert not any("UTC" in note for note in model["notes"])
 
 
+@pytest.mark.slow
 def test_show_tells_what_listens_without_times_lack(warehouse, run, tmp_path):
     load(warehouse, tmp_path, [listen("undated", None, 1), listen("dated", date(2024, 1, 1), 1)])
     assert profile(run, "undated")["months"] == []
@@ -56,6 +58,7 @@ def test_show_tells_what_listens_without_times_lack(warehouse, run, tmp_path):
     assert "have no time of day" in run("show", "dated")
 
 
+@pytest.mark.slow
 def test_the_counting_rule_follows_its_setting_without_a_reload(warehouse, run, tmp_path):
     (tmp_path / "plays.csv").write_text(
         "user_id,time,artist,song,ms_played\n"
@@ -68,6 +71,7 @@ def test_the_counting_rule_follows_its_setting_without_a_reload(warehouse, run, 
         assert profile(run).get("listens") == listens
 
 
+@pytest.mark.slow
 def test_show_tells_of_a_raised_minsup(warehouse, run, tmp_path, monkeypatch):
     monkeypatch.setattr("tastedb.profiles.sequences.BUDGET", 0)
     monkeypatch.setattr("tastedb.profiles.sequences.BUDGET_PER_LISTEN", 0)
