@@ -12,17 +12,20 @@ from prefect import flow, get_run_logger, task
 from prefect.cache_policies import NO_CACHE
 from prefect.client.schemas.objects import State
 
-from tastedb.api import Warehouse
 from tastedb.domain.errors import BusyError, TasteError
 from tastedb.flows.logs import log_failures_plainly
 from tastedb.flows.refresh import refresh
+from tastedb.ingest import removal
+from tastedb.ingest.load import load
+from tastedb.ingest.readers.batch import Options
 from tastedb.operations import inbox as arrivals
+from tastedb.operations.export import export as export_tables
 from tastedb.operations.inbox import Arrival
-from tastedb.warehouse.store import DiskError
+from tastedb.warehouse.store import DiskError, Store
 
 T = TypeVar("T")
 
-PASSING_FAULTS = (BusyError, DiskError)
+TRANSIENT_ERRORS = (BusyError, DiskError)
 RETRY_DELAYS = [10.0, 60.0, 300.0]
 
 
@@ -39,32 +42,31 @@ def update(
 ) -> None:
     """Load the new files of a folder, bring the warehouse up to date, and export it."""
     log_failures_plainly()
-    opened = Warehouse(warehouse)
-    failures = _load_new(opened, Path(inbox).resolve(), settle, load_options or {}) if inbox else []
-    if inbox and not opened.store.exists():
+    store = Store(warehouse)
+    failures = _load_new(store, Path(inbox).resolve(), settle, load_options or {}) if inbox else []
+    if inbox and not store.exists():
         get_run_logger().info("Nothing has been loaded yet.")
     else:
         _attempt("refresh", lambda: refresh(warehouse, only, scopes))
         if export:
-            exported = _attempt("export", lambda: opened.export(export, export_format))
+            folder = Path(export).expanduser().resolve()
+            exported = _attempt("export", lambda: export_tables(store, folder, export_format))
             get_run_logger().info(" ".join(exported.summary()))
     if failures:
         raise TasteError(f"All else was done, but this could not be loaded: {' '.join(failures)}")
 
 
-def _load_new(
-    warehouse: Warehouse, inbox: Path, settle: float, options: dict[str, Any]
-) -> list[str]:
+def _load_new(store: Store, inbox: Path, settle: float, options: dict[str, Any]) -> list[str]:
     """Gives the cause for each file that could not be loaded."""
-    store, log = warehouse.store, get_run_logger()
+    log = get_run_logger()
     ready, unfinished = _attempt("list inbox", lambda: arrivals.new_files(store, inbox, settle))
     log.info(f"New files: {len(ready)} ready, {len(unfinished)} still being written.")
     done, failures = [], []
     for file in ready:
         try:
-            if _attempt("load", partial(_load, warehouse, file, options)):
+            if _attempt("load", partial(_load, store, file, options)):
                 done.append(file)
-        except PASSING_FAULTS:
+        except TRANSIENT_ERRORS:
             raise
         except Exception as error:  # whatever one file does to a reader, the others go on
             failures.append(str(error) if file.name in str(error) else f"{file.name}: {error}")
@@ -72,13 +74,18 @@ def _load_new(
     return failures
 
 
-def _load(warehouse: Warehouse, file: Arrival, options: dict[str, Any]) -> bool:
+def _load(store: Store, file: Arrival, options: dict[str, Any]) -> bool:
     """False if the file turns out to be growing."""
     log = get_run_logger()
-    receipt = None if file.has_changed() else warehouse.load(file.path, **options)
+    options = {"replace": False, "dry_run": False} | options
+    how = {name: options.pop(name) for name in ("replace", "dry_run")}
+    options["map"] = {field: str(column) for field, column in (options.get("map") or {}).items()}
+    receipt = None if file.has_changed() else load(store, [file.path], Options(**options), **how)
     if receipt is None or file.has_changed():
         if receipt and receipt.load_id:
-            warehouse.undo(receipt.load_id)
+            with store.write() as draft:
+                removal.undo(draft.db, receipt.load_id)
+                draft.facts_changed()
         log.info("The file is still being written, and is left for the next run.")
         return False
     if receipt.load_id:
@@ -90,13 +97,13 @@ def _load(warehouse: Warehouse, file: Arrival, options: dict[str, Any]) -> bool:
 
 
 def _attempt(name: str, work: Callable[[], T]) -> T:
-    """Run `work` as a task, which is tried again if the fault may pass."""
+    """Run `work` as a task, which is tried again after a transient error."""
 
     @task(
         name=name,
         retries=len(RETRY_DELAYS),
         retry_delay_seconds=RETRY_DELAYS,
-        retry_condition_fn=_may_pass,
+        retry_condition_fn=_is_transient,
         cache_policy=NO_CACHE,
         persist_result=False,
     )
@@ -106,5 +113,5 @@ def _attempt(name: str, work: Callable[[], T]) -> T:
     return attempt()
 
 
-def _may_pass(task: object, task_run: object, state: State[Any]) -> bool:
-    return isinstance(state.data, PASSING_FAULTS)
+def _is_transient(task: object, task_run: object, state: State[Any]) -> bool:
+    return isinstance(state.data, TRANSIENT_ERRORS)

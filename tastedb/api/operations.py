@@ -64,7 +64,7 @@ class Operations(Base):
         from tastedb.operations.export import check_destination
         from tastedb.operations.inbox import require_folder
 
-        # What is wrong should be heard now, and not at the first run.
+        # A wrong option is refused now, rather than at the first run.
         only, scopes = listed(only), listed(scopes)
         Refresh(only, scopes)
         zone = settings.parse("timezone", cron_timezone or self.settings()["timezone"])

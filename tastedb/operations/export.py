@@ -3,7 +3,6 @@
 A manifest in the folder lists the export's files. No other file is ever deleted.
 """
 
-import fcntl
 import json
 import os
 from collections.abc import Iterator, Sequence
@@ -17,8 +16,9 @@ from duckdb import DuckDBPyConnection
 
 from tastedb.domain.errors import TasteError, UsageError
 from tastedb.domain.words import counted
-from tastedb.warehouse.files import confine, exchange, inherit_access, sync
+from tastedb.warehouse.files import confine, exchange, inherit_access, replacing, sync
 from tastedb.warehouse.quoting import identifier, literal
+from tastedb.warehouse.scratch import locked
 from tastedb.warehouse.spreadsheet import as_text_cells
 from tastedb.warehouse.store import DiskError, Store
 
@@ -53,14 +53,15 @@ def export(store: Store, folder: Path, file_format: str, tables: Sequence[str] =
         with store.read() as db:
             names = _file_names(db, tables, file_format)
         folder.parent.mkdir(parents=True, exist_ok=True)
-        # The snapshot is taken in turn, so that an older one never replaces a newer.
-        with _turn(folder.parent), store.read() as db, _staged(folder) as staging:
-            if taken := _foreign(folder).intersection(names.values()):
+        # The snapshot is taken under the lock, so that an older one never replaces a newer.
+        with locked(folder.parent), store.read() as db, _staged(folder) as staging:
+            if taken := _added_by_user(folder).intersection(names.values()):
                 raise TasteError(f"{folder / min(taken)} is not from an export. Move it away.")
             (staging / MANIFEST).write_text(json.dumps({"files": list(names.values())}), "utf-8")
             exported = _write(db, names, staging, file_format, Exported(folder))
-            _remember(store, folder)
-            _publish(store, staging, folder)
+            with suppress(OSError):  # whoever may only read the warehouse may still export it
+                register_exports(store, [*known_exports(store), folder])
+            _swap_in(store, staging, folder)
     except (OSError, duckdb.OperationalError) as error:
         raise DiskError(f"The export to {folder} failed: {error}") from error
     return exported
@@ -90,19 +91,9 @@ def known_exports(store: Store) -> list[Path]:
 
 
 def register_exports(store: Store, folders: Sequence[Path]) -> None:
-    register, draft = store.beside("exports"), store.beside(f"exports.{os.getpid()}")
-    try:
+    with replacing(store.beside("exports")) as [draft]:
         draft.write_text(json.dumps(sorted(map(str, set(folders)))), "utf-8")
         confine(store.path, draft)
-        draft.replace(register)
-    finally:
-        draft.unlink(missing_ok=True)
-
-
-def _remember(store: Store, folder: Path) -> None:
-    with suppress(OSError):  # whoever may only read the warehouse may still export it
-        if folder not in (known := known_exports(store)):
-            register_exports(store, [*known, folder])
 
 
 def _file_names(db: DuckDBPyConnection, asked: Sequence[str], suffix: str) -> dict[str, str]:
@@ -124,7 +115,7 @@ def _write(
             copy = f"COPY ({query}) TO {literal(staging / name)} ({FORMATS[kind]})"
             [(exported.rows[table],)] = db.execute(copy).fetchall()
         except duckdb.Error as error:
-            if rows is not None and not _is_of_the_table(error):
+            if rows is not None and not _is_fault_of_table(error):
                 raise
             (staging / name).unlink(missing_ok=True)
             exported.left_out[table] = str(error).splitlines()[0]
@@ -133,13 +124,13 @@ def _write(
     return exported
 
 
-def _is_of_the_table(error: duckdb.Error) -> bool:
-    """DuckDB takes a value that Parquet cannot hold for an I/O error, like a full disk."""
+def _is_fault_of_table(error: duckdb.Error) -> bool:
+    """DuckDB reports a value that Parquet cannot hold as an I/O error, like a full disk."""
     kinds = duckdb.ProgrammingError, duckdb.DataError, duckdb.NotSupportedError
     return isinstance(error, kinds) or "Parquet files do not support" in str(error)
 
 
-def _publish(store: Store, staging: Path, folder: Path) -> None:
+def _swap_in(store: Store, staging: Path, folder: Path) -> None:
     for file in staging.iterdir():
         sync(file)
         confine(store.path, file)
@@ -155,16 +146,6 @@ def _publish(store: Store, staging: Path, folder: Path) -> None:
     sync(folder.parent)
 
 
-@contextmanager
-def _turn(parent: Path) -> Iterator[None]:
-    descriptor = os.open(parent, os.O_RDONLY)
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX)
-        yield
-    finally:
-        os.close(descriptor)
-
-
 def _hidden(folder: Path, role: str) -> Path:
     return folder.with_name(f".{folder.name}.tastedb-{role}")
 
@@ -178,7 +159,7 @@ def _staged(folder: Path) -> Iterator[Path]:
         if spare.exists() and not folder.exists():
             spare.rename(folder)
         for leftover in filter(Path.exists, (staging, spare)):
-            _retire(leftover, folder)
+            _delete_export(leftover, folder)
 
     tidy()
     staging.mkdir(mode=0o700)
@@ -188,17 +169,16 @@ def _staged(folder: Path) -> Iterator[Path]:
         tidy()
 
 
-def _retire(leftover: Path, folder: Path) -> None:
+def _delete_export(leftover: Path, folder: Path) -> None:
     """Delete an export's files. Whatever else was put among them goes on to `folder`."""
-    for name in _foreign(leftover):
+    for name in _added_by_user(leftover):
         (leftover / name).rename(folder / name)
     for file in sorted(leftover.iterdir(), key=lambda file: file.name == MANIFEST):
         file.unlink()
     leftover.rmdir()
 
 
-def _foreign(folder: Path) -> set[str]:
-    """The entries that are not the export's own."""
+def _added_by_user(folder: Path) -> set[str]:
     own = {MANIFEST}
     with suppress(FileNotFoundError, ValueError, KeyError):
         own.update(json.loads((folder / MANIFEST).read_text("utf-8"))["files"])

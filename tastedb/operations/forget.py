@@ -14,7 +14,8 @@ from tastedb.pipeline.refresh import Refresh
 from tastedb.pipeline.runner import Progress
 from tastedb.pipeline.shape import reshape
 from tastedb.pipeline.step import qualified
-from tastedb.warehouse.quoting import identifier, literal
+from tastedb.warehouse.quoting import identifier
+from tastedb.warehouse.scripts import Sql, run
 from tastedb.warehouse.store import Store
 
 
@@ -31,12 +32,7 @@ def require_known(store: Store, user_ids: Sequence[str]) -> None:
     """A mistyped id must not pass for an erasure."""
     with store.read() as db:
         for user_id in user_ids:
-            text = literal(user_id)
-            if not db.sql(
-                f"SELECT 1 FROM tastedb_raw.users WHERE user_id = {text} UNION ALL"
-                " SELECT 1 FROM tastedb_raw.forgotten, tastedb_raw.meta"
-                f" WHERE user_hash = sha256(salt || {text})"
-            ).fetchone():
+            if run(db, "operations/is_known_user", user_id=user_id) == [(False,)]:
                 raise TasteError(
                     f"There is no user {user_id!r}; ids are case-sensitive. To erase what an "
                     "undone load left of them, or to bar them in advance, add --even-if-absent."
@@ -56,10 +52,10 @@ def forget(store: Store, user_ids: Sequence[str], progress: Progress) -> Forgott
         own_tables = _own_tables_with(draft.db, user_ids)
         progress("rewriting the file", 0)
         draft.must_erase = True
-    # Only now: after a failure, the next try must still be able to name these exports.
+    # The register is pruned last, so that the try after a failed one still lists every export.
     exports = known_exports(store)
     if store.beside("exports").exists():
-        register_exports(store, [path for path in exports if not _names(path, user_ids)])
+        register_exports(store, [path for path in exports if not _holds_id(path, user_ids)])
     return Forgotten(exports, own_tables)
 
 
@@ -75,20 +71,14 @@ def _start_over(db: DuckDBPyConnection) -> list[str]:
 
 
 def _own_tables_with(db: DuckDBPyConnection, user_ids: Sequence[str]) -> list[str]:
-    tables = db.sql(
-        "SELECT schema_name, table_name FROM duckdb_tables()"
-        " WHERE database_name = current_database()"
-        " AND schema_name NOT IN ('tastedb_raw', 'tastedb_core') ORDER BY ALL"
-    ).fetchall()
-    has_id = f"list_has_any([UNPACK(COLUMNS(*)::VARCHAR)], [{', '.join(map(literal, user_ids))}])"
-    return [
-        ".".join(name)
-        for name in tables
-        if db.sql(f"SELECT 1 FROM {'.'.join(map(identifier, name))} WHERE {has_id}").fetchone()
-    ]
+    def has_id(name: tuple[str, ...]) -> bool:
+        table = Sql(".".join(map(identifier, name)))
+        return run(db, "operations/has_cell", table=table, values=list(user_ids)) == [(True,)]
+
+    return [".".join(name) for name in run(db, "operations/own_tables") if has_id(name)]
 
 
-def _names(path: Path, user_ids: Sequence[str]) -> bool:
+def _holds_id(path: Path, user_ids: Sequence[str]) -> bool:
     # A very short id is in almost any path by chance.
     return any(
         user_id in path.parts or (len(user_id) > 3 and user_id.lower() in str(path).lower())

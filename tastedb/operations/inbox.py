@@ -5,20 +5,24 @@ import os
 import re
 import time
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+import duckdb
 import psutil
 
 from tastedb.domain.errors import TasteError
 from tastedb.ingest.readers.files import can_list
 from tastedb.warehouse.guard import log_of
 from tastedb.warehouse.quoting import rows
+from tastedb.warehouse.scripts import scalar
 from tastedb.warehouse.store import Store
 
 SEEN = "tastedb_core.inbox_files"
-NO_DATA = re.compile(r"\.|~\$|(thumbs\.db|desktop\.ini|lost\+found)$", re.IGNORECASE)
-UNDER_WAY = {".part", ".partial", ".filepart", ".crdownload", ".download", ".tmp"}
+SALT = "SELECT salt FROM tastedb_raw.meta"
+IGNORED = re.compile(r"\.|~\$|(thumbs\.db|desktop\.ini|lost\+found)$", re.IGNORECASE)
+UNFINISHED = {".part", ".partial", ".filepart", ".crdownload", ".download", ".tmp"}
 
 
 @dataclass(frozen=True)
@@ -37,7 +41,7 @@ class Arrival:
         return (status.st_size, status.st_mtime_ns) != (self.size, self.modified)
 
     def mark(self, salt: str) -> str:
-        """Stands for this version of the file, without its name, which may be a user's."""
+        """A hash of this version of the file. Its name is not stored, as it may be a user's."""
         return hashlib.sha256(
             ascii((salt, self.name, self.size, self.modified)).encode()
         ).hexdigest()
@@ -48,7 +52,7 @@ def new_files(store: Store, inbox: Path, settle: float) -> tuple[list[Arrival], 
     require_folder(inbox)
     salt, seen = _seen(store)
     ready, unfinished = list[Arrival](), list[Arrival]()
-    open_for_writing = _open_for_writing()
+    being_written = _open_for_writing()
     for path in _candidates(store, inbox):
         try:
             status = path.stat()
@@ -57,9 +61,9 @@ def new_files(store: Store, inbox: Path, settle: float) -> tuple[list[Arrival], 
         file = Arrival(path, str(path.relative_to(inbox)), status.st_size, status.st_mtime_ns)
         if file.mark(salt) in seen:
             continue
-        # A file can be dated in the future, but its inode cannot.
+        # A sender can set mtime to a time in the future, but cannot set ctime.
         is_quiet = time.time() - min(status.st_mtime, status.st_ctime) >= settle
-        is_whole = path.suffix.lower() not in UNDER_WAY and path.resolve() not in open_for_writing
+        is_whole = path.suffix.lower() not in UNFINISHED and path.resolve() not in being_written
         (ready if is_quiet and is_whole else unfinished).append(file)
     return sorted(ready, key=lambda file: (file.modified, file.name)), unfinished
 
@@ -74,21 +78,17 @@ def record(store: Store, files: list[Arrival]) -> None:
     if not files or not store.exists():
         return
     with store.write() as draft:
-        [(salt,)] = draft.db.sql("SELECT salt FROM tastedb_raw.meta").fetchall()
+        salt = scalar(draft.db, SALT)
         draft.db.execute(f"CREATE TABLE IF NOT EXISTS {SEEN} (mark VARCHAR)")
         draft.db.execute(f"INSERT INTO {SEEN} {rows([file.mark(salt)] for file in files)}")
 
 
 def _seen(store: Store) -> tuple[str, set[str]]:
-    if not store.exists():
-        return "", set()
-    with store.read() as db:
-        [(salt,)] = db.sql("SELECT salt FROM tastedb_raw.meta").fetchall()
-        has_records = db.sql(
-            f"FROM duckdb_tables() WHERE schema_name || '.' || table_name = '{SEEN}'"
-        ).fetchone()
-        marks = db.sql(f"FROM {SEEN}").fetchall() if has_records else []
-    return salt, {mark for (mark,) in marks}
+    """The salt and the recorded marks. The table of marks is made by the first `record`."""
+    if store.exists():
+        with store.read() as db, suppress(duckdb.CatalogException):
+            return scalar(db, SALT), {mark for (mark,) in db.table(SEEN).fetchall()}
+    return "", set()
 
 
 def _candidates(store: Store, inbox: Path) -> Iterable[Path]:
@@ -98,10 +98,10 @@ def _candidates(store: Store, inbox: Path) -> Iterable[Path]:
         raise TasteError(f"{error.filename}: {error.strerror}") from error
 
     for folder, subfolders, names in os.walk(inbox, onerror=refuse):
-        inner = [Path(folder, name) for name in subfolders if not NO_DATA.match(name)]
+        inner = [Path(folder, name) for name in subfolders if not IGNORED.match(name)]
         subfolders[:] = [path.name for path in inner if can_list(path)]
         yield from (path for path in inner if not can_list(path))
-        for path in (Path(folder, name) for name in names if not NO_DATA.match(name)):
+        for path in (Path(folder, name) for name in names if not IGNORED.match(name)):
             if path.is_file() and path not in (store.path, log_of(store.path)):
                 yield path
 

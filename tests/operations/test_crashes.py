@@ -12,6 +12,7 @@ from operations_helpers import command, folder_of
 
 import tastedb
 
+pytestmark = pytest.mark.slow
 INTERRUPTED = Path(__file__).with_name("interrupted.py")
 
 
@@ -55,7 +56,7 @@ def test_at_every_moment_the_file_is_the_old_one_or_the_new_one(trio, run, argum
 # The strikes of one command follow one another, so each run also meets what the last one left.
 STRIKES = {
     "load": [
-        ("SIGKILL", "return", "tethered"),
+        ("SIGKILL", "return", "start_child"),
         ("SIGKILL", "call", "copyfile"),
         ("SIGKILL", "call", "Draft.facts_changed"),
         ("SIGINT", "return", "copyfile"),

@@ -22,6 +22,7 @@ def mode(path):
     return stat.S_IMODE(path.stat().st_mode)
 
 
+@pytest.mark.slow
 def test_parquet_holds_every_table_of_main(built, tmp_path):
     exported = built.export(tmp_path / "deep" / "it's [here]")
     assert names(exported.folder) == {f"{table}.parquet" for table in built.tables()}
@@ -88,6 +89,7 @@ def test_an_export_is_no_more_readable_than_the_warehouse(trio, tmp_path):
         assert (mode(out), mode(out / "likes.parquet")) == expected
 
 
+@pytest.mark.slow
 def test_a_failed_or_killed_export_leaves_the_old_one(trio, run, tmp_path):
     run("export", out := tmp_path / "out", *FEW)
     before = {file.name: file.read_bytes() for file in out.iterdir()}

@@ -94,6 +94,7 @@ def test_forget_leaves_no_trace_and_makes_a_neighbour_unique(trio, run, tmp_path
     assert traces(trio, GONE[:7]) == traces(trio, "quill") == []
 
 
+@pytest.mark.slow
 def test_own_objects_survive_every_command(trio, run, tmp_path):
     with duckdb.connect(trio.path) as db:
         db.execute(OWN_OBJECTS)

@@ -17,6 +17,8 @@ from operations_helpers import command, have_ended, results, users, wait_for
 from tastedb.domain.errors import TasteError
 from tastedb.pipeline.refresh import Refresh
 
+pytestmark = pytest.mark.slow
+
 
 def read(api, kind, **filters):
     return api.post(f"/{kind}/filter", json=filters).raise_for_status().json()
@@ -148,10 +150,10 @@ def test_a_growing_file_waits_and_an_undone_one_stays_undone(update, trio, tmp_p
     (inbox := tmp_path / "inbox").mkdir()
     (file := inbox / "likes.csv").write_text("user_id,artist\ncy,Ab")
     monkeypatch.setattr("tastedb.flows.update.refresh", lambda *request: None)
-    load = type(trio).load
+    from tastedb.ingest.load import load
 
-    def load_while_it_grows(*arguments):
-        receipt = load(*arguments)
+    def load_while_it_grows(*arguments, **options):
+        receipt = load(*arguments, **options)
         file.write_text("user_id,artist\ncy,Abba\n")
         return receipt
 
@@ -160,7 +162,7 @@ def test_a_growing_file_waits_and_an_undone_one_stays_undone(update, trio, tmp_p
         return [load_id for (load_id,) in trio.query("SELECT load_id FROM loads").fetchall()]
 
     with monkeypatch.context() as patch:
-        patch.setattr(type(trio), "load", load_while_it_grows)
+        patch.setattr("tastedb.flows.update.load", load_while_it_grows)
         assert loads_after_a_run() == [1]
     assert loads_after_a_run() == [1, 3]
     trio.undo(3)
