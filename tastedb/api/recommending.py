@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from tastedb.api.base import Base
 from tastedb.domain.errors import UsageError
-from tastedb.domain.scopes import SCOPES
 from tastedb.recommend import items, playlist
 from tastedb.recommend.moment import Moment
 from tastedb.recommend.subject import Subject
@@ -17,7 +16,7 @@ class Recommending(Base):
     def recommend(self, user: str | int, limit: int = 20, scope: str | None = None) -> list[Record]:
         """Items that are new to a user, best first, each with its `reason`."""
         with self._reading(warn_if_behind="representative") as db:
-            return items.recommend(Subject(db, user), scope and _known(scope), _in_range(limit))
+            return items.recommend(Subject(db, user), scope, _in_range(limit))
 
     def playlist(
         self,
@@ -35,12 +34,6 @@ class Recommending(Base):
             subject = Subject(db, user)
             is_now = moment == Moment(None, None)
             return playlist.playlist(subject, playlist.now(subject) if is_now else moment, limit)
-
-
-def _known(scope: str) -> str:
-    if scope not in SCOPES:
-        raise UsageError(f"There is no scope {scope!r}. Choose from: {', '.join(SCOPES)}.")
-    return scope
 
 
 def _in_range(limit: int) -> int:

@@ -1,20 +1,17 @@
 """Items that a user neither likes nor has streamed, each with its reason."""
 
 from tastedb.domain.errors import TasteError
-from tastedb.domain.scopes import DEFAULT_SCOPES
-from tastedb.present.wording import noun_of
 from tastedb.recommend.subject import Subject
 from tastedb.warehouse.records import Record
-from tastedb.warehouse.scripts import SQL
+from tastedb.warehouse.scopes import named_scope
 
-QUERY = SQL / "scripts/recommend/items.sql"
 BUILT_SCOPES = "SELECT scope FROM tastedb_core.ledger_builds WHERE step = 'kmedoids'"
 ENOUGH_ITEMS = 2
 
 
 def usual_scope(subject: Subject) -> str | None:
     """The first of the user's scopes with representative fingerprints and enough to go on."""
-    embedded = [scope for scope in subject.sizes if scope in DEFAULT_SCOPES["representative"]]
+    embedded = [scope for scope in subject.sizes if subject.scopes[scope].is_embedded_by_default]
     scopes = embedded or list(subject.sizes)
     return min(scopes, key=lambda scope: subject.sizes[scope] < ENOUGH_ITEMS, default=None)
 
@@ -24,7 +21,7 @@ def is_built(subject: Subject, scope: str) -> bool:
 
 
 def recommend(subject: Subject, scope: str | None, limit: int) -> list[Record]:
-    scope = scope or usual_scope(subject)
+    scope = named_scope(subject.scopes, scope).name if scope else usual_scope(subject)
     if scope not in subject.sizes:
         raise TasteError(
             f"User {subject.user_id!r} has nothing in {scope or 'any scope'}. "
@@ -35,8 +32,8 @@ def recommend(subject: Subject, scope: str | None, limit: int) -> list[Record]:
             "Recommendations need representative fingerprints. Run `tastedb refresh --scope "
             f"{scope}`."
         )
-    rows = subject.rows(QUERY, scope=scope, wanted=limit)
-    return [row | {"reason": _reason(row, noun_of(scope))} for row in rows]
+    rows = subject.script("recommend/items", scope=scope, wanted=limit)
+    return [row | {"reason": _reason(row, subject.scopes[scope].noun)} for row in rows]
 
 
 def _reason(row: Record, noun: str) -> str:

@@ -6,7 +6,7 @@ from datetime import datetime, time
 
 from tastedb.domain.errors import UsageError
 from tastedb.domain.features import TIME_SLOTS, WEEKDAYS
-from tastedb.present import wording
+from tastedb.domain.words import WEEKDAY_NAMES, hours
 
 
 @dataclass(frozen=True)
@@ -28,13 +28,13 @@ class Moment:
         return cls(WEEKDAYS[local_time.weekday()], _slot_of(local_time.time()))
 
     def __str__(self) -> str:
-        days = f"{wording.WEEKDAYS[self.weekday]}s" if self.weekday else "any day"
-        return f"{days}, {wording.hours(self.time_slot)}" if self.time_slot else days
+        days = f"{WEEKDAY_NAMES[self.weekday]}s" if self.weekday else "any day"
+        return f"{days}, {hours(self.time_slot)}" if self.time_slot else days
 
 
 def _weekday(typed: str) -> str:
     word = typed.strip().lower()
-    for weekday, name in wording.WEEKDAYS.items():
+    for weekday, name in WEEKDAY_NAMES.items():
         if len(word) > 1 and f"{name.lower()}s".startswith(word):
             return weekday
     raise UsageError(f"There is no weekday {typed!r}. Choose from: {', '.join(WEEKDAYS)}.")

@@ -4,15 +4,11 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from tastedb.domain.errors import TasteError
-from tastedb.domain.words import counted
-from tastedb.present import wording
+from tastedb.domain.words import WEEKDAY_NAMES, counted, hours
 from tastedb.recommend.moment import Moment
 from tastedb.recommend.subject import Subject
 from tastedb.warehouse.records import Record, grouped
-from tastedb.warehouse.scripts import SQL
 
-HABITS = SQL / "scripts/recommend/habits.sql"
-SUCCESSORS = SQL / "scripts/recommend/successors.sql"
 LONGEST_RUN = 4
 """So that one album, always played through, does not take the whole list."""
 
@@ -22,14 +18,14 @@ def now(subject: Subject) -> Moment:
 
 
 def playlist(subject: Subject, moment: Moment, limit: int) -> list[Record]:
-    habits = subject.rows(HABITS, weekday=moment.weekday, time_slot=moment.time_slot)
+    habits = subject.script("recommend/habits", weekday=moment.weekday, time_slot=moment.time_slot)
     if not habits:
         raise TasteError(
             f"A playlist needs dated listens, and user {subject.user_id!r} has none. "
             "Load some with `tastedb load FILE`, then run `tastedb refresh`."
         )
     songs = {song["item_key"]: song for song in habits}
-    successors = grouped(subject.rows(SUCCESSORS), "item_key")
+    successors = grouped(subject.script("recommend/successors"), "item_key")
     reasons: dict[int, str] = {}
     for key, song in songs.items():
         if len(reasons) >= limit:
@@ -53,8 +49,8 @@ def playlist(subject: Subject, moment: Moment, limit: int) -> list[Record]:
 
 
 def _habit(song: Record, moment: Moment) -> str:
-    in_slot = f", {wording.hours(moment.time_slot)}" if moment.time_slot else ""
-    day = wording.WEEKDAYS[moment.weekday] if moment.weekday else "day"
+    in_slot = f", {hours(moment.time_slot)}" if moment.time_slot else ""
+    day = WEEKDAY_NAMES[moment.weekday] if moment.weekday else "day"
     if song["days_then"]:
         return f"Played on {counted(song['days_then'], day)}{in_slot}"
     if song["days_in_slot"]:

@@ -5,18 +5,12 @@ from pathlib import Path
 from duckdb import DuckDBPyConnection
 
 from tastedb.domain.errors import TasteError
-from tastedb.domain.scopes import SCOPES
+from tastedb.warehouse import scripts
 from tastedb.warehouse.quoting import literal
 from tastedb.warehouse.records import Record, records
+from tastedb.warehouse.scopes import scopes_of
 
-OWN_SCOPES = (
-    "SELECT scope, items FROM tastedb_core.scope_users WHERE user_key = getvariable('user_key')"
-)
-ZONE = """
-SELECT coalesce(any_value(timezone), getvariable('timezone')) AS name
-FROM tastedb_core.users
-WHERE user_key = getvariable('user_key')
-"""
+SIZES = "SELECT scope, items FROM tastedb_core.scope_users WHERE user_key = {}"
 
 
 class Subject:
@@ -29,14 +23,20 @@ class Subject:
             raise TasteError(
                 f"There is no user {self.user_id!r}. `tastedb sql 'FROM users'` lists them."
             )
-        self._set(user_id=self.user_id, user_key=found[0]["user_key"])
-        sizes = {row["scope"]: row["items"] for row in self.rows(OWN_SCOPES)}
-        self.sizes: dict[str, int] = {scope: sizes[scope] for scope in SCOPES if scope in sizes}
+        self.user_key, self.scopes = found[0]["user_key"], scopes_of(db)
+        self._set(user_id=self.user_id, user_key=self.user_key)
+        sizes = dict(db.execute(SIZES.format(self.user_key)).fetchall())
+        self.sizes: dict[str, int] = {name: sizes[name] for name in self.scopes if name in sizes}
         """The items that they hold in each of their scopes."""
 
     @property
     def timezone(self) -> str:
-        return self.rows(ZONE)[0]["name"]
+        own = f"SELECT timezone FROM tastedb_core.users WHERE user_key = {self.user_key}"
+        return scripts.scalar(self.db, f"SELECT coalesce(({own}), getvariable('timezone'))")
+
+    def script(self, name: str, /, **arguments: object) -> list[Record]:
+        """The rows of a script of one SELECT, which is also given `$user_key`."""
+        return records(self.db, scripts.text(name, user_key=self.user_key, **arguments))
 
     def rows(self, query: str | Path, **variables: str | int | None) -> list[Record]:
         self._set(**variables)

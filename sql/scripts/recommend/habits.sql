@@ -4,12 +4,12 @@ WITH heard AS (
     SELECT
         coalesce(song_key, album_key, artist_key) AS item_key,
         local_time::DATE AS day,
-        coalesce(weekday.value_id = getvariable('weekday'), true) AS is_on_weekday,
-        coalesce(slot.value_id = getvariable('time_slot'), getvariable('time_slot') IS NULL) AS is_in_slot
+        coalesce(weekday.value_id = $weekday, true) AS is_on_weekday,
+        coalesce(slot.value_id = $time_slot, $time_slot IS NULL) AS is_in_slot
     FROM tastedb_core.listens
     JOIN tastedb_core.calendar AS weekday ON weekday.value_key = weekday_key
     LEFT JOIN tastedb_core.calendar AS slot ON slot.value_key = time_slot_key
-    WHERE user_key = getvariable('user_key')
+    WHERE user_key = $user_key
 )
 
 SELECT

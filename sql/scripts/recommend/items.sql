@@ -3,11 +3,11 @@
 -- more. Neighbours lean to the obscure, so votes are weighed by the root of the fans. Popular items
 -- fill up a list that would be short.
 WITH known AS (
-    SELECT scope, item_key FROM tastedb_core.holdings WHERE user_key = getvariable('user_key')
+    SELECT scope, item_key FROM tastedb_core.holdings WHERE user_key = $user_key
 ),
 
 own AS (
-    SELECT item_key FROM known WHERE scope = getvariable('scope')
+    SELECT item_key FROM known WHERE scope = $scope
 ),
 
 near AS (
@@ -16,13 +16,13 @@ near AS (
         unnest(neighbor_keys) AS item_key,
         generate_subscripts(neighbor_keys, 1) AS nearness
     FROM tastedb_core.neighbors
-    WHERE scope = getvariable('scope') AND neighbors.item_key IN (FROM own)
+    WHERE scope = $scope AND neighbors.item_key IN (FROM own)
 ),
 
 fingerprint AS (
     SELECT item_key AS own_key, weight
     FROM tastedb_core.kmedoids_picks
-    WHERE scope = getvariable('scope') AND user_key = getvariable('user_key')
+    WHERE scope = $scope AND user_key = $user_key
 ),
 
 candidates AS (
@@ -47,9 +47,9 @@ best AS (
     FROM tastedb_core.scope_items
     ANTI JOIN known USING (item_key)
     LEFT JOIN (candidates JOIN votes USING (item_key)) USING (item_key)
-    WHERE scope = getvariable('scope') AND (anchor IS NOT NULL OR fans >= getvariable('min_fans'))
+    WHERE scope = $scope AND (anchor IS NOT NULL OR fans >= getvariable('min_fans'))
     ORDER BY score DESC NULLS LAST, fans DESC, item
-    LIMIT getvariable('wanted')
+    LIMIT $wanted
 )
 
 SELECT

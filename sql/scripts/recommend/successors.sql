@@ -2,7 +2,7 @@
 WITH steps AS (
     SELECT unnest(value_keys[:-2]) AS item_key, unnest(value_keys[2:]) AS next_key, support
     FROM tastedb_core.sequences
-    WHERE user_key = getvariable('user_key') AND feature = 'song'
+    WHERE user_key = $user_key AND feature = 'song'
 )
 
 SELECT steps.item_key, next_key, max(support) AS support
