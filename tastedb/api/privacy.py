@@ -3,19 +3,26 @@
 from __future__ import annotations
 
 import os
+import tempfile
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
+import duckdb
+
 from tastedb.api.base import Base, listed
-from tastedb.domain.errors import UsageError
+from tastedb.domain.errors import TasteError, UsageError
 from tastedb.pipeline.refresh import Refresh
 from tastedb.pipeline.runner import Progress
 from tastedb.privacy.mode import Mode, require_share, usual_modes
 from tastedb.privacy.snapshots import ScopesRefresh, up_to_date
+from tastedb.warehouse.quoting import literal
 from tastedb.warehouse.records import Record
 
 Location = str | os.PathLike[str]
+UNREAD = {"time": "", "ms_played": "", "timezone": "", "genre": ""}
+NO_USERS = "no column of users was recognised; name it with --map user_id=COLUMN"
 
 
 class Privacy(Base):
@@ -55,12 +62,31 @@ class Privacy(Base):
 
         `map` and `reading` are as in `load`.
         """
-        from tastedb.ingest.readers.batch import Options
-        from tastedb.privacy.inspection import inspect
+        from tastedb.ingest import readers
+        from tastedb.ingest.readers.batch import FIELDS, Batch, Options
+        from tastedb.ingest.sources import name_of
+        from tastedb.privacy import inspection
 
         require_share("max-risk", max_risk)
-        columns = {field: str(column) for field, column in (map or {}).items()}
-        return inspect(source, Mode(k, known), max_risk, Options(map=columns, **reading))
+        mode, columns = Mode(k, known), list[str]()
+        mapping = UNREAD | {field: str(column) for field, column in (map or {}).items()}
+        options = Options(kind="likes", map=mapping, **reading)
+        with (
+            tempfile.TemporaryDirectory(prefix="tastedb-") as scratch,
+            duckdb.connect(config={"autoinstall_known_extensions": False}) as db,
+        ):
+            db.execute(f"SET enable_progress_bar = false; SET temp_directory = {literal(scratch)}")
+            for batch in readers.read(db, source, options, Path(scratch)):
+                if not isinstance(batch, Batch):
+                    raise TasteError(f"{batch.source} cannot be checked: {batch.reason}.")
+                if "user_id" not in batch.columns:
+                    raise TasteError(f"{batch.source}: {NO_USERS}")
+                items = [f for f in FIELDS if f in batch.columns and f not in ("user_id", *UNREAD)]
+                with readers.explained(batch.source):
+                    inspection.take(db, batch.source, batch.relation, items)
+                columns += batch.mapping.values()
+            found = inspection.inspect(db, name_of(source), mode, max_risk)
+        return found | {"columns": list(dict.fromkeys(columns))}
 
     def anonymize(
         self,
@@ -85,7 +111,7 @@ class Privacy(Base):
         mode = Mode(k, known, generalize, keep_items, clusters)
         if legend is not None and not generalize:
             raise UsageError("--legend goes with --generalize.")
-        paths = outputs.destinations({"--out": out, "--key": key, "--legend": legend}, self.path)
+        paths = outputs.destinations({"--key": key, "--legend": legend, "--out": out}, self.path)
         db, scopes = up_to_date(self.store, ScopesRefresh((), listed(scope), progress))
         with db:
             return release.anonymize(db, scopes[0], mode, paths, progress)
@@ -106,8 +132,7 @@ class Privacy(Base):
 
         With `known` or `generalize`, that mode alone is tried.
         """
-        from tastedb.present.html import page
-        from tastedb.present.terminal import statement
+        from tastedb.present.html import comparison, page
         from tastedb.privacy import release
 
         if not (ks := sorted(set(ks))):
@@ -119,5 +144,5 @@ class Privacy(Base):
         with db:
             compared = release.compare(db, scopes[0], modes, progress)
         if path:
-            page.save(statement.comparison_page(compared), path)
+            page.save(comparison.page(compared), path)
         return compared | {"out": path and str(path)}

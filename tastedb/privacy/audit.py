@@ -8,6 +8,7 @@ from duckdb import DuckDBPyConnection
 
 from tastedb.domain.errors import UsageError
 from tastedb.privacy.mode import require_share, require_whole
+from tastedb.warehouse import scripts
 from tastedb.warehouse.quoting import literal
 from tastedb.warehouse.records import Record, records
 
@@ -22,11 +23,6 @@ LISTS = {
     "crowds": "audit_crowds WHERE {own} ORDER BY min_crowd",
     "telling_items": "audit_items WHERE {own} ORDER BY rank",
     "subsamples": "audit_subsamples WHERE {own} ORDER BY users",
-}
-# A search that ran out of budget has ruled out one item, but not two.
-IS_AT_RISK = {
-    "worst": "minimum_size <= {known} OR (NOT is_proven AND {known} > 1)",
-    "random": "random_size <= {known}",
 }
 
 
@@ -75,11 +71,8 @@ def findings(db: DuckDBPyConnection, scopes: Sequence[str], question: Question) 
 def _of_scope(db: DuckDBPyConnection, scope: str, question: Question) -> Record:
     own = f"scope = {literal(scope)}"
     [found] = records(db, f"FROM audit_scopes WHERE {own}")
-    is_at_risk = IS_AT_RISK[question.basis] if question.known else "crowd = 1"
-    [found["at_risk"]] = db.sql(
-        f"SELECT sum(if({is_at_risk.format(known=question.known)}, users, 0))"
-        f" FROM tastedb_core.exposures WHERE {own}"
-    ).fetchall()[0]
+    asked = {"scope": scope, "known": question.known, "basis": question.basis}
+    [(found["at_risk"],)] = scripts.run(db, "privacy/at_risk", **asked)
     found["risk"] = found["at_risk"] / found["users"]
     for name, rows in LISTS.items():
         found[name] = records(db, f"SELECT * EXCLUDE (scope) FROM {rows.format(own=own)}")

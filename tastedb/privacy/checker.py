@@ -1,37 +1,20 @@
 """Verifies either guarantee on a table of users and items, knowing nothing of how it was made."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
-from numpy.typing import NDArray
 
 from tastedb.arrays.containment import crowds_of, index_of
+from tastedb.arrays.dtypes import Array
 from tastedb.arrays.kernels import kernel
 from tastedb.arrays.matrix import Matrix, from_pairs
 from tastedb.domain.errors import TasteError
+from tastedb.warehouse import scripts
 
 STEPS_ALLOWED = 5_000_000_000
 STEPS_PER_ROW = 10_000
-
-NUMBERED = """
-    CREATE OR REPLACE TEMP TABLE checked_users AS
-    SELECT user_id, (row_number() OVER () - 1)::INTEGER AS holder FROM {table} GROUP BY user_id;
-
-    CREATE OR REPLACE TEMP TABLE checked_pairs AS
-    WITH items AS (
-        SELECT item_id, (row_number() OVER (ORDER BY count(*), item_id) - 1)::INTEGER AS item
-        FROM {table} GROUP BY item_id
-    )
-    SELECT DISTINCT holder, item
-    FROM {table} JOIN checked_users USING (user_id) JOIN items USING (item_id)
-"""
-WITHOUT_ENOUGH_TWINS = """
-    WITH sets AS (SELECT holder, list_sort(list(item)) AS items FROM checked_pairs GROUP BY holder)
-    SELECT unnest(list(holder)) AS holder FROM sets GROUP BY items HAVING count(*) < {k}
-"""
 EXAMPLES = "SELECT user_id FROM checked_users SEMI JOIN exposed USING (holder) ORDER BY 1 LIMIT 5"
 
 
@@ -48,12 +31,9 @@ class Verdict:
 
 def check(db: DuckDBPyConnection, table: str, k: int, known: int | None) -> Verdict:
     """`table` has `user_id` and `item_id`, neither of them null."""
-    db.execute(NUMBERED.format(table=table))
-    [(users, items, pairs)] = db.sql(
-        "SELECT count(DISTINCT holder), count(DISTINCT item), count(*) FROM checked_pairs"
-    ).fetchall()
+    [(users, items, pairs)] = scripts.run(db, "privacy/check", table=scripts.Sql(table))
     if known is None or not pairs:
-        exposed = db.sql(WITHOUT_ENOUGH_TWINS.format(k=k)).to_arrow_table()
+        exposed = db.sql(scripts.text("privacy/rare_sets", k=k)).to_arrow_table()
     else:
         numbers = db.sql("FROM checked_pairs").fetchnumpy()
         held = from_pairs(numbers["holder"], numbers["item"], users, items)
@@ -63,7 +43,7 @@ def check(db: DuckDBPyConnection, table: str, k: int, known: int | None) -> Verd
     return Verdict(users, items, pairs, len(exposed), examples)
 
 
-def _exposed(held: Matrix, k: int, known: int) -> NDArray[Any]:
+def _exposed(held: Matrix, k: int, known: int) -> Array:
     """Users with `known` items or fewer that under k sets hold. Fewer items are tried first."""
     is_open = np.ones(len(held.user_starts) - 1, np.bool_)
     if known > 2:
@@ -80,11 +60,12 @@ def _exposed(held: Matrix, k: int, known: int) -> NDArray[Any]:
 
 @kernel
 def _close_exposed(
-    held: Matrix, everyone: NDArray[Any], is_open: NDArray[Any], k: int, depth: int, steps: int
+    held: Matrix, everyone: Array, is_open: Array, k: int, depth: int, steps: int
 ) -> int:
     """Walk the combinations of up to `depth` items that an open user holds, in ascending order.
 
     A node is the users who hold a combination, its last item, and how many more may follow.
+    Clears `is_open`, a flag per user, for the holders of a combination that fewer than k hold.
     Gives the steps that are left.
     """
     starts, items = held.user_starts, held.user_items

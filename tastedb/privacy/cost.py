@@ -1,19 +1,21 @@
 """What a release costs in data, and how often it can still be linked."""
 
-from collections.abc import Callable, Iterator, Sequence
+import operator
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
+from tastedb.arrays.dtypes import Array
+from tastedb.pipeline.executors import Threads
 from tastedb.privacy.matching import match, sample
 from tastedb.privacy.mode import Mode
 from tastedb.privacy.population import Population, Release
-from tastedb.privacy.sets import Array, fans, ones, sizes
+from tastedb.privacy.sets import fans, ones, sizes
 from tastedb.privacy.utility import Fold, relative_recall
-
-Map = Callable[..., Iterator[Any]]
-"""The built-in `map`, or a pool's, which starts on the work at once."""
 
 
 @dataclass(frozen=True)
@@ -46,18 +48,25 @@ class Cost:
 
 
 def measure(
-    population: Population, mode: Mode, is_mainstream: Array, folds: Sequence[Fold], spread: Map
+    population: Population,
+    mode: Mode,
+    is_mainstream: Array,
+    folds: Sequence[Fold],
+    threads: Threads,
 ) -> tuple[Release, Cost]:
     """Make the release, while each fold makes one of its own to be scored."""
-    scoring = spread(lambda fold: fold.release_recalls(mode), folds)
-    baseline = spread(lambda fold: fold.original_recalls, folds)
-    release, sets = population.release(mode), population.sets
+    tasks: list[Callable[[], Any]] = [partial(population.release, mode)]
+    tasks += [partial(fold.release_recalls, mode) for fold in folds]
+    # BLAS's own threads would only spin beside these, and could change the clusters.
+    with threadpool_limits(1, user_api="blas"):
+        release, *released = threads.each(operator.call, tasks)
+        original = threads.each(lambda fold: fold.original_recalls, folds)
+    sets = population.sets
     kept, owners = release.sets[:, : sets.shape[1]], np.flatnonzero(sizes(release.sets))
     covered = _covered_likes(population, release) if mode.generalize else fans(kept)
     tried = sample(owners, population.settings["seed"])
     matches = match(ones(sets @ release.vocabulary), release.sets, tried, is_part=True)
-    original = list(baseline)
-    recall, margin = relative_recall(list(scoring), original)
+    recall, margin = relative_recall(released, original)
     return release, Cost(
         users=sets.shape[0],
         users_kept=len(owners),

@@ -1,19 +1,22 @@
 """Groups of k users who have much in common, the best groups first.
 
-A bar comes down step by step. At each step every free user who may reach it looks for the
-k - 1 free users with whom they share most, and the group forms if its worth reaches the bar.
+A threshold falls step by step. At each step every ungrouped user who may reach it, the seed, looks
+for the k - 1 ungrouped users with whom they share most. The group forms if the worth of its shared
+items reaches the threshold.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
+from tastedb.arrays.dtypes import Array
 from tastedb.arrays.kernels import kernel
-from tastedb.privacy.sets import Array, Rows, Sets, rows_of, sizes
+from tastedb.arrays.matrix import Rows
+from tastedb.privacy.sets import Sets, rows_of, sizes
 
 
 class Effort(NamedTuple):
-    bar_step: float
+    threshold_step: float
     fans_scanned: int  # free fans per item; those with the largest collections stand first
     candidates: int  # beyond four for each member of a group
     partners_tried: int  # in the search for one group, over all its fresh starts
@@ -31,25 +34,25 @@ class Pool(NamedTuple):
     first_fan: Array  # per item: all fans before this place in `fans.values` are taken
     releases: Array  # per item: the groups that release it
     group: Array  # per user: -1 while free
-    promise: Array  # per user: the worth of their best group when last looked for
+    best_worth: Array  # per user: the worth of their best group when last looked for
 
 
 class Search(NamedTuple):
-    """Room for one seed's search. A place is a position among the seed's items."""
+    """Scratch arrays for one seed's search. A place is a position among the seed's items."""
 
     effort: Effort
     hits: Array  # per user
-    met: Array
-    tally: Array
+    met: Array  # the users with hits
+    tally: Array  # per number of hits
     place: Array  # per item: -1 outside the seed's items
     candidates: Array
     shared: Rows  # per candidate: places
     holders: Array  # per place
     worth: Array  # per place
     left: Array  # per place: its worth while all partners so far hold it
-    ceiling: Array  # per candidate
-    trial: Array
-    partners: Array
+    ceiling: Array  # per candidate: an upper bound on the worth that they share
+    trial: Array  # k - 1 positions in `candidates`
+    partners: Array  # the best trial so far
 
 
 def form_groups(sets: Sets, k: int) -> Array:
@@ -62,7 +65,7 @@ def form_groups(sets: Sets, k: int) -> Array:
         first_fan=fans.starts[:-1].copy(),
         releases=np.zeros(items),
         group=np.full(users, -1),
-        promise=2.0 * size,
+        best_worth=2.0 * size,
     )
     effort = THOROUGH if sets.nnz <= THOROUGH_LIKES else QUICK
     width, longest = min(users, effort.candidates + 4 * k), size.max(initial=0)
@@ -81,34 +84,37 @@ def form_groups(sets: Sets, k: int) -> Array:
         trial=np.zeros(k - 1, np.int32),
         partners=np.zeros(k - 1, np.int32),
     )
-    groups, bar = 0, np.inf
-    while (best := pool.promise[pool.group < 0].max(initial=0)) > 0:
-        bar = min(bar, best) * effort.bar_step
-        seeds = np.flatnonzero((pool.group < 0) & (pool.promise >= bar))
-        groups = _sweep(pool, search, seeds[::-1].copy(), bar, groups)
+    groups, threshold = 0, np.inf
+    while (best := pool.best_worth[pool.group < 0].max(initial=0)) > 0:
+        threshold = min(threshold, best) * effort.threshold_step
+        seeds = np.flatnonzero((pool.group < 0) & (pool.best_worth >= threshold))
+        groups = _form_from_seeds(pool, search, seeds[::-1].copy(), threshold, groups)
     return pool.group
 
 
 @kernel
-def _sweep(pool: Pool, search: Search, seeds: Array, bar: float, groups: int) -> int:
+def _form_from_seeds(
+    pool: Pool, search: Search, seeds: Array, threshold: float, groups: int
+) -> int:
+    """Try each seed in order, and give the new number of groups. Overwrites `pool` and `search`."""
     for seed in seeds:
         if pool.group[seed] >= 0:
             continue
         own = pool.items.values[pool.items.starts[seed] : pool.items.starts[seed + 1]]
-        count = _shortlist(search, len(own), _meet(pool, search, seed, own))
-        _compare(pool, search, own, count)
-        pool.promise[seed] = _choose(search, len(own), count)
-        if pool.promise[seed] < bar:
+        count = _shortlist(search, len(own), _count_hits(pool, search, seed, own))
+        _list_shared(pool, search, own, count)
+        pool.best_worth[seed] = _choose_partners(search, len(own), count)
+        if pool.best_worth[seed] < threshold:
             continue
-        _form(pool, search, own, count, groups)
+        _add_group(pool, search, own, count, groups)
         pool.group[seed] = groups
         groups += 1
     return groups
 
 
 @kernel
-def _form(pool: Pool, search: Search, own: Array, count: int, group: int) -> None:
-    """Take in the partners, and any other candidate who holds just what they share."""
+def _add_group(pool: Pool, search: Search, own: Array, count: int, group: int) -> None:
+    """Put the partners in `group`, and any other candidate who holds exactly what they share."""
     starts, shared = search.shared
     holders, everyone = search.holders, len(search.partners)
     for place in range(len(own)):
@@ -130,8 +136,11 @@ def _form(pool: Pool, search: Search, own: Array, count: int, group: int) -> Non
 
 
 @kernel
-def _meet(pool: Pool, search: Search, seed: int, own: Array) -> int:
-    """Count in `hits` how often each free user is among the first fans of the seed's items."""
+def _count_hits(pool: Pool, search: Search, seed: int, own: Array) -> int:
+    """Count in `hits` how often each free user is among the first fans of the seed's items.
+
+    Lists those users in `met`, and gives their number. Removes grouped users from `pool.fans`.
+    """
     fans, group, hits, met = pool.fans.values, pool.group, search.hits, search.met
     count = 0
     for item in own:
@@ -140,7 +149,7 @@ def _meet(pool: Pool, search: Search, seed: int, own: Array) -> int:
         while stop < last and free < search.effort.fans_scanned + len(search.partners):
             free += group[fans[stop]] < 0
             stop += 1
-        # The free fans close ranks, so that nobody passes over a taken one twice.
+        # Move the free fans together, so that a grouped one is never scanned again.
         if free < stop - first:
             to = stop
             for at in range(stop - 1, first - 1, -1):
@@ -178,8 +187,8 @@ def _shortlist(search: Search, places: int, met: int) -> int:
 
 
 @kernel
-def _compare(pool: Pool, search: Search, own: Array, count: int) -> None:
-    """List the places that each candidate holds, and price those that enough of them hold."""
+def _list_shared(pool: Pool, search: Search, own: Array, count: int) -> None:
+    """Fill `shared`, and `worth`: 0 for a place that too few candidates hold."""
     place_of, shared, holders = search.place, search.shared.values, search.holders
     for place in range(len(own)):
         place_of[own[place]] = place
@@ -201,7 +210,7 @@ def _compare(pool: Pool, search: Search, own: Array, count: int) -> None:
 
 
 @kernel
-def _choose(search: Search, places: int, count: int) -> float:
+def _choose_partners(search: Search, places: int, count: int) -> float:
     """Put the best candidates found into `partners`, and give the worth of what all share."""
     starts, shared = search.shared
     left, ceiling, trial = search.left, search.ceiling, search.trial

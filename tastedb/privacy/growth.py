@@ -2,15 +2,17 @@
 
 Adding a like never lowers a crowd, so only the new combinations need care. An item can go to
 those of its fans whose other released items are, among these fans, in k sets: singly for two
-known items, and in pairs as well for three. Peeling off whoever fails leaves the most such fans.
+known items, and in pairs as well for three. Whoever fails is removed, until none does.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
+from tastedb.arrays.dtypes import Array
 from tastedb.arrays.kernels import kernel
-from tastedb.privacy.sets import Array, Rows, Sets, from_pairs, most_popular_first, rows_of, sizes
+from tastedb.arrays.matrix import Rows
+from tastedb.privacy.sets import Sets, from_pairs, most_popular_first, rows_of, sizes
 
 MOST_KNOWN = 3
 
@@ -37,8 +39,8 @@ class Growing(NamedTuple):
         return from_pairs(owners, self.values[self.is_used()], shape)
 
 
-class Room(NamedTuple):
-    takers: Array
+class Scratch(NamedTuple):
+    takers: Array  # the fans who may still get the item
     has_failed: Array  # per user
     counts: Array  # per item
     last_link: Array  # per item: the end of a chain of the takers who release it, or -1
@@ -51,7 +53,7 @@ def grow(sets: Sets, release: Sets, k: int, known: int) -> Sets:
     """`release`, which must keep the guarantee, with more of the likes in `sets`."""
     users, items = sets.shape
     growing = Growing.within(sets, release)
-    room = Room(
+    scratch = Scratch(
         takers=np.zeros(users, np.int32),
         has_failed=np.zeros(users, np.bool_),
         counts=np.zeros(items, np.int32),
@@ -62,43 +64,46 @@ def grow(sets: Sets, release: Sets, k: int, known: int) -> Sets:
     )
     fans_of = rows_of(sets.T)
     for batch in most_popular_first(sets):
-        _offer(growing, room, fans_of, batch, k, known)
+        _offer(growing, scratch, fans_of, batch, k, known)
     return growing.as_sets(sets.shape)
 
 
 @kernel
-def _offer(release: Growing, room: Room, fans: Rows, items: Array, k: int, known: int) -> None:
+def _offer(
+    release: Growing, scratch: Scratch, fans: Rows, items: Array, k: int, known: int
+) -> None:
+    """Add each of `items`, in order, to the `release` of as many of its `fans` as is safe."""
     for item in items:
         count = fans.starts[item + 1] - fans.starts[item]
         for at in range(count):
-            room.takers[at] = fans.values[fans.starts[item] + at]
+            scratch.takers[at] = fans.values[fans.starts[item] + at]
         while count >= k:
-            takers = room.takers[:count]
+            takers = scratch.takers[:count]
             if not (
-                _fail_rare(release, room, takers, k)
-                or (known == 3 and _fail_rare_pairs(release, room, takers, k))
+                _fail_rare(release, scratch, takers, k)
+                or (known == 3 and _fail_rare_pairs(release, scratch, takers, k))
             ):
                 _give(release, takers, item)
                 break
             count = 0
             for user in takers:
-                room.takers[count] = user
-                count += not room.has_failed[user]
-                room.has_failed[user] = False
+                scratch.takers[count] = user
+                count += not scratch.has_failed[user]
+                scratch.has_failed[user] = False
 
 
 @kernel
-def _fail_rare(release: Growing, room: Room, users: Array, k: int) -> bool:
+def _fail_rare(release: Growing, scratch: Scratch, users: Array, k: int) -> bool:
     """Mark those of `users` who release an item that fewer than k of them release."""
     starts, stops, values = release
-    counts, any_failed = room.counts, False
+    counts, any_failed = scratch.counts, False
     for user in users:
         for at in range(starts[user], stops[user]):
             counts[values[at]] += 1
     for user in users:
         for at in range(starts[user], stops[user]):
             if counts[values[at]] < k:
-                room.has_failed[user] = any_failed = True
+                scratch.has_failed[user] = any_failed = True
                 break
     for user in users:
         for at in range(starts[user], stops[user]):
@@ -107,28 +112,29 @@ def _fail_rare(release: Growing, room: Room, users: Array, k: int) -> bool:
 
 
 @kernel
-def _fail_rare_pairs(release: Growing, room: Room, users: Array, k: int) -> bool:
+def _fail_rare_pairs(release: Growing, scratch: Scratch, users: Array, k: int) -> bool:
     """The same for pairs: `_fail_rare` among the users of each item in turn."""
     starts, stops, values = release
-    chain, links, any_failed = room.chain, 0, False
+    chain, links, any_failed = scratch.chain, 0, False
     for user in users:
         for item in values[starts[user] : stops[user]]:
-            room.link_user[links], room.link_before[links] = user, room.last_link[item]
-            room.last_link[item] = links
+            scratch.link_user[links], scratch.link_before[links] = user, scratch.last_link[item]
+            scratch.last_link[item] = links
             links += 1
     for user in users:
         for item in values[starts[user] : stops[user]]:
-            link, room.last_link[item], count = room.last_link[item], -1, 0
+            link, scratch.last_link[item], count = scratch.last_link[item], -1, 0
             while link >= 0:
-                chain[count] = room.link_user[link]
-                count += not room.has_failed[chain[count]]
-                link = room.link_before[link]
-            any_failed |= _fail_rare(release, room, chain[:count], k)
+                chain[count] = scratch.link_user[link]
+                count += not scratch.has_failed[chain[count]]
+                link = scratch.link_before[link]
+            any_failed |= _fail_rare(release, scratch, chain[:count], k)
     return any_failed
 
 
 @kernel
 def _give(release: Growing, users: Array, item: int) -> None:
+    """Append `item` to the row of each of `users` who lacks it."""
     starts, stops, values = release
     for user in users:
         at = starts[user]

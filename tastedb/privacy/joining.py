@@ -4,8 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tastedb.arrays.dtypes import Array
 from tastedb.arrays.kernels import kernel
-from tastedb.privacy.sets import Array, Rows, Sets, fans, labelled, ones, rows_of, sizes, where
+from tastedb.arrays.matrix import Rows
+from tastedb.privacy.sets import Sets, fans, labelled, ones, rows_of, sizes, where
 
 GROUPS_SCANNED = 200
 # A group lasts unless its members would keep this much more by following earlier groups.
@@ -19,8 +21,8 @@ class Listing(NamedTuple):
     stops: Array
     groups: Array
     size: Array  # per group: the items that it shares
-    hits: Array  # per group
-    met: Array
+    hits: Array  # per group: scratch, 0 between searches
+    met: Array  # scratch: the groups with hits
 
 
 def shared_by(sets: Sets, group: Array) -> Sets:
@@ -68,16 +70,13 @@ def _listing(shared: Sets) -> Listing:
     return Listing(starts, starts[:-1].copy(), groups, sizes(shared), *room)
 
 
-def _closest_of_each(listing: Listing, items: Rows, users: Array, cost: Array) -> Array:
-    found = np.zeros((2, len(users)), np.int64)
-    _fill_closest(listing, items, users, cost, found)
-    return found
-
-
 @kernel
-def _fill_closest(listing: Listing, items: Rows, users: Array, cost: Array, found: Array) -> None:
+def _closest_of_each(listing: Listing, items: Rows, users: Array, cost: Array) -> Array:
+    """The two results of `_closest` for each of `users`, in the shape (2, users)."""
+    found = np.zeros((2, len(users)), np.int64)
     for at in range(len(users)):
         found[0, at], found[1, at] = _closest(listing, items, np.int64(users[at]), cost)
+    return found
 
 
 @kernel
@@ -104,6 +103,7 @@ def _closest(listing: Listing, items: Rows, user: np.int64, cost: Array) -> tupl
 
 @kernel
 def _enlist(listing: Listing, shared: Rows, groups: Array) -> None:
+    """Append each of `groups` to the listing of the items in its row of `shared`."""
     for group in groups:
         for item in shared.values[shared.starts[group] : shared.starts[group + 1]]:
             listing.groups[listing.stops[item]] = group
@@ -120,6 +120,7 @@ def _pick_leaders(
     no_cost: Array,
     followed: Array,
 ) -> None:
+    """List the groups that are worth keeping, in `order`, and set their members' `followed`."""
     for at, group in enumerate(order):
         own, following = members.values[members.starts[group] : members.starts[group + 1]], 0
         for user in own:

@@ -6,39 +6,25 @@ from collections.abc import Iterator
 import numpy as np
 import pyarrow as pa
 
+from tastedb.arrays.dtypes import Array
 from tastedb.pipeline.job import Job
 from tastedb.privacy.matching import match, sample
-from tastedb.privacy.sets import Array, Sets, from_pairs, sizes
+from tastedb.privacy.sets import Sets, from_pairs, sizes
+from tastedb.warehouse import scripts
 from tastedb.warehouse.records import Record
 
 # The profiles of one period are looked for among the sets of the next.
 PERIODS = {
-    "likes to streams": """
-        SELECT 0 AS period, user_key, item_key FROM tastedb_core.likes
-        WHERE level = '{level}' AND EXISTS (FROM tastedb_core.listens)
-        UNION ALL
-        SELECT DISTINCT 1, user_key, {level}_key FROM tastedb_core.listens
-        WHERE EXISTS (FROM tastedb_core.likes WHERE level = '{level}')
-    """,
-    "month to month": """
-        SELECT DISTINCT
-            12 * year(local_time) + month(local_time) AS period, user_key, {level}_key AS item_key
-        FROM tastedb_core.listens WHERE local_time IS NOT NULL
-    """,
+    "likes to streams": "privacy/likes_then_streams",
+    "month to month": "privacy/monthly_streams",
 }
-NUMBERED = """
-    SELECT period::INTEGER AS period, users.id_order AS holder, items.id_order AS item
-    FROM ({periods})
-    JOIN tastedb_core.users AS users USING (user_key)
-    JOIN tastedb_core.items AS items USING (item_key)
-    ORDER BY period
-"""
 
 
 def link(job: Job) -> None:
-    for test, periods in PERIODS.items():
+    for test, script in PERIODS.items():
         for level in ("artist", "song"):
-            rows = job.arrays(NUMBERED.format(periods=periods.format(level=level)))
+            periods = scripts.Sql(scripts.text(script, level=level))
+            rows = job.arrays(scripts.text("privacy/numbered_periods", periods=periods))
             if found := _matches(job, list(_successive_sets(**rows))):
                 job.write("linkage", pa.Table.from_pylist([{"test": test, "level": level} | found]))
 

@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tastedb.arrays.dtypes import Array
 from tastedb.arrays.kernels import kernel
-from tastedb.privacy.sets import Array, Rows, Sets, fans, rows_of, sizes
+from tastedb.arrays.matrix import Rows
+from tastedb.privacy.sets import Sets, fans, rows_of, sizes
 
 MOST_TRIED = 2000
 
@@ -33,9 +35,8 @@ def match(profiles: Sets, sets: Sets, owners: Array, is_part: bool = False) -> M
     # Whole weights add up exactly in any order, so that equal sets tie.
     rarity = np.log1p(np.count_nonzero(sizes(sets)) / np.maximum(fans(sets), 1))
     weights = np.ceil(100 * rarity) ** 2
-    winners, is_among = np.zeros(len(owners), np.int64), np.zeros(len(owners), np.bool_)
     tried, holders, totals = rows_of(profiles[owners]), rows_of(sets.T), sets @ weights
-    _find_best(tried, owners.astype(np.int64), holders, weights, totals, is_part, winners, is_among)
+    winners, is_among = _find_best(tried, owners, holders, weights, totals, is_part)
     return Matches(
         tried=len(owners),
         right=int((is_among & (winners == 1)).sum()),
@@ -46,16 +47,13 @@ def match(profiles: Sets, sets: Sets, owners: Array, is_part: bool = False) -> M
 
 @kernel
 def _find_best(
-    profiles: Rows,
-    owners: Array,
-    holders: Rows,
-    weights: Array,
-    totals: Array,
-    is_part: bool,
-    winners: Array,
-    is_among: Array,
-) -> None:
-    """Count each profile's best sets in `winners`, and note whether its owner's `is_among` them."""
+    profiles: Rows, owners: Array, holders: Rows, weights: Array, totals: Array, is_part: bool
+) -> tuple[Array, Array]:
+    """For each profile, the number of best sets, and whether its owner's is among them.
+
+    `holders` and `weights` are per item, and `totals` sums the weights of each set.
+    """
+    winners, is_among = np.zeros(len(owners), np.int64), np.zeros(len(owners), np.bool_)
     overlap, met = np.zeros(len(totals)), np.empty(len(totals) + 1, np.int32)
     for row in range(len(owners)):
         count, best = 0, 0.0
@@ -73,3 +71,4 @@ def _find_best(
                 best, winners[row], is_among[row] = score, 0, False
             winners[row] += 1
             is_among[row] |= user == owners[row]
+    return winners, is_among

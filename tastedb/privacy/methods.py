@@ -4,11 +4,12 @@ from functools import partial
 
 import numpy as np
 
+from tastedb.arrays.dtypes import Array
 from tastedb.privacy import joining, pairs
 from tastedb.privacy.grouping import form_groups
 from tastedb.privacy.growth import MOST_KNOWN, grow
-from tastedb.privacy.rescue import keeping_users
-from tastedb.privacy.sets import Array, Sets, fans, nothing_of, sizes, where
+from tastedb.privacy.sets import Sets, fans, nothing_of, sizes, where
+from tastedb.privacy.user_retention import keeping_users
 
 SPARSE_LIKES = 500_000
 

@@ -1,12 +1,10 @@
-"""Files that appear together and whole, or not at all."""
+"""Where a release may be written, and in which formats."""
 
 # Unlike pathlib, os.path answers for a name that is too long, or in a forbidden folder.
 # ruff: noqa: PTH110, PTH111, PTH112
 
 import os
-import tempfile
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Mapping, Sequence
 from itertools import combinations
 from pathlib import Path
 
@@ -42,7 +40,7 @@ def destinations(named: Mapping[str, Location | None], warehouse: Path) -> dict[
     return paths
 
 
-def spare_the_irreplaceable(paths: Mapping[str, Path], loaded: Sequence[str]) -> None:
+def refuse_overwriting(paths: Mapping[str, Path], loaded: Sequence[str]) -> None:
     """Refuse to replace a file that was loaded, or a key whose release stays."""
     for option, path in paths.items():
         if not os.path.exists(path):
@@ -76,31 +74,6 @@ def _is_key(path: Path) -> bool:
             return file.readline(100).strip().split(SEPARATORS[path.suffix.lower()]) == KEY_COLUMNS
     except (OSError, pa.ArrowInvalid):
         return False
-
-
-@contextmanager
-def drafts(paths: Sequence[Path]) -> Iterator[list[Path]]:
-    """A private place to write each file. All move to `paths` when the block ends without error."""
-    try:
-        with ExitStack() as folders, ExitStack() as undo:
-            made = [
-                Path(
-                    folders.enter_context(tempfile.TemporaryDirectory(None, ".tastedb-", p.parent))
-                )
-                / f"new{p.suffix.lower()}"
-                for p in paths
-            ]
-            yield made
-            for draft in made:
-                with draft.open("rb") as file:
-                    os.fsync(file.fileno())
-            for draft, path in zip(made, paths, strict=True):
-                if path.exists():
-                    undo.callback(path.replace(draft.with_name("old")).replace, path)
-                undo.callback(draft.replace(path).unlink)
-            undo.pop_all()
-    except (OSError, duckdb.IOException) as error:
-        raise TasteError(f"Nothing was written: {error}") from error
 
 
 def write_table(rows: duckdb.DuckDBPyRelation, order: str, path: Path) -> bool:

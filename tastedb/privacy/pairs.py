@@ -7,9 +7,11 @@ drift toward the pairs that others keep. The outcome is a proposal: it guarantee
 
 import numpy as np
 
+from tastedb.arrays.dtypes import Array
 from tastedb.arrays.kernels import kernel
+from tastedb.arrays.matrix import Rows
 from tastedb.privacy.growth import Growing
-from tastedb.privacy.sets import Array, Rows, Sets, most_popular_first, nothing_of, rows_of
+from tastedb.privacy.sets import Sets, most_popular_first, nothing_of, rows_of
 
 FIRST_PRICE, LAST_PRICE = 0.02, 1.2
 # The share of the price that a like earns back for each pair of which it is the k-th holder.
@@ -38,7 +40,11 @@ def _decide(
     k: int,
     price: float,
 ) -> None:
-    """`together` counts who has chosen each other item along with the one in question."""
+    """Let each fan of each of `items` decide anew. Overwrites `chosen` and `is_chosen`.
+
+    `is_chosen` has a flag for each entry of `fans`. `together`, which starts and ends as zeros,
+    counts for each item the users who have chosen it along with the item being decided.
+    """
     starts, stops, values = chosen
     for item in items:
         likes = range(fans.starts[item], fans.starts[item + 1])

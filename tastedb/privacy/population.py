@@ -7,9 +7,10 @@ import numpy as np
 from scipy import sparse
 from scipy.cluster.vq import kmeans, vq
 
+from tastedb.arrays.dtypes import Array
 from tastedb.privacy.methods import anonymous_part
 from tastedb.privacy.mode import Mode
-from tastedb.privacy.sets import Array, Sets, fans, labelled, ones
+from tastedb.privacy.sets import Sets, fans, labelled, ones
 from tastedb.representative.svd import embed
 
 ITEMS_FITTED = 20_000

@@ -1,33 +1,31 @@
 """From a warehouse's scope to a verified release, or to a comparison of releases."""
 
 import secrets
-from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
-from duckdb import DuckDBPyConnection
-from threadpoolctl import threadpool_limits
+from duckdb import DuckDBPyConnection, IOException
 
+from tastedb.arrays import matrix
+from tastedb.arrays.dtypes import Array
 from tastedb.domain import settings
 from tastedb.domain.errors import TasteError
 from tastedb.domain.words import counted
+from tastedb.pipeline.executors import Threads
 from tastedb.pipeline.runner import Progress
 from tastedb.privacy import outputs
 from tastedb.privacy.checker import check
-from tastedb.privacy.cost import Cost, Map, measure
+from tastedb.privacy.cost import Cost, measure
 from tastedb.privacy.mode import Mode
 from tastedb.privacy.population import Population, Release
-from tastedb.privacy.sets import Array, from_pairs
 from tastedb.privacy.utility import folds_of
-from tastedb.warehouse.quoting import literal
+from tastedb.warehouse import scripts
+from tastedb.warehouse.files import replacing
 from tastedb.warehouse.records import Record
-from tastedb.warehouse.scripts import SQL
 
-HERE = SQL / "scripts/privacy"
 MOST_USERS_SCORED = 100_000
 MOST_USERS_COMPARED = 10_000
 LEGEND_LIMIT = (
@@ -39,13 +37,6 @@ TABLES = {
     "--legend": "FROM legend",
     "--out": "FROM release",
 }
-NUMBERED_HOLDINGS = """
-    SELECT "user", item
-    FROM tastedb_core.holdings
-    JOIN tastedb_core.scope_users USING (scope, user_key)
-    JOIN tastedb_core.scope_items USING (scope, item_key)
-    WHERE scope = getvariable('scope')
-"""
 
 
 def anonymize(
@@ -53,25 +44,16 @@ def anonymize(
 ) -> Record:
     """Write the tables of the options in `paths`, if the release passes the checker."""
     loaded = [source for (source,) in db.sql("SELECT DISTINCT source FROM load_files").fetchall()]
-    outputs.spare_the_irreplaceable(paths, loaded)
+    outputs.refuse_overwriting(paths, loaded)
     progress("choosing what to release", 0)
     population, is_mainstream = _read(db, scope, mode)
     folds = folds_of(population.sample(MOST_USERS_SCORED))
-    with _threads(db) as spread:
-        release, cost = measure(population, mode, is_mainstream, folds, spread)
+    release, cost = measure(population, mode, is_mainstream, folds, Threads.of(db))
     if not cost.rows:
         raise TasteError(f"Nothing was written: no {mode.k} users share any {mode.entries}.")
     progress("checking the release", 0)
-    _stage(db, mode, release)
-    _verify(db, mode)
-    wanted, escaped = [option for option in TABLES if option in paths], []
-    with outputs.drafts([paths[option] for option in wanted]) as drafts:
-        for option, draft in zip(wanted, drafts, strict=True):
-            # Pseudonyms are random, so their order tells nothing.
-            if outputs.write_table(db.sql(TABLES[option]), "#1, #2", draft):
-                escaped.append(str(paths[option]))
-            if option == "--key":
-                draft.chmod(0o600)
+    _stage(db, scope, mode, release)
+    escaped = _write(db, paths)
     files = {option[2:]: str(paths[option]) if option in paths else None for option in TABLES}
     return {
         "scope": scope,
@@ -92,11 +74,10 @@ def compare(
         modes = [mode for mode in modes if mode.generalize != "genre"]
     population = whole.sample(MOST_USERS_COMPARED)
     folds, outcomes = folds_of(population), list[Record]()
-    with _threads(db) as spread:
-        for mode in modes:
-            progress("comparing releases", len(outcomes) / len(modes))
-            _, cost = measure(population, mode, is_mainstream, folds, spread)
-            outcomes.append(_outcome(mode, cost))
+    for mode in modes:
+        progress("comparing releases", len(outcomes) / len(modes))
+        _, cost = measure(population, mode, is_mainstream, folds, Threads.of(db))
+        outcomes.append(_outcome(mode, cost))
     users = {"users": whole.sets.shape[0], "users_compared": population.sets.shape[0]}
     return {"scope": scope, **users, "releases": outcomes}
 
@@ -107,33 +88,36 @@ def _outcome(mode: Mode, cost: Cost) -> Record:
 
 def _read(db: DuckDBPyConnection, scope: str, mode: Mode) -> tuple[Population, Array]:
     """The scope's users, if `mode` can serve them, and which items are in the most popular bin."""
-    db.execute(f"SET VARIABLE scope = {literal(scope)}")
-    db.execute("CREATE TEMP TABLE catalogue AS\n" + (HERE / "catalogue.sql").read_text("utf-8"))
+    scripts.run(db, "privacy/catalogue", scope=scope)
     catalogue = db.sql("SELECT genre_number, is_mainstream FROM catalogue ORDER BY number")
     genres, is_mainstream = map(np.asarray, catalogue.fetchnumpy().values())
     if mode.generalize == "genre" and genres.max() < 0:
         raise TasteError(f"No item of {scope} has a genre. `tastedb load --as items` adds genres.")
-    users, items = map(np.asarray, db.sql(NUMBERED_HOLDINGS).fetchnumpy().values())
-    sets = from_pairs(users, items, (users.max() + 1, len(genres)))
+    sets = matrix.to_sparse(matrix.read(db, scope))
     if sets.shape[0] < mode.k:
         few = counted(sets.shape[0], "user")
         raise TasteError(f"Nothing was written: k is {mode.k}, but {scope} has only {few}.")
     return Population(sets, genres, settings.read(db)), is_mainstream
 
 
-@contextmanager
-def _threads(db: DuckDBPyConnection) -> Iterator[Map]:
-    [(threads,)] = db.sql("SELECT current_setting('threads')").fetchall()
-    pool = ThreadPoolExecutor(threads)
+def _write(db: DuckDBPyConnection, paths: Mapping[str, Path]) -> list[str]:
+    """Write all the files or none. Gives those in which text was escaped for spreadsheets."""
+    escaped = []
     try:
-        # BLAS's own threads would only spin beside these, and could change the clusters.
-        with threadpool_limits(1, user_api="blas"):
-            yield pool.map if threads > 1 else map
-    finally:
-        pool.shutdown(cancel_futures=True)
+        with replacing(*paths.values()) as drafts:
+            for option, draft in zip(paths, drafts, strict=True):
+                # Pseudonyms are random, so their order tells nothing.
+                if outputs.write_table(db.sql(TABLES[option]), "#1, #2", draft):
+                    escaped.append(str(paths[option]))
+                if option == "--key":
+                    draft.chmod(0o600)
+    except (OSError, IOException) as error:
+        raise TasteError(f"Nothing was written: {error}") from error
+    return escaped
 
 
-def _stage(db: DuckDBPyConnection, mode: Mode, release: Release) -> None:
+def _stage(db: DuckDBPyConnection, scope: str, mode: Mode, release: Release) -> None:
+    """Make the temporary tables that `TABLES` reads, and verify the release."""
     holder, entry = release.sets.nonzero()
     holders = np.unique(holder)
     digits = np.frombuffer(secrets.token_hex(12 * len(holders)).encode(), "S24")
@@ -145,16 +129,9 @@ def _stage(db: DuckDBPyConnection, mode: Mode, release: Release) -> None:
     }
     for name, columns in inputs.items():
         db.register(name, pa.table(columns))
-    db.execute(
-        f"SET VARIABLE k = {mode.k}; SET VARIABLE keep_items = {mode.keep_items};"
-        f" SET VARIABLE generalize = {literal(mode.generalize)}::VARCHAR"
-    )
-    db.execute((HERE / "release.sql").read_text("utf-8"))
-
-
-def _verify(db: DuckDBPyConnection, mode: Mode) -> None:
+    options = {"k": mode.k, "keep_items": mode.keep_items, "generalize": mode.generalize}
+    [(untrue,)] = scripts.run(db, "privacy/release", scope=scope, **options)
     exposed = check(db, "release", mode.k, mode.known).exposed_users
-    [(untrue,)] = db.sql("SELECT count(*) FROM untrue_rows").fetchall()
     if exposed or untrue:
         raise TasteError(
             f"Nothing was written: the release failed its check, with {exposed:,} users exposed "

@@ -1,20 +1,14 @@
-"""Users' item sets as a sparse matrix of ones: a row per user, a column per item."""
+"""Set operations on a SciPy matrix of ones, with a row per user and a column per item."""
 
-from typing import Any, NamedTuple, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
+from tastedb.arrays.dtypes import Array
+from tastedb.arrays.matrix import Rows
+
 Sets: TypeAlias = sparse.csr_array
-Array: TypeAlias = NDArray[Any]
-
-
-class Rows(NamedTuple):
-    """A matrix as kernels take it: row r is `values[starts[r] : starts[r + 1]]`, ascending."""
-
-    starts: Array
-    values: Array
 
 
 def from_pairs(rows: Array, columns: Array, shape: tuple[int, int]) -> Sets:
@@ -61,7 +55,7 @@ def nothing_of(sets: Sets) -> Sets:
 
 
 def most_popular_first(sets: Sets) -> list[Array]:
-    """The items that have fans, in batches between which Ctrl-C is heard."""
+    """The items that have fans, in batches: a kernel cannot be interrupted by Ctrl-C."""
     count = fans(sets)
     items = np.argsort(-count, kind="stable")[: np.count_nonzero(count)]
     return np.split(items, np.flatnonzero(np.diff(count[items].cumsum() // 500_000)) + 1)

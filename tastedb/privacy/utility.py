@@ -6,9 +6,10 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
+from tastedb.arrays.dtypes import Array
 from tastedb.privacy.mode import Mode
 from tastedb.privacy.population import Population
-from tastedb.privacy.sets import Array, Sets, fans, from_pairs, ones, sizes, where
+from tastedb.privacy.sets import Sets, fans, from_pairs, ones, sizes, where
 
 RECOMMENDED = 20
 FOLDS = 5
@@ -94,10 +95,10 @@ def recalls(training: Sets, vocabulary: Sets, popularity: Array, fold: Fold) -> 
 
 def _hits(scores: Array, hidden: Sets) -> Array:
     """For each user, a column of `scores`, how many hidden items are among the best."""
-    # The last items are the most popular, and their best set a bar that few others reach.
+    # The last items are the most popular, and their best set a threshold that few others reach.
     popular = np.sort(scores[-POPULAR:], axis=0)
-    bar = np.maximum(popular[-min(RECOMMENDED, len(popular))], np.finfo(scores.dtype).tiny)
-    item, user = np.nonzero(scores >= bar)
+    least = np.maximum(popular[-min(RECOMMENDED, len(popular))], np.finfo(scores.dtype).tiny)
+    item, user = np.nonzero(scores >= least)
     order = np.lexsort((-item, -scores[item, user], user))
     item, user = item[order], user[order]
     is_offered = np.arange(len(user)) - np.searchsorted(user, user) < RECOMMENDED

@@ -6,7 +6,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from tastedb.domain.errors import TasteError
-from tastedb.privacy import checker, rescue, utility
+from tastedb.privacy import checker, user_retention, utility
 from tastedb.privacy.matching import match
 from tastedb.privacy.methods import anonymous_part
 from tastedb.privacy.population import Population
@@ -56,7 +56,7 @@ def test_a_small_sparse_crowd_keeps_its_users_at_little_cost(monkeypatch, known)
     users, items = (np.unique(likes[c], return_inverse=True)[1] for c in ("user_id", "artist_id"))
     matrix = from_pairs(users, items, (800, items.max() + 1))
     released = anonymous_part(matrix, 5, known)
-    monkeypatch.setattr(rescue, "ROUNDS", 0)
+    monkeypatch.setattr(user_retention, "ROUNDS", 0)
     plain = anonymous_part(matrix, 5, known)
     assert_anonymous(oracle.as_sets(matrix), oracle.as_sets(released), 5, known)
     assert np.mean(sizes(plain) > 0) < 0.95 <= np.mean(sizes(released) > 0)

@@ -9,7 +9,7 @@ import pyarrow.parquet as pq
 import pytest
 
 import tastedb
-from tastedb.privacy import outputs, population
+from tastedb.privacy import population
 from tastedb.synthetic.likes import crowd
 
 CROWD = crowd(250)
@@ -115,11 +115,9 @@ def test_nothing_is_written_if_the_method_is_at_fault(run, tmp_path, monkeypatch
     assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
 
 
-def test_files_appear_together_or_not_at_all(tmp_path):
-    key, out = tmp_path / "key.csv", tmp_path / "out.csv"
-    key.write_text("earlier")
-    with pytest.raises(tastedb.TasteError), outputs.drafts([key, out]) as drafts:
-        drafts[0].write_text("later")
+def test_files_appear_together_or_not_at_all(run, tmp_path):
+    (tmp_path / "key.csv").write_text("earlier")
+    run("anonymize", "--out", f"{'a' * 300}.csv", "--key", "key.csv", status=1)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
 
 

@@ -1,4 +1,6 @@
 -- A scope's items, with their numbers. Genres are numbered from 0 by id.
+-- results: catalogue
+CREATE TEMP TABLE catalogue AS
 SELECT
     scope_items.item_key,
     item.item_id,
@@ -12,4 +14,4 @@ SELECT
 FROM tastedb_core.scope_items
 JOIN tastedb_core.catalogue AS item USING (item_key)
 LEFT JOIN tastedb_core.catalogue AS genre ON genre.item_key = item.genre_key
-WHERE scope = getvariable('scope')
+WHERE scope = $scope;

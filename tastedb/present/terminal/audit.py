@@ -1,15 +1,17 @@
 """An audit's findings, for a terminal."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from rich.console import RenderableType
 
 from tastedb.domain.words import counted
-from tastedb.present.terminal.widgets import Count, heading, plain, table
-from tastedb.present.wording import percent
-from tastedb.privacy.figures import Share
+from tastedb.present import numbers
+from tastedb.present.numbers import whole
+from tastedb.present.terminal.widgets import heading, plain, table
 from tastedb.warehouse.records import Record, credited, grouped
 
+percent = partial(numbers.percent, places=1)
 ITEMS_SHOWN = 10
 
 
@@ -37,13 +39,14 @@ def _scope(scope: Record) -> Iterator[RenderableType]:
     size = f"{counted(scope['users'], 'user')}, {counted(scope['items'], 'item')}"
     yield plain(f"{scope['scope']}: {size}", "bold")
     yield plain(
-        f"{Share(scope['identifiable_share'])} are identifiable: nobody else holds all their items."
+        f"{percent(scope['identifiable_share'])} are identifiable: "
+        "nobody else holds all their items."
     )
     yield heading("Singled out by known items, drawn at random or the most telling")
     yield table(
         ["known", "at random", "at worst"],
         [
-            (r["known"], Share(r["random_share"]), Share(r["worst_share"]))
+            (r["known"], percent(r["random_share"]), percent(r["worst_share"]))
             for r in scope["singled_out"]
         ],
     )
@@ -53,29 +56,29 @@ def _scope(scope: Record) -> Iterator[RenderableType]:
     yield table(
         ["items", "users", *(f"{row['known']} known" for row in scope["singled_out"])],
         [
-            (band, Count(rows[0]["users"]), *map(_both, rows))
+            (band, whole(rows[0]["users"]), *map(_both, rows))
             for band, rows in grouped(map(dict, scope["by_size"]), "band").items()
         ],
     )
     yield heading("Crowds: how many hold all of a user's items")
     yield table(
         ["crowd", "users", "share"],
-        [(row["band"], Count(row["users"]), Share(row["share"])) for row in scope["crowds"]],
+        [(row["band"], whole(row["users"]), percent(row["share"])) for row in scope["crowds"]],
     )
     if items := scope["telling_items"][:ITEMS_SHOWN]:
         yield heading("Items that help to single out most users")
         yield table(
             ["item", "singled out", "fans"],
-            [(credited(row), Count(row["singled_out"]), Count(row["fans"])) for row in items],
+            [(credited(row), whole(row["singled_out"]), whole(row["fans"])) for row in items],
         )
 
 
 def _both(row: Record) -> str:
-    return f"{percent(row['random_share'])} / {percent(row['worst_share'])}"
+    return f"{numbers.percent(row['random_share'])} / {numbers.percent(row['worst_share'])}"
 
 
 def _scope_row(scope: Record) -> list[object]:
-    size, share = Count(scope["users"]), Share(scope["identifiable_share"])
+    size, share = whole(scope["users"]), percent(scope["identifiable_share"])
     risks = map(_both, scope["singled_out"][::2])
     return [scope["scope"], size, share, *risks, scope["data_hash"][:8]]
 
@@ -91,13 +94,13 @@ def _linkage(tests: list[Record]) -> Iterator[RenderableType]:
             (
                 test["test"],
                 test["level"],
-                Count(test["tried"]),
-                Share(test["right_share"]),
-                f"{Share(test['right_low'])} to {Share(test['right_high'])}"
+                whole(test["tried"]),
+                percent(test["right_share"]),
+                f"{percent(test['right_low'])} to {percent(test['right_high'])}"
                 if test["tried"] < test["profiles"]
                 else "all tried",
-                Share(test["wrong_matches"] / test["tried"]),
-                Share(test["undecided"] / test["tried"]),
+                percent(test["wrong_matches"] / test["tried"]),
+                percent(test["undecided"] / test["tried"]),
                 f"1 in {1 / test['chance']:,.0f}",
             )
             for test in tests
@@ -109,7 +112,7 @@ def _extrapolation(scope: Record, population: int) -> str:
     if not (found := scope["extrapolation"]):
         why = "so many users already" if scope["users"] >= population else "too few users to tell"
         return f"{scope['scope']} has {why}."
-    words = f"{scope['scope']}: about {Share(found['extrapolated_share'])} identifiable."
+    words = f"{scope['scope']}: about {percent(found['extrapolated_share'])} identifiable."
     if (error := found["error_from_a_tenth"]) is not None:
         words += f" From a tenth of these users, the method errs by {100 * error:+.1f} points."
     if population > 10 * scope["users"]:
@@ -122,7 +125,7 @@ def _risk(audit: Record) -> str:
     kind = {"worst": "well-chosen", "random": "random"}[audit["basis"]]
     means = counted(audit["known"], f"{kind} item") if audit["known"] else "all their items"
     users = f"{scope['at_risk']:,} of {counted(scope['users'], 'user')} in {scope['scope']}"
-    return f"Risk: {Share(audit['risk'])}, {users}, singled out by {means}.{_limit(audit)}"
+    return f"Risk: {percent(audit['risk'])}, {users}, singled out by {means}.{_limit(audit)}"
 
 
 def _limit(audit: Record) -> str:
@@ -139,7 +142,7 @@ def render_inspection(found: Record) -> Iterator[RenderableType]:
     if found["holds"]:
         yield plain("It holds for every user.", "bold")
     else:
-        users = f"{counted(found['exposed_users'], 'user')} ({Share(found['risk'])})"
+        users = f"{counted(found['exposed_users'], 'user')} ({percent(found['risk'])})"
         limit = _limit(found) if found["max_risk"] else ""
         yield plain(
             f"It fails for {users}, such as {', '.join(found['examples'])}.{limit}", "bold red"

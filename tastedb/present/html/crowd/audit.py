@@ -4,7 +4,7 @@ from tastedb.present.html import advice, charts
 from tastedb.present.html.blocks import Card, Name, Section, Table
 from tastedb.present.html.charts import Axis, Series, counts, series, shares
 from tastedb.present.html.crowd.tables import FEWEST, Tables
-from tastedb.present.wording import decimal, noun_of, percent, spoken, whole
+from tastedb.present.numbers import decimal, percent, whole
 from tastedb.warehouse.records import artist_of
 
 
@@ -22,7 +22,7 @@ def section(tables: Tables) -> Section:
 def _cards(tables: Tables, scope: str) -> list[Card]:
     if not (risks := tables.of(scope, "FROM audit_risk ORDER BY known")):
         return []
-    noun = noun_of(scope)
+    noun = tables.noun(scope)
     known, singled_out = Axis(f"{noun.capitalize()}s known"), shares("Singled out", is_whole=True)
     drawn = [
         series("The most telling", risks, "known", "worst_share"),
@@ -83,7 +83,7 @@ def _extrapolation(tables: Tables, scope: str) -> Card:
 
 
 def _items(tables: Tables, scope: str) -> Card:
-    noun = noun_of(scope)
+    noun = tables.noun(scope)
     title = f"The {noun}s that give most people away"
     found = tables.of(scope, f"FROM audit_items WHERE singled_out >= {FEWEST} ORDER BY rank")
     if not found:
@@ -108,7 +108,7 @@ def _items(tables: Tables, scope: str) -> Card:
 def _provenance(tables: Tables, scope: str) -> Card:
     [audited] = tables.of(scope, "FROM audit_scopes")
     rows: list[list[object]] = [
-        ["Data", spoken(scope)],
+        ["Data", tables.title(scope)],
         ["Hash of the data", Name(audited["data_hash"], None)],
     ]
     rows += [[key, str(audited[key])] for key in ("seed", "min_play_seconds", "timezone")]

@@ -8,11 +8,12 @@ from collections.abc import Callable
 
 import numpy as np
 
-from tastedb.privacy.sets import Array, Sets, fans, sizes, where
+from tastedb.arrays.dtypes import Array
+from tastedb.privacy.sets import Sets, fans, sizes, where
 
 LEAST_USERS, AIMED_USERS = 0.95, 0.96
 LEAST_LIKES = 0.75
-"""Of those in the first outcome: the rest is the most that keeping users may cost."""
+"""The share of the first run's likes that must remain after cutting users down."""
 ROUNDS = 6
 SMALL_LIKES = 150_000
 
