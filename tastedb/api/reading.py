@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 from tastedb.api.base import Base
 from tastedb.domain.errors import UsageError
 from tastedb.domain.scopes import SCOPES
-from tastedb.present.terminal import overview
+from tastedb.present.status import status
+from tastedb.present.user_summary import user_summary
 from tastedb.warehouse.records import Record
 
 if TYPE_CHECKING:
@@ -19,12 +20,12 @@ class Reading(Base):
     def status(self) -> Record:
         """What the warehouse holds, and whether its results are up to date."""
         with self.store.read() as db:
-            return {"path": str(self.path), "bytes": self.path.stat().st_size} | overview.status(db)
+            return {"path": str(self.path), "bytes": self.path.stat().st_size} | status(db)
 
     def show(self, user: str | int) -> Record:
         """All that has been worked out about one user, ready for JSON."""
         with self.store.read() as db:
-            return overview.portrait(db, str(user).strip())
+            return user_summary(db, user)
 
     def holders(
         self, items: str | int | Iterable[str | int], scope: str = "liked_artists"

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from tastedb.api.base import Base, listed, staleness
 from tastedb.domain.errors import UsageError
-from tastedb.domain.scopes import SCOPES
 from tastedb.pipeline.graph import BY_DEFAULT, ON_REQUEST
 from tastedb.pipeline.runner import Progress
 from tastedb.recommend.subject import Subject
+from tastedb.warehouse.scopes import named_scope, scopes_of
 
 
 class Reports(Base):
@@ -33,12 +33,14 @@ class Reports(Base):
         from tastedb.present.html.crowd import overview as crowd
         from tastedb.present.html.listener import overview as listener
 
-        path, scopes = page.destination(out, self.path), list(map(_known, listed(scopes)))
-        if user is not None:
-            if scopes:
-                raise UsageError("A user's page shows all of their scopes, so it takes no --scope.")
-            with self._reading() as db:
-                Subject(db, user)  # a mistyped id should not wait for a refresh
+        path, scopes = page.destination(out, self.path), listed(scopes)
+        if user is not None and scopes:
+            raise UsageError("A user's page shows all of their scopes, so it takes no --scope.")
+        with self.store.read() as db:  # a mistyped name should not wait for a refresh
+            for scope in scopes:
+                named_scope(scopes_of(db), scope)
+            if user is not None:
+                Subject(db, user)
         families = (*BY_DEFAULT, *ON_REQUEST) if user is None else BY_DEFAULT
         may_refresh = refresh and all(os.access(p, os.W_OK) for p in (self.path, self.path.parent))
         if may_refresh:
@@ -49,9 +51,3 @@ class Reports(Base):
             warning = "" if may_refresh else staleness(db, families)
         page.save(replace(drawn, warning=warning), path)
         return path
-
-
-def _known(scope: str) -> str:
-    if scope not in SCOPES:
-        raise UsageError(f"There is no scope {scope!r}. Choose from: {', '.join(SCOPES)}.")
-    return scope

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 @pass_warehouse
 def status(warehouse: Warehouse, output: str) -> None:
     """Tell what the warehouse holds, and whether its results are up to date."""
-    from tastedb.present.terminal.overview import render_status
+    from tastedb.present.terminal.status import render_status
 
     found = warehouse.status()
     if output == "table":
@@ -32,11 +32,11 @@ def status(warehouse: Warehouse, output: str) -> None:
 @pass_warehouse
 def show(warehouse: Warehouse, user: str, output: str) -> None:
     """Show a user's fingerprints and profile. As JSON or CSV, it is their whole model."""
-    from tastedb.present.terminal.overview import render_portrait
+    from tastedb.present.terminal.user import render_user
 
     found = warehouse.show(user)
     if output == "table":
-        say(*render_portrait(found))
+        say(*render_user(found))
     else:
         {"csv": say_csv, "json": say_json}[output](found)
 

@@ -24,6 +24,11 @@ def shortened(words: Sequence[str], most: int) -> list[str]:
     return [*words[: most - 1], f"{len(words) - most + 1:,} more"]
 
 
+def spoken(name: str) -> str:
+    """The name of a feature or a column, for running text."""
+    return name.replace("_", " ")
+
+
 def hours(time_slot: str) -> str:
-    """`08:00–12:00` for `8-12`."""
+    """A time slot, such as `8-12`, as clock times."""
     return "–".join(f"{int(hour):02}:00" for hour in time_slot.split("-"))

@@ -100,6 +100,7 @@ def test_the_demo_stays_out_of_a_real_warehouse(refreshed, run):
     assert "is not the demo's" in run("demo", status=1)
 
 
+@pytest.mark.slow
 def test_the_demo_fills_the_tables_and_their_keys_hold(warehouse, run):
     shown = run("demo")
     for section in ("Unique fingerprints", "Representative fingerprints", "Listening profile"):

@@ -8,7 +8,7 @@ import pytest
 from plotly.graph_objects import Figure
 from report_crowd import LIKES, MARKUP, ME, SECRET, SECRET_GENRE
 
-from tastedb.present import wording
+from tastedb.present import numbers
 from tastedb.present.html import blocks, page
 from tastedb.present.html.listener import overview
 from tastedb.recommend.subject import Subject
@@ -160,4 +160,4 @@ def test_a_user_without_listens_is_told_what_to_load(scenes, tmp_path):
 def test_rounding_never_says_none_or_all():
     shares = (0, 0.0004, 0.004, 0.5, 0.996, 0.9996, 1)
     spelled = ["0%", "<0.1%", "0.4%", "50%", "99.6%", ">99.9%", "100%"]
-    assert list(map(wording.percent, shares)) == spelled
+    assert list(map(numbers.percent, shares)) == spelled

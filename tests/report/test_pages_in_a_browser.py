@@ -4,6 +4,8 @@ import shutil
 import pytest
 from report_crowd import GENRE, MARKUP
 
+pytestmark = pytest.mark.slow
+
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 
 

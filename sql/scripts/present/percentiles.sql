@@ -16,9 +16,9 @@ indicators AS MATERIALIZED (
     UNPIVOT (value FOR indicator IN (COLUMNS(* EXCLUDE is_own)))
     WHERE value > 0 OR ends_with(indicator, '_entropy')
     UNION ALL
-    SELECT user_key = getvariable('user_key'), scope, items
+    SELECT user_key = $user_key, scope, items
     FROM tastedb_core.scope_users
-    WHERE starts_with(scope, 'liked_')
+    WHERE scope IN $liked_scopes
 )
 
 SELECT

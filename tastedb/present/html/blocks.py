@@ -25,7 +25,7 @@ class Name:
 class Table:
     columns: Sequence[str]
     rows: Sequence[Sequence[object]]
-    """Cells are text, a `wording.Figure`, a `Name` or a `Bar`."""
+    """Cells are text, a `numbers.Figure`, a `Name` or a `Bar`."""
 
 
 @dataclass(frozen=True)

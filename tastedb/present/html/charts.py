@@ -11,8 +11,8 @@ from datetime import date
 from itertools import cycle
 from typing import Any
 
-from tastedb.present import wording
 from tastedb.present.html.blocks import Plot, Table
+from tastedb.present.numbers import decimal, percent, whole
 from tastedb.warehouse.records import Record
 
 COLOURS = ("#3d6fd9", "#e2752f", "#1f9e89", "#a35bc7", "#d4477a", "#b59a12", "#38a5cf", "#8c6a52")
@@ -35,15 +35,15 @@ class Axis:
 
 
 def counts(title: str, is_log: bool = False) -> Axis:
-    return Axis(title, wording.whole, "~s", is_log)
+    return Axis(title, whole, "~s", is_log)
 
 
 def shares(title: str, is_log: bool = False, is_whole: bool = False) -> Axis:
-    return Axis(title, wording.percent, "~p", is_log, (0, 1.04) if is_whole else None)
+    return Axis(title, percent, "~p", is_log, (0, 1.04) if is_whole else None)
 
 
 def decimals(title: str) -> Axis:
-    return Axis(title, wording.decimal, "~r")
+    return Axis(title, decimal, "~r")
 
 
 def months() -> Axis:
@@ -241,7 +241,7 @@ def _axis(axis: Axis, values: Sequence[Any]) -> Record:
         decades = math.log10(_most(values) / min(filter(None, values), default=1))
         if decades > 0.7:  # any less would leave the axis without two ticks
             return drawn | {"type": "log", "dtick": "D2" if decades < 2 else 1 + decades // 7}
-    return drawn | ({"dtick": 1} if axis.spell is wording.whole and _most(values) < 8 else {})
+    return drawn | ({"dtick": 1} if axis.spell is whole and _most(values) < 8 else {})
 
 
 def _most(values: Iterable[float | None]) -> float:

@@ -4,15 +4,15 @@ import base64
 import gzip
 import hashlib
 import os
-import tempfile
 from importlib import resources
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from tastedb.domain.errors import TasteError, UsageError
-from tastedb.present import wording
+from tastedb.present import numbers
 from tastedb.present.html import blocks
+from tastedb.warehouse.files import replacing
 
 TEMPLATES = Path(__file__).with_name("templates")
 
@@ -32,11 +32,9 @@ def save(page: blocks.Page, path: Path) -> None:
     text = render(page)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".tastedb-", dir=path.parent) as folder:
-            draft = Path(folder, "page")
+        with replacing(path) as [draft]:
             draft.touch(0o600)
             draft.write_text(text, encoding="utf-8")
-            draft.replace(path)
     except OSError as error:
         raise TasteError(f"{path} cannot be written: {error.strerror}.") from error
 
@@ -49,7 +47,7 @@ def render(page: blocks.Page) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    for kind in (blocks.Plot, blocks.Table, blocks.Bar, blocks.Name, wording.Figure):
+    for kind in (blocks.Plot, blocks.Table, blocks.Bar, blocks.Name, numbers.Figure):
         templates.tests[kind.__name__] = lambda value, kind=kind: isinstance(value, kind)
     script = (TEMPLATES / "page.js").read_text(encoding="utf-8")
     # Packed, Plotly takes under 2 MB of the page, and not nearly 5.

@@ -4,7 +4,7 @@ from tastedb.present.html import advice, charts
 from tastedb.present.html.blocks import Bar, Card, Paper, Plot, Section, Table
 from tastedb.present.html.crowd.papers import finding
 from tastedb.present.html.crowd.tables import Tables
-from tastedb.present.wording import decimal, noun_of, percent, span, whole
+from tastedb.present.numbers import decimal, percent, span, whole
 
 
 def section(tables: Tables) -> Section:
@@ -14,7 +14,7 @@ def section(tables: Tables) -> Section:
 
 
 def _cards(tables: Tables, scope: str) -> list[Card]:
-    noun, size = noun_of(scope), tables.sizes[scope]
+    noun, size = tables.noun(scope), tables.sizes[scope]
     bins = tables.of(scope, "FROM popularity_bins ORDER BY bin")
     items = sum(row["items"] for row in bins)
 
@@ -73,7 +73,7 @@ def _genres(tables: Tables, scope: str) -> Card:
     return Card(
         "Genres",
         Table(["Genre", "Share"], rows),
-        f"The leading genres of the {noun_of(scope)}s that people hold.",
+        f"The leading genres of the {tables.noun(scope)}s that people hold.",
         Paper("figure 2", finding(scope, "genres")),
         "genre_shares",
     )

@@ -4,21 +4,15 @@ from tastedb.present.html import advice, charts
 from tastedb.present.html.blocks import Card, Name, Paper, Section, Table
 from tastedb.present.html.charts import Axis, Series, counts, shares
 from tastedb.present.html.crowd.tables import FEWEST, Tables, one
-from tastedb.present.wording import decimal, percent
+from tastedb.present.numbers import decimal, percent
+from tastedb.warehouse import scripts
 
 STATED = {
     "genre": "Rock is the top genre of 54% of listeners, but takes 13% of the places in sets.",
     "artist": "The Beatles lead the tops with 0.75%, and David Bowie the sets with 0.29%.",
 }
 RATIO_BANDS = ("under 0.5", "0.5–1", "1–1.5", "1.5–3", "3 or more")
-RATIOS = """
-SELECT
-    min_genres,
-    len([edge FOR edge IN [0.5, 1, 1.5, 3] IF with_top >= edge * without_top]) AS band,
-    count(*) / sum(count(*)) OVER (PARTITION BY min_genres) AS share
-FROM top_genre_sequences
-GROUP BY min_genres, band
-"""
+RATIOS = scripts.text("present/top_genre_ratios", edges=[0.5, 1.0, 1.5, 3.0])
 
 
 def section(tables: Tables) -> Section:

@@ -3,12 +3,13 @@
 from dataclasses import replace
 
 from tastedb.domain.features import FEATURES, MUSIC
+from tastedb.domain.words import spoken
 from tastedb.present.html import advice, charts
 from tastedb.present.html.blocks import Card, Paper, Plot, Section, Table
 from tastedb.present.html.charts import Axis, Series, counts, decimals, shares
 from tastedb.present.html.crowd import papers
 from tastedb.present.html.crowd.tables import FEWEST, Tables, one
-from tastedb.present.wording import decimal, percent, spoken, whole
+from tastedb.present.numbers import decimal, percent, whole
 from tastedb.warehouse.records import Record
 
 INDICATORS = {f"{feature}_count": f"{feature}s" for feature in MUSIC} | {

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from duckdb import DuckDBPyConnection
 
-from tastedb.domain.words import counted
+from tastedb.domain.words import counted, listing
 from tastedb.present.html import advice
 from tastedb.present.html.blocks import Answer, Page
 from tastedb.present.html.crowd import (
@@ -17,15 +17,11 @@ from tastedb.present.html.crowd import (
 )
 from tastedb.present.html.crowd.papers import CITATIONS, finding
 from tastedb.present.html.crowd.tables import Tables, one
-from tastedb.present.wording import decimal, listing, noun_of, percent, spoken, whole
+from tastedb.present.numbers import decimal, percent, whole
+from tastedb.warehouse import scripts
 
 SECTIONS = (unique, representative, collections, listening, favourites, audit)
-TOTALS = """
-SELECT
-    (SELECT count(*) FROM users) AS "user",
-    (SELECT count(*) FROM tastedb_core.likes) AS "like",
-    (SELECT count(*) FROM tastedb_core.listens) AS listen
-"""
+SUMMARY = "FROM summary_scopes"
 DISCRETION = (
     "This page holds no user's id and nobody's fingerprint. It names an item or a genre only if "
     "at least five people share it."
@@ -34,35 +30,34 @@ DISCRETION = (
 
 def page(db: DuckDBPyConnection, scopes: Sequence[str]) -> Page:
     tables = Tables(db, scopes)
-    [totals] = tables.rows(TOTALS)
-    held = listing([counted(count, noun) for noun, count in totals.items() if count]) or "No data"
+    [totals] = tables.rows(scripts.text("present/totals"))
+    held = listing(
+        [counted(n, noun) for noun in ("user", "like", "listen") if (n := totals[f"{noun}s"])]
+    )
     return Page(
         "What taste gives away",
-        f"{held}. " + ("" if tables.scopes else advice.NO_CROWD),
+        f"{held or 'No data'}. " + ("" if tables.scopes else advice.NO_CROWD),
         [part.section(tables) for part in SECTIONS],
         list(_answers(tables, tables.main_scopes[0])) if tables.scopes else [],
         footnotes=[DISCRETION, *CITATIONS],
     )
 
 
-def _identifiable(tables: Tables, scope: str) -> int:
-    return sum(row["identifiable"] for row in tables.of(scope, unique.BY_SIZE))
-
-
 def _answers(tables: Tables, scope: str) -> Iterator[Answer]:
-    if not tables.of(scope, unique.BY_SIZE):
+    found = {name: row for name, [row] in tables.by_scope(SUMMARY).items()}
+    if scope not in found:
         return
-    users, identifiable = tables.sizes[scope]["users"], _identifiable(tables, scope)
+    users, identifiable = found[scope]["users"], found[scope]["identifiable"]
     others = [
-        f"{percent(_identifiable(tables, other) / tables.sizes[other]['users'])} by {spoken(other)}"
+        f"{percent(found[other]['identifiable_share'])} by {tables.title(other)}"
         for other in tables.main_scopes[1:]
-        if tables.of(other, unique.BY_SIZE)
+        if other in found
     ]
     yield Answer(
         "How many are identifiable?",
         percent(identifiable / users),
         f"{whole(identifiable)} of {whole(users)} users can be singled out by their "
-        f"{spoken(scope)}." + (f" It is {listing(others)}." if others else ""),
+        f"{tables.title(scope)}." + (f" It is {listing(others)}." if others else ""),
         finding(scope, "identifiable"),
     )
     if identifiable:
@@ -71,7 +66,7 @@ def _answers(tables: Tables, scope: str) -> Iterator[Answer]:
 
 
 def _how_few(tables: Tables, scope: str) -> Answer:
-    rows, noun = tables.of(scope, unique.SIZES), noun_of(scope)
+    rows, noun = tables.of(scope, unique.SIZES), tables.noun(scope)
 
     def mean(method: str) -> str:
         return decimal(sum(r["size"] * r["share"] for r in rows if r["method"] == method), 1)
@@ -96,7 +91,7 @@ def _are_they_representative(tables: Tables, scope: str) -> Answer:
     if telling is None or not typical:
         return Answer(question, "Not known", "", advice=advice.NO_EMBEDDINGS)
     words = (
-        f"The {noun_of(scope)}s that sum someone up predict the rest of their taste with "
+        f"The {tables.noun(scope)}s that sum someone up predict the rest of their taste with "
         f"{percent(typical)} accuracy. Those that single them out reach {percent(telling)}."
     )
     if (fair := accuracy("embedded_unique", "unique")) not in (None, telling):

@@ -1,15 +1,17 @@
 """What sums people up: section 5 of Matrosova et al."""
 
+from tastedb.domain.methods import REPRESENTATIVE_METHODS
 from tastedb.present.html import advice, charts
 from tastedb.present.html.blocks import Card, Paper, Section, Table
 from tastedb.present.html.charts import Axis, Series, shares
 from tastedb.present.html.crowd import papers
 from tastedb.present.html.crowd.papers import finding
 from tastedb.present.html.crowd.tables import FEWEST, Tables, one
-from tastedb.present.wording import METHODS, decimal, noun_of, percent, spoken, whole
+from tastedb.present.numbers import decimal, percent, whole
 
 COMPARISONS = f"FROM representative_comparisons WHERE users >= {FEWEST}"
-CHARTED = {method: METHODS[method] for method in ("kmedoids", "random", "coverage")}
+METHODS = {method.name: method.title for method in REPRESENTATIVE_METHODS}
+CHARTED = {method.name: method.title for method in REPRESENTATIVE_METHODS if method.has_crowds}
 
 
 def section(tables: Tables) -> Section:
@@ -42,12 +44,14 @@ def _by_size(tables: Tables, scope: str, level: str) -> Card:
         bands = {row["band"]: papers.ACCURACY_BY_SIZE[level][row["min_items"]] for row in rows}
         drawn.append(Series("Paper's k-medoids", list(bands), list(bands.values()), True))
     meaning = {
-        "item": f"How much of what a fingerprint predicts is among the user's {noun_of(scope)}s.",
+        "item": f"The share of the predicted {tables.noun(scope)}s that the user holds.",
         "genre": "How far the predicted mix of genres overlaps with the user's own.",
     }
     return Card(
         f"Accuracy by {level}",
-        charts.bars(drawn, Axis(f"{noun_of(scope).capitalize()}s held"), shares("Mean accuracy")),
+        charts.bars(
+            drawn, Axis(f"{tables.noun(scope).capitalize()}s held"), shares("Mean accuracy")
+        ),
         meaning[level],
         Paper("table 3"),
         "representative_by_size",
@@ -91,7 +95,7 @@ def _checks(tables: Tables, scope: str) -> Card:
                 one(compared, method=method, population="embedded_unique")["mean_item_accuracy"]
             ),
         ]
-        for method in ("coverage", "kmedoids", "random_best_k", "random", "unique")
+        for method in METHODS
     ]
     sample = one(unseen)["sampled_users"]
     held_out = f"a sample of {sample:,} users" if sample else "the users"
@@ -126,7 +130,7 @@ def _by_scope(tables: Tables) -> list[Card]:
     )
     rows = [
         [
-            spoken(scope).capitalize(),
+            tables.title(scope).capitalize(),
             percent(row["mean_item_accuracy"]),
             percent(accuracy),
             decimal(row["mean_k"], 1),

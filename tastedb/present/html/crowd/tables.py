@@ -5,9 +5,8 @@ from collections.abc import Callable, Sequence
 
 from duckdb import DuckDBPyConnection
 
-from tastedb.domain.scopes import SCOPES, WINDOWS
 from tastedb.present.html.blocks import Card
-from tastedb.present.wording import spoken
+from tastedb.warehouse import scripts
 from tastedb.warehouse.quoting import literal
 from tastedb.warehouse.records import Record, grouped, records
 from tastedb.warehouse.scopes import scopes_of
@@ -15,25 +14,22 @@ from tastedb.warehouse.scopes import scopes_of
 FEWEST = 5
 """Nothing is named or described that fewer users share, as it would tell of those few."""
 
-SIZES = """
-SELECT scope, sum(users) AS users, sum(users * items) AS likes, max(items) AS most
-FROM likes_distribution
-GROUP BY scope
-"""
+SIZES = "SELECT scope, sum(users) AS users, sum(users * items) AS likes FROM likes_distribution"
 
 
 class Tables:
     def __init__(self, db: DuckDBPyConnection, scopes: Sequence[str]) -> None:
         self.db, self.known = db, scopes_of(db)
         self._fetched: dict[str, defaultdict[str, list[Record]]] = {}
-        self.sizes = {row["scope"]: row for row in records(db, SIZES)}
+        self.sizes = {row["scope"]: row for row in records(db, f"{SIZES} GROUP BY scope")}
         self.scopes = [
             scope
-            for scope in SCOPES
-            if scope in (scopes or SCOPES) and self.sizes.get(scope, {}).get("users", 0) >= FEWEST
+            for scope in self.known
+            if scope in (scopes or self.known)
+            and self.sizes.get(scope, {}).get("users", 0) >= FEWEST
         ]
-        self.main_scopes = [scope for scope in self.scopes if scope not in WINDOWS] or self.scopes
-        [(self.listeners,)] = db.sql("SELECT count(*) FROM profiles").fetchall()
+        self.main_scopes = [s for s in self.scopes if not self.known[s].is_window] or self.scopes
+        self.listeners = scripts.scalar(db, "SELECT count(*) FROM profiles")
 
     def noun(self, scope: str) -> str:
         return self.known[scope].noun
@@ -54,7 +50,7 @@ class Tables:
         return {scope: rows for scope in self.scopes if (rows := self.of(scope, sql))}
 
     def tabs(self, cards: Callable[["Tables", str], list[Card]]) -> dict[str, list[Card]]:
-        made = {spoken(scope).capitalize(): cards(self, scope) for scope in self.main_scopes}
+        made = {self.title(scope).capitalize(): cards(self, scope) for scope in self.main_scopes}
         return {name: tab for name, tab in made.items() if tab}
 
     def common_genres(self, scope: str, limit: int) -> list[Record]:

@@ -1,35 +1,21 @@
 """Who can be singled out, and by what: section 4 of Matrosova et al."""
 
+from tastedb.domain.methods import UNIQUE_METHODS
+from tastedb.domain.words import listing
 from tastedb.present.html import advice, charts
 from tastedb.present.html.blocks import Card, Paper, Section, Table
 from tastedb.present.html.charts import Axis, Series, counts, shares
 from tastedb.present.html.crowd import papers
 from tastedb.present.html.crowd.papers import finding
 from tastedb.present.html.crowd.tables import FEWEST, Tables, one
-from tastedb.present.wording import (
-    METHODS,
-    Figure,
-    decimal,
-    listing,
-    noun_of,
-    percent,
-    span,
-    spoken,
-    whole,
-)
+from tastedb.present.numbers import Figure, decimal, percent, span, whole
+from tastedb.warehouse import scripts
 from tastedb.warehouse.records import Record
 
-SEARCHES = {method: METHODS[method] for method in ("greedy", "random", "minimum")}
+SEARCHES = {method.name: method.title for method in UNIQUE_METHODS}
 SIZES = "FROM fingerprint_sizes ORDER BY size"
 COVERAGE = "FROM power_user_coverage ORDER BY min_items"
-# Sizes past 5 are pooled in ever wider bands, since few users have any one of them.
-BY_SIZE = """
-SELECT scope, min(items) AS items, sum(identifiable) AS identifiable, sum(users) AS users,
-    sum(identifiable) / sum(users) AS share
-FROM identifiability_by_size
-GROUP BY scope, if(items <= 5, items, 5 + ceil(5 * log10(items / 5)))
-ORDER BY 2
-"""
+BY_SIZE = scripts.text("present/identifiability_by_band")
 
 
 def section(tables: Tables) -> Section:
@@ -60,7 +46,7 @@ def _by_size(tables: Tables, scope: str) -> Card:
     bands = tables.of(scope, BY_SIZE)
     steady = [band for band in bands if band["users"] >= FEWEST]
     drawn = charts.series("Identifiable", steady if len(steady) > 1 else bands, "items", "share")
-    x = counts(f"{noun_of(scope).capitalize()}s held, in bands from", is_log=True)
+    x = counts(f"{tables.noun(scope).capitalize()}s held, in bands from", is_log=True)
     exact = tables.of(scope, "FROM identifiability_by_size ORDER BY items")
     few = [
         f"{percent(r['share_at_most'])} of users with 5 or fewer" for r in exact if r["items"] <= 5
@@ -72,7 +58,7 @@ def _by_size(tables: Tables, scope: str) -> Card:
     return Card(
         "By the size of their collection",
         charts.lines([drawn], x, shares("Identifiable", is_whole=True)),
-        f"Their {noun_of(scope)}s single out {ends}.",
+        f"Their {tables.noun(scope)}s single out {ends}.",
         Paper("figure 3", finding(scope, "by_size")),
         "identifiability_by_size",
     )
@@ -91,7 +77,8 @@ def _sizes(tables: Tables, scope: str) -> Card:
         for method, name in SEARCHES.items()
     ]
     x = Axis(
-        f"{noun_of(scope).capitalize()}s in the fingerprint", lambda n: "8+" if n == 8 else f"{n}"
+        f"{tables.noun(scope).capitalize()}s in the fingerprint",
+        lambda n: "8+" if n == 8 else f"{n}",
     )
     return Card(
         "How few it takes",
@@ -106,8 +93,7 @@ def _sources(rows: list[Record], x: str) -> list[Series]:
     held = charts.series(
         "Whole collections", (r for r in rows if r["source"] == "all"), x, "share", True
     )
-    methods = {method: SEARCHES[method] for method in ("greedy", "random")}
-    return [held, *charts.series_by(methods, rows, "source", x, "share")]
+    return [held, *charts.series_by(SEARCHES, rows, "source", x, "share")]
 
 
 def _popularity(tables: Tables, scope: str) -> Card:
@@ -115,8 +101,8 @@ def _popularity(tables: Tables, scope: str) -> Card:
     x = Axis("Popularity bin, from most popular to rarest")
     return Card(
         "How popular the telling ones are",
-        charts.bars(_sources(rows, "bin"), x, shares(f"Share of {noun_of(scope)}s")),
-        f"The {noun_of(scope)}s in fingerprints, against all that people hold.",
+        charts.bars(_sources(rows, "bin"), x, shares(f"Share of {tables.noun(scope)}s")),
+        f"The {tables.noun(scope)}s in fingerprints, against all that people hold.",
         Paper("figure 8", finding(scope, "popularity")),
         "fingerprint_popularity",
     )
@@ -128,7 +114,7 @@ def _genres(tables: Tables, scope: str) -> Card:
         return Card(title, None, advice.NO_COMMON_GENRES)
     rows = tables.of(scope, "FROM fingerprint_genres")
     rows = [row for genre in genres for row in rows if row["genre"] == genre]
-    y = shares(f"Share of {noun_of(scope)}s")
+    y = shares(f"Share of {tables.noun(scope)}s")
     return Card(
         title,
         charts.bars(_sources(rows, "genre"), Axis("Genre"), y, is_horizontal=True),
@@ -169,7 +155,7 @@ def _subsamples(tables: Tables, scope: str) -> list[Card]:
         Card(
             "Fingerprints in those subsamples",
             Table(["Users", "Draws", "Greedy", "Random"], sizes),
-            f"The mean number of {noun_of(scope)}s in a fingerprint, and its standard deviation.",
+            f"The mean number of {tables.noun(scope)}s in one, and its standard deviation.",
             Paper("table 2", f"Greedy and random: {'; '.join(means)}." if means else ""),
             "subsamples",
         ),
@@ -178,7 +164,7 @@ def _subsamples(tables: Tables, scope: str) -> list[Card]:
 
 def _power_users(tables: Tables, scope: str) -> list[Card]:
     coverage = tables.of(scope, COVERAGE)
-    noun, first = noun_of(scope), coverage[0]
+    noun, first = tables.noun(scope), coverage[0]
     if not first["covered"]:
         return [Card("Power users", None, f"Nobody holds all of anyone else's {noun}s.")]
     sampled = f" From a sample of {whole(first['tested'])} users." if first["is_sampled"] else ""
@@ -212,15 +198,15 @@ def _power_users(tables: Tables, scope: str) -> list[Card]:
 def _windows(tables: Tables) -> Card:
     title = "By a day, week, month or year of streams"
     found = tables.by_scope(f"FROM identifiability_by_window WHERE users >= {FEWEST}")
-    if not any(scope.startswith("streamed") for scope in found):
+    if not any(tables.known[scope].is_window for scope in found):
         return Card(title, None, f"{advice.NO_LISTENERS} Five must have listened on the last day.")
     order = sorted(found, key=lambda scope: scope == "streamed_artists")
     drawn = [
         Series("Here", order, [found[scope][0]["share"] for scope in order]),
         Series("Paper", order, list(map(papers.WINDOWS.get, order)), is_reference=True),
     ]
-    names = {"liked_artists": "Liked", "streamed_artists": "Ever"}
-    x = Axis("Artists", lambda scope: names.get(scope, scope.split("_")[-1].capitalize()))
+    names = {"liked_artists": "liked", "streamed_artists": "ever"}
+    x = Axis("Artists", lambda s: names.get(s, tables.title(s).split()[-1]).capitalize())
     return Card(
         title,
         charts.bars(drawn, x, shares("Identifiable", is_whole=True)),
@@ -240,7 +226,7 @@ def _overlap(tables: Tables) -> Card:
         )
     cells = [
         [
-            spoken(row["streamed_scope"]).capitalize(),
+            tables.title(row["streamed_scope"]).capitalize(),
             whole(row["users"]),
             percent(row["mean_overlap"]),
         ]

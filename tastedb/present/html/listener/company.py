@@ -1,26 +1,23 @@
 """A listener against the crowd. Nobody else is named, and nothing of theirs is shown."""
 
 from tastedb.domain.features import FEATURES, MUSIC
-from tastedb.domain.scopes import LIKED
-from tastedb.domain.words import counted
+from tastedb.domain.scopes import Scope
+from tastedb.domain.words import counted, spoken
 from tastedb.present.html import advice, charts
 from tastedb.present.html.blocks import Bar, Card, Name, Section, Table
 from tastedb.present.html.charts import Axis, Series, counts
 from tastedb.present.html.crowd.tables import FEWEST
-from tastedb.present.wording import decimal, noun_of, percent, spoken, whole
+from tastedb.present.numbers import decimal, percent, whole
 from tastedb.recommend.subject import Subject
 from tastedb.warehouse.records import Record, artist_of
-from tastedb.warehouse.scripts import SQL
 
-SIMILAR = SQL / "scripts/present/similar.sql"
-PERCENTILES = SQL / "scripts/present/percentiles.sql"
 LEAST_OVERLAP, LAST_BAND = 10, 50  # in percent
 CLOSEST = 20
 """Shared taste is that of the similar listeners, or of so many if there are fewer."""
-INDICATORS = (*LIKED, "listens", *(f"{f}s" for f in MUSIC), *(f"{f}_entropy" for f in FEATURES))
+INDICATORS = ("listens", *(f"{f}s" for f in MUSIC), *(f"{f}_entropy" for f in FEATURES))
 
 
-def section(subject: Subject, scope: str | None) -> Section:
+def section(subject: Subject, scope: Scope | None) -> Section:
     title = "Against the crowd"
     if not scope:
         return Section(title, advice.NO_COMPANY)
@@ -29,14 +26,16 @@ def section(subject: Subject, scope: str | None) -> Section:
 
 
 def _standing(subject: Subject) -> list[Card]:
-    ranks = {r["indicator"]: r for r in subject.rows(PERCENTILES) if r["others"] + 1 >= FEWEST}
+    liked = [name for name, scope in subject.scopes.items() if scope.kind == "liked"]
+    rows = subject.script("present/percentiles", liked_scopes=liked)
+    ranks = {row["indicator"]: row for row in rows if row["others"] + 1 >= FEWEST}
     if not ranks:
         return [Card("Percentiles and segment", None, advice.NO_LISTENERS, is_wide=True)]
     percentiles = Card(
         "Percentiles",
         Table(
             ["Indicator", "Theirs", "Median", "Percentile"],
-            [_percentile(ranks[name]) for name in INDICATORS if name in ranks],
+            [_percentile(ranks[name]) for name in (*liked, *INDICATORS) if name in ranks],
         ),
         "The share of the other users below them, with equals counted as half. A higher entropy "
         "is more variety.",
@@ -78,12 +77,14 @@ def _segment(subject: Subject, ranks: dict[str, Record]) -> Card:
     return Card(title, charts.radar(drawn), caption, source="segments")
 
 
-def _similar(subject: Subject, scope: str) -> list[Card]:
-    [found] = subject.rows(SIMILAR, scope=scope, least_overlap=LEAST_OVERLAP, closest=CLOSEST)
-    noun, alike = noun_of(scope), found["alike"]
+def _similar(subject: Subject, scope: Scope) -> list[Card]:
+    [found] = subject.script(
+        "present/similar", scope=scope.name, least_overlap=LEAST_OVERLAP, closest=CLOSEST
+    )
+    noun, alike = scope.noun, found["alike"]
     title = counted(alike, "similar listener")
     if not found["bands"]:
-        return [Card(title, None, f"Nobody else holds any of their {spoken(scope)}.")]
+        return [Card(title, None, f"Nobody else holds any of their {scope.title}.")]
     bands = dict.fromkeys(range(0, min(max(found["bands"]), LAST_BAND) + 1, 5), 0)
     for band, users in found["bands"].items():
         bands[min(band, LAST_BAND)] += users
@@ -99,7 +100,7 @@ def _similar(subject: Subject, scope: str) -> list[Card]:
     plot = charts.bars(drawn, Axis("Overlap, from", "{}%".format), counts("Users", is_log=True))
     plot.layout.update(barmode="stack")
     caption = (
-        f"Overlap is the {spoken(scope)} that both hold, over those that either holds. "
+        f"Overlap is the {scope.title} that both hold, over those that either holds. "
         f"From {LEAST_OVERLAP}% on, a listener counts as similar."
     )
     closest = found["closest"]

@@ -1,55 +1,30 @@
 """A listener's own model: favourites, times, sequences and months."""
 
-from itertools import groupby
-
 from tastedb.domain.features import TIME_SLOTS, WEEKDAYS
-from tastedb.domain.words import counted
-from tastedb.present import wording
+from tastedb.domain.words import WEEKDAY_NAMES, counted
 from tastedb.present.html import advice, charts
 from tastedb.present.html.blocks import Answer, Bar, Card, Name, Section, Table
 from tastedb.present.html.charts import Axis, Series, counts
-from tastedb.present.wording import percent, whole
+from tastedb.present.numbers import percent, whole
+from tastedb.present.sequences import chain
 from tastedb.recommend.moment import Moment
 from tastedb.recommend.playlist import playlist
 from tastedb.recommend.subject import Subject
+from tastedb.warehouse import scripts
 from tastedb.warehouse.records import Record, grouped
-from tastedb.warehouse.scripts import SQL
 
-WEEK = SQL / "scripts/present/week.sql"
 FEATURES = ("artist", "song", "album", "genre")
-SHOWN, LISTED, SHOWN_SEQUENCES, SHOWN_STEPS = 8, 200, 5, 6
+SHOWN, LISTED, SHOWN_SEQUENCES = 8, 200, 5
 NO_TIMES = f"These listens have no time of day. {advice.NO_LISTENS}"
-
-# The corners of the staircase of counts, which is all that a chart of them needs.
-STEPS = """
-SELECT feature, listens, bool_or(is_representative) AS is_kept, count(*) AS width,
-    sum(width) OVER (PARTITION BY feature ORDER BY listens DESC) AS last, sum(support) AS support
-FROM main.supports
-WHERE user_id = getvariable('user_id')
-GROUP BY feature, listens
-ORDER BY listens DESC
-"""
-LEADERS = f"""
-AND is_representative
-QUALIFY row_number() OVER (PARTITION BY feature ORDER BY -listens, value_id) <= {LISTED}
-ORDER BY -listens, value_id
-"""
-# That one artist or genre follows itself is no news, so mixed sequences come first.
-BEST_SEQUENCES = f"""
-WINDOW best AS (
-    PARTITION BY feature ORDER BY list_unique(value_ids) = 1, -support, -len(value_ids), value_ids
-)
-QUALIFY row_number() OVER best <= {SHOWN_SEQUENCES}
-ORDER BY row_number() OVER best
-"""
 
 
 class Habits:
     def __init__(self, subject: Subject) -> None:
         self.subject = subject
-        self.steps = grouped(subject.rows(STEPS), "feature")
-        self.leaders = grouped(subject.own("supports", LEADERS), "feature")
-        self.week = subject.rows(WEEK)
+        self.steps = grouped(subject.rows(scripts.text("present/count_steps")), "feature")
+        leaders = subject.rows(scripts.text("present/representative_values", most=LISTED))
+        self.leaders = grouped(leaders, "feature")
+        self.week = subject.script("present/week")
 
     def answers(self) -> list[Answer]:
         answers = []
@@ -63,7 +38,7 @@ class Habits:
         if self.week:
             peak, timed = self.week[0], sum(cell["listens"] for cell in self.week)
             words = f"{percent(peak['listens'] / timed)} of their listens fall on {self._peak}."
-            answers.append(Answer("Busiest time", f"{wording.WEEKDAYS[peak['weekday']]}s", words))
+            answers.append(Answer("Busiest time", f"{WEEKDAY_NAMES[peak['weekday']]}s", words))
         return answers
 
     def favourites(self) -> Section:
@@ -80,7 +55,8 @@ class Habits:
         title = "Habits"
         if not self.week:
             return Section(title, NO_TIMES if any(self.steps.values()) else advice.NO_LISTENS)
-        found = grouped(self.subject.own("frequent_sequences", BEST_SEQUENCES), "feature")
+        best = self.subject.rows(scripts.text("present/best_sequences", most=SHOWN_SEQUENCES))
+        found = grouped(best, "feature")
         cards = [self._map(), *(_sequences(f, found[f]) for f in FEATURES if found[f])]
         if not cards[1:]:
             cards.append(
@@ -184,17 +160,9 @@ class Habits:
 
 
 def _sequences(feature: str, patterns: list[Record]) -> Card:
-    rows = [[Name(_chain(pattern), None), whole(pattern["support"])] for pattern in patterns]
+    rows = [[Name(chain(pattern), None), whole(pattern["support"])] for pattern in patterns]
     return Card(
         f"Sequences of {feature}s",
         Table(["Played in this order", "Days"], rows),
         source="frequent_sequences",
     )
-
-
-def _chain(pattern: Record) -> str:
-    steps = groupby(zip(pattern["value_ids"], pattern["sequence"], strict=True))
-    runs = [(name, len(list(run))) for (_, name), run in steps]
-    names = [name if times == 1 else f"{name} ×{times}" for name, times in runs]
-    rest = [f"{len(names) - SHOWN_STEPS} more"] if len(names) > SHOWN_STEPS else []
-    return " → ".join(names[:SHOWN_STEPS] + rest)

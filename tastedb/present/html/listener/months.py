@@ -5,7 +5,7 @@ from datetime import date
 from tastedb.present.html import advice, charts
 from tastedb.present.html.blocks import Card, Name, Section, Table
 from tastedb.present.html.charts import Series, counts, decimals, months, shares
-from tastedb.present.wording import percent, whole
+from tastedb.present.numbers import percent, whole
 from tastedb.recommend.subject import Subject
 from tastedb.warehouse.records import Record
 

@@ -1,19 +1,12 @@
 """One listener's page."""
 
-from tastedb.domain.scopes import LIKED
-from tastedb.domain.words import counted
+from tastedb.domain.words import counted, listing
 from tastedb.present.html.blocks import Page, Section
 from tastedb.present.html.listener import company, months
 from tastedb.present.html.listener.habits import Habits
 from tastedb.present.html.listener.taste import Taste
-from tastedb.present.wording import listing
 from tastedb.recommend.subject import Subject
 
-TOTALS = """
-SELECT count(*) AS listens, min(local_time)::DATE AS first, max(local_time)::DATE AS last
-FROM tastedb_core.listens
-WHERE user_key = getvariable('user_key')
-"""
 DISCRETION = (
     "This page is personal: what is on it can single this listener out. It names nobody else."
 )
@@ -27,7 +20,9 @@ def page(subject: Subject) -> Page:
         habits.favourites(),
         habits.routine(),
         months.section(subject),
-        company.section(subject, taste.scope if taste.has_company else None),
+        company.section(
+            subject, taste.known[taste.scope] if taste.scope and taste.has_company else None
+        ),
         Section("What to play", "Something new, and something for their busiest time.", cards),
     ]
     answers = [*taste.answers(), *habits.answers()]
@@ -37,13 +32,12 @@ def page(subject: Subject) -> Page:
 
 
 def _totals(subject: Subject) -> str:
-    [heard] = subject.rows(TOTALS)
     parts = [
-        counted(size, scope.replace("_", " ").removesuffix("s"))
-        for scope, size in subject.sizes.items()
-        if scope in LIKED
+        counted(size, scope.title.removesuffix("s"))
+        for name, scope in subject.scopes.items()
+        if scope.kind == "liked" and (size := subject.sizes.get(name))
     ]
-    if heard["listens"]:
-        dates = f" from {heard['first']} to {heard['last']}" if heard["first"] else ""
+    for heard in subject.own("profiles"):
+        dates = f" from {heard['first_day']} to {heard['last_day']}" if heard["days"] else ""
         parts.append(counted(heard["listens"], "listen") + dates)
     return f"{listing(parts) or 'No likes, and no plays that count as listens'}."

@@ -1,10 +1,10 @@
 """What singles a listener out and what sums them up, side by side, and what to try next."""
 
-from tastedb.domain.scopes import WINDOWS
-from tastedb.domain.words import counted
+from tastedb.domain.methods import REPRESENTATIVE_METHODS
+from tastedb.domain.words import counted, listing, shortened
 from tastedb.present.html import advice
 from tastedb.present.html.blocks import Answer, Bar, Card, Name, Section, Table
-from tastedb.present.wording import listing, noun_of, percent, spoken, whole
+from tastedb.present.numbers import percent, whole
 from tastedb.recommend import items
 from tastedb.recommend.subject import Subject
 from tastedb.warehouse.records import Record, artist_of, credited, grouped
@@ -16,17 +16,18 @@ SHOWN = 10
 class Taste:
     def __init__(self, subject: Subject) -> None:
         self.subject, self.scope = subject, items.usual_scope(subject)
+        self.known = subject.scopes
         self.crowds = {row["scope"]: row["users"] for row in subject.rows(CROWDS)}
         self.verdicts = {row["scope"]: row for row in subject.own("identifiability")}
         self.unique = grouped(
             subject.own("unique_fingerprints", "AND method = 'minimum' ORDER BY position"), "scope"
         )
-        medoids = "AND method = 'kmedoids'"
+        leading = f"AND method = '{REPRESENTATIVE_METHODS[0].name}'"
         self.summaries = grouped(
-            subject.own("representative_fingerprints", f"{medoids} ORDER BY -weight, item_id"),
+            subject.own("representative_fingerprints", f"{leading} ORDER BY -weight, item_id"),
             "scope",
         )
-        self.scores = {row["scope"]: row for row in subject.own("representative_scores", medoids)}
+        self.scores = {row["scope"]: row for row in subject.own("representative_scores", leading)}
 
     @property
     def has_company(self) -> bool:
@@ -35,7 +36,7 @@ class Taste:
     def answers(self) -> list[Answer]:
         if not (scope := self.scope) or not self.has_company or scope not in self.verdicts:
             return []
-        noun, others = noun_of(scope), counted(self.crowds[scope] - 1, "other user")
+        noun, others = self.known[scope].noun, counted(self.crowds[scope] - 1, "other user")
         if telling := self.unique[scope]:
             verdict = f"None of {others} has {_names(telling)}{' together' if telling[1:] else ''}."
         else:
@@ -43,18 +44,21 @@ class Taste:
         figure = counted(len(telling), noun) if telling else "Nothing"
         answers = [Answer("What singles them out", figure, verdict)]
         if typical := self.summaries[scope]:
-            held = f"{whole(self.subject.sizes[scope])} {spoken(scope)}"
+            held = f"{whole(self.subject.sizes[scope])} {self.known[scope].title}"
             words = f"Their {held} centre on {_names(typical)}."
             answers.append(Answer("What sums them up", counted(len(typical), noun), words))
         return answers
 
     def section(self) -> Section:
         title = "Two fingerprints"
-        scopes = [s for s in self.verdicts if s not in WINDOWS and self.crowds[s] > 1]
+        scopes = [s for s in self.verdicts if not self.known[s].is_window and self.crowds[s] > 1]
         scopes.sort(key=lambda scope: (scope != self.scope, list(self.subject.sizes).index(scope)))
         if not scopes:
             return Section(title, advice.NOT_BUILT if self.has_company else advice.NO_COMPANY)
-        tabs = {spoken(s).capitalize(): [self._singles_out(s), self._sums_up(s)] for s in scopes}
+        tabs = {
+            self.known[s].title.capitalize(): [self._singles_out(s), self._sums_up(s)]
+            for s in scopes
+        }
         intro = "What sets someone apart from the crowd is seldom what they are mostly like."
         return Section(title, intro, tabs=tabs)
 
@@ -68,14 +72,14 @@ class Taste:
             return Card(title, None, advice.NO_EMBEDDINGS)
         rows = [[Name(row["item_name"], row["artist"]), Name("", row["reason"])] for row in found]
         caption = "From the neighbours of what sums them up. `tastedb recommend` gives more."
-        return Card(title, Table([noun_of(self.scope).capitalize(), "Why"], rows), caption)
+        return Card(title, Table([self.known[self.scope].noun.capitalize(), "Why"], rows), caption)
 
     def _hidden(self, scope: str) -> str:
         others = counted(self.verdicts[scope]["crowd"] - 1, "other user")
-        return f"All of their {spoken(scope)} are also held by {others}."
+        return f"All of their {self.known[scope].title} are also held by {others}."
 
     def _singles_out(self, scope: str) -> Card:
-        title, noun = "What singles them out", noun_of(scope)
+        title, noun = "What singles them out", self.known[scope].noun
         if not (steps := self.unique[scope]):
             return Card(title, None, f"Nothing does. {self._hidden(scope)}")
         rows = [
@@ -97,7 +101,7 @@ class Taste:
         )
 
     def _sums_up(self, scope: str) -> Card:
-        title, noun = "What sums them up", noun_of(scope)
+        title, noun = "What sums them up", self.known[scope].noun
         if not (picks := self.summaries[scope]):
             return Card(title, None, advice.NO_EMBEDDINGS)
         most = picks[0]["weight"] + 1
@@ -117,8 +121,5 @@ class Taste:
         )
 
 
-def _names(rows: list[Record], most: int = 4) -> str:
-    names = [credited(row) for row in rows]
-    return listing(
-        names if len(names) <= most else [*names[: most - 1], f"{len(names) - most + 1} more"]
-    )
+def _names(rows: list[Record]) -> str:
+    return listing(shortened([credited(row) for row in rows], 4))
