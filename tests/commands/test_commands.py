@@ -1,5 +1,6 @@
 import csv
 import json
+import shutil
 import subprocess
 import sys
 
@@ -12,11 +13,19 @@ from tastedb.pipeline.graph import graph
 AWKWARD = ["=1+1", "[bold]Owls[/red]", "Hares\x1b[2J"]
 
 
-@pytest.fixture
-def refreshed(warehouse):
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    warehouse = tastedb.open(tmp_path_factory.mktemp("built") / "taste.duckdb")
     likes = {"user_id": ["a", "b", "c", "c", "d"], "artist": [*AWKWARD, "Moths", "Moths"]}
     warehouse.load(pd.DataFrame(likes))
     warehouse.refresh("unique")
+    return warehouse.path
+
+
+@pytest.fixture
+def refreshed(warehouse, built):
+    warehouse.path.parent.mkdir()
+    shutil.copy(built, warehouse.path)
     return warehouse
 
 
