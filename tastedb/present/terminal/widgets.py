@@ -1,4 +1,4 @@
-"""Tables and numbers for people to read. Users' text is never taken for markup or control codes."""
+"""Tables for people to read. Users' text is never taken for markup or control codes."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -27,13 +27,6 @@ def _spell(value: object) -> str:
     if isinstance(value, list | tuple):
         return f"[{', '.join(map(_spell, value))}]"
     return str(value)
-
-
-class Count(int):
-    """A number that is shown with thousands separators."""
-
-    def __str__(self) -> str:
-        return f"{self:,d}"
 
 
 def heading(text: str) -> Text:
