@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from tastedb.cli.common import pass_warehouse, progress_bar, say, yes_option
 from tastedb.domain.errors import UsageError
+from tastedb.domain.levels import CATALOGUE_LEVELS
+from tastedb.present.terminal.receipt import NEXT, account
 
 if TYPE_CHECKING:
     from tastedb.api import Warehouse
-    from tastedb.ingest.receipt import Receipt
 
-LEVEL = click.Choice(["artist", "album", "song", "item", "genre"])
-NEXT = "`tastedb refresh` brings the tables up to date."
+LEVEL = click.Choice(CATALOGUE_LEVELS)
 
 artist_option = click.option("--artist", metavar="NAME", help="Only this artist's song or album.")
 
@@ -55,7 +55,7 @@ def load(
     with progress_bar() as progress:
         progress("loading", 0)
         receipt = warehouse.load(*paths, map=parse_map(pairs), **options)
-    say(*_account(receipt, options["dry_run"]))
+    say(*account(receipt, options["dry_run"]))
 
 
 def parse_map(pairs: Iterable[str]) -> dict[str, str]:
@@ -66,29 +66,6 @@ def parse_map(pairs: Iterable[str]) -> dict[str, str]:
             raise UsageError(f"--map takes FIELD=COLUMN, once for each field, not {pair!r}.")
         mapping[field] = column
     return mapping
-
-
-def _account(receipt: Receipt, dry_run: bool) -> Iterator[str]:
-    from tastedb.domain.words import counted
-
-    for batch, rows in receipt.files:
-        yield f"{batch.source}: {counted(rows, 'row')} of {batch.kind} ({batch.format})"
-        if batch.mapping and (dry_run or batch.format == "table"):
-            yield "  " + ", ".join(f"{field}={column}" for field, column in batch.mapping.items())
-    for file in receipt.passed_over:
-        yield f"{file.source}: passed over, {file.reason}"
-    yield from receipt.notes
-    yield "{:,} read = {:,} kept + {:,} duplicate + {:,} set aside".format(*receipt.counts)
-    for reason, rows in receipt.set_aside.items():
-        yield f"  {rows:,} set aside: {reason}"
-    if receipt.likes_removed:
-        yield f"{counted(receipt.likes_removed, 'earlier like')} not in this list taken away."
-    if receipt.repeats:
-        yield f"Load {receipt.repeats} brought exactly this, so nothing changed."
-    elif dry_run:
-        yield "This was a dry run, so nothing changed."
-    else:
-        yield f"Stored as load {receipt.load_id}. {NEXT}"
 
 
 @click.command()

@@ -2,18 +2,18 @@ from tastedb.pipeline.step import PythonStep, Table
 
 # One row per mention and item that it names. `spelling` is a hash of the name, the subject is the
 # finest item named, and `tie_breaker` decides between records of a play that are otherwise equal.
-CLAIMS = """
+MENTION_ITEMS = """
     mention_key INTEGER,
     role ENUM('artist', 'album', 'song', 'item', 'genre', 'album_artist'),
     item_key INTEGER,
     spelling UBIGINT,
     is_subject BOOLEAN,
-    is_described BOOLEAN,
     is_merged BOOLEAN,
     artist_key INTEGER,
     album_key INTEGER,
     genre_key INTEGER,
-    tie_breaker INTEGER
+    tie_breaker INTEGER,
+    digest UBIGINT
 """
 
 # One row per artist, album, song, other item and genre. `id_order` sorts as (item_id, level) does.
@@ -29,36 +29,29 @@ ITEMS = """
     digest UBIGINT
 """
 
+ITEM_KEYS = "item_key INTEGER, level VARCHAR, item_id VARCHAR"
+
 STEPS = [
     PythonStep(
-        name="claims",
-        call="tastedb.facts.catalogue:claims",
-        reads=(
-            *("tastedb_raw.mentions", "tastedb_raw.descriptions", "tastedb_raw.aliases"),
-            *("artist_bearers", "artist_merges", "namesakes"),
-        ),
+        name="mention_items",
+        call="tastedb.facts.catalogue:mention_items",
+        reads=("tastedb_raw.mentions", "credited_mentions", "title_matches"),
         writes=(
-            Table(
-                "item_keys",
-                "item_key INTEGER, level VARCHAR, item_id VARCHAR",
-                keeps_rows=True,
-                is_permanent=True,
-            ),
-            Table("claims", CLAIMS, keeps_rows=True),
-            Table("claims_basis", "last_mention_key INTEGER, digest HUGEINT", keeps_rows=True),
+            Table("item_keys", ITEM_KEYS, ("item_key",), keeps_rows=True, is_permanent=True),
+            Table("mention_items", MENTION_ITEMS, ("mention_key", "role"), keeps_rows=True),
         ),
     ),
     PythonStep(
         name="items",
         call="tastedb.facts.catalogue:items",
         reads=("tastedb_raw.mentions", "item_keys", "item_details"),
-        writes=(Table("items", ITEMS, keeps_rows=True),),
+        writes=(Table("items", ITEMS, ("item_key",), keeps_rows=True),),
     ),
     PythonStep(
-        name="repeated_plays",
-        call="tastedb.facts.repeats:repeated_plays",
+        name="duplicate_plays",
+        call="tastedb.facts.duplicates:duplicate_plays",
         reads=("tastedb_raw.plays", "tastedb_raw.files", "mention_keys"),
-        writes=(Table("repeated_plays", "user_key INTEGER, play_id BIGINT"),),
+        writes=(Table("duplicate_plays", "user_key INTEGER, play_id BIGINT", ("play_id",)),),
         per="user",
     ),
 ]

@@ -11,23 +11,21 @@ from tastedb.domain import settings
 from tastedb.domain.errors import TasteError, UsageError
 from tastedb.domain.names import fold
 from tastedb.domain.zones import named_zone
-from tastedb.facts.repeats import find_repeats
-from tastedb.facts.script import define, scalar
+from tastedb.facts.duplicates import find_duplicates
 from tastedb.ingest import readers
 from tastedb.ingest.readers.batch import Options, PassedOver
 from tastedb.ingest.receipt import Receipt
-from tastedb.ingest.removal import scrub
-from tastedb.ingest.script import insert, run
 from tastedb.ingest.sources import digest_of, name_of
 from tastedb.ingest.staging import Staging
-from tastedb.warehouse.quoting import literal
+from tastedb.warehouse.quoting import literal, rows
+from tastedb.warehouse.scripts import run, scalar
 from tastedb.warehouse.store import Store
 
 # Unless the `memory` setting says otherwise. Parsed text is read in order, so it spills cheaply.
 READING_BYTES = 3_000_000_000
 STORING_BYTES = 8_000_000_000
-# Which record of a play is kept does not change how many are.
-MEANINGS = "SELECT mention_key, item_key, 0 AS details, 0 AS tie_breaker FROM subjects"
+# A load only counts duplicates, so it needs nothing to choose between them.
+SONGS = "SELECT mention_key, item_key, 0 AS details, 0 AS tie_breaker FROM subjects"
 
 
 def load(
@@ -40,19 +38,18 @@ def load(
                 return repeated
     with store.write() as draft:
         db, receipt = draft.db, Receipt()
-        [(load_id, salt)] = db.sql("SELECT last_load_id + 1, salt FROM tastedb_raw.meta").fetchall()
+        load_id = scalar(db, "SELECT last_load_id + 1 FROM tastedb_raw.meta")
         now = datetime.now(UTC).replace(tzinfo=None)
-        define(db, load_id=load_id, salt=salt, loaded_at=str(now), is_replacing=replace)
-        _stage(db, sources, options, draft.scratch, receipt)
+        _stage(Staging(db, options.user, now), sources, options, draft.scratch, receipt)
         kinds = {batch.kind for batch, _ in receipt.files}
         if replace and "likes" not in kinds:
             raise UsageError("--replace is for likes, and this load has none.")
-        _check_zones(db, run(db, "clean"), receipt)
-        receipt.notes += [doubt for (doubt,) in run(db, "doubts")]
-        _fold_names(db, run(db, "keys"), draft.scratch)
-        _store(db, kinds, receipt)
+        _check_zones(db, run(db, "ingest/clean"), receipt)
+        receipt.notes += [warning for (warning,) in run(db, "ingest/load_warnings")]
+        _fold_names(db, run(db, "ingest/assign_keys"), draft.scratch)
+        _store(db, load_id, kinds, replace, receipt)
 
-        [(content_digest,)] = run(db, "finish")
+        [(content_digest,)] = run(db, "ingest/finish", load_id=load_id, is_replacing=replace)
         if repeated := _repeated(db, content_digest):
             receipt.repeats = repeated.repeats
         if repeated or dry_run:
@@ -60,30 +57,26 @@ def load(
             return receipt
         names = ", ".join(map(name_of, sources))
         record = load_id, now, names, *receipt.counts, replace, source_digest, content_digest
-        insert(db, "tastedb_raw.loads", [record])
+        db.execute(f"INSERT INTO tastedb_raw.loads {rows([record])}")
         forgotten = "SELECT DISTINCT user_id FROM clean_users WHERE reason = 'forgotten user'"
         for (user_id,) in db.sql(forgotten).fetchall():
-            scrub(db, user_id)
+            run(db, "ingest/scrub_paths", user_id=user_id)
         draft.facts_changed()
         receipt.load_id = load_id
     return receipt
 
 
 def _repeated(db: DuckDBPyConnection, digest: str) -> Receipt | None:
-    """What comes of bringing again exactly what an earlier load brought."""
-    for load_id, rows_read, set_aside in run(db, "same_load", digest=digest):
+    """The receipt for a load that brings exactly what an earlier one did."""
+    for load_id, rows_read, set_aside in run(db, "ingest/same_load", digest=digest):
         return Receipt(repeats=load_id, rows_read=rows_read, set_aside=set_aside or {})
     return None
 
 
 def _stage(
-    db: DuckDBPyConnection,
-    sources: Sequence[object],
-    options: Options,
-    scratch: Path,
-    receipt: Receipt,
+    staging: Staging, sources: Sequence[object], options: Options, scratch: Path, receipt: Receipt
 ) -> None:
-    staging = Staging(db, options.user)
+    db = staging.db
     allowed = scalar(db, "SELECT parse_formatted_bytes(current_setting('memory_limit'))")
     if is_automatic := settings.read(db)["memory"] is None:
         db.execute(f"SET memory_limit = '{min(allowed, READING_BYTES)} bytes'")
@@ -93,9 +86,9 @@ def _stage(
                 receipt.passed_over.append(batch)
                 continue
             with readers.explained(batch.source):
-                rows, notes = staging.add(batch)
-            receipt.files.append((batch, rows))
-            receipt.rows_read += rows
+                count, notes = staging.add(batch)
+            receipt.files.append((batch, count))
+            receipt.rows_read += count
             receipt.notes = list(dict.fromkeys([*receipt.notes, *batch.notes, *notes]))
     if is_automatic:
         db.execute(f"SET memory_limit = '{min(allowed, STORING_BYTES)} bytes'")
@@ -120,19 +113,24 @@ def _check_zones(
                 raise TasteError(f"{problem}. Only a name tells when the clocks change.")
             receipt.notes.append(f"{problem}, and was not used.")
             break
-    insert(db, "zone_names", [(zone, named_zone(zone)) for zone, *_ in spelled if named_zone(zone)])
+    if names := [(zone, named_zone(zone)) for zone, *_ in spelled if named_zone(zone)]:
+        db.execute(f"INSERT INTO zone_names {rows(names)}")
 
 
-def _store(db: DuckDBPyConnection, kinds: Set[str], receipt: Receipt) -> None:
-    run(db, "store_mentions")
-    receipt.set_aside = dict(run(db, "store_files"))
-    [(receipt.rows_kept,)] = run(db, "store_details")
+def _store(
+    db: DuckDBPyConnection, load_id: int, kinds: Set[str], replace: bool, receipt: Receipt
+) -> None:
+    run(db, "ingest/store_mentions")
+    receipt.set_aside = dict(run(db, "ingest/store_files", load_id=load_id))
+    [(receipt.rows_kept,)] = run(db, "ingest/store_details", load_id=load_id)
     if "likes" in kinds:
-        [(new_likes, receipt.likes_removed)] = run(db, "store_likes")
+        [(new_likes, receipt.likes_removed)] = run(
+            db, "ingest/store_likes", load_id=load_id, is_replacing=replace
+        )
         receipt.rows_kept += new_likes
     if "listens" in kinds:
-        [(plays, earlier)] = run(db, "store_plays")
-        receipt.rows_kept += plays - find_repeats(db, "FROM near", MEANINGS)
+        [(plays, earlier)] = run(db, "ingest/store_plays", load_id=load_id)
+        receipt.rows_kept += plays - find_duplicates(db, "FROM near", SONGS)
         if earlier:
-            before = "FROM near WHERE load_id < getvariable('load_id')"
-            receipt.rows_kept += find_repeats(db, before, MEANINGS)
+            before = f"FROM near WHERE load_id < {load_id}"
+            receipt.rows_kept += find_duplicates(db, before, SONGS)

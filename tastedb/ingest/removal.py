@@ -2,12 +2,12 @@
 
 from duckdb import DuckDBPyConnection
 
-from tastedb.ingest.script import run
+from tastedb.warehouse.scripts import run
 
 
 def undo(db: DuckDBPyConnection, load_id: int) -> None:
-    run(db, "undo", load_id=load_id)
-    run(db, "orphans")
+    run(db, "ingest/undo", load_id=load_id)
+    run(db, "ingest/delete_orphans")
 
 
 def remove_user(db: DuckDBPyConnection, user_id: str) -> bool:
@@ -15,12 +15,7 @@ def remove_user(db: DuckDBPyConnection, user_id: str) -> bool:
 
     The deleted bytes stay in the file until it is rewritten.
     """
-    [(was_there,)] = run(db, "remove_user", user_id=user_id.strip())
-    run(db, "orphans")
-    scrub(db, user_id.strip())
+    [(was_there,)] = run(db, "ingest/remove_user", user_id=user_id.strip())
+    run(db, "ingest/delete_orphans")
+    run(db, "ingest/scrub_paths", user_id=user_id.strip())
     return bool(was_there)
-
-
-def scrub(db: DuckDBPyConnection, user_id: str) -> None:
-    """Take an id out of the recorded file names."""
-    run(db, "scrub", user_id=user_id)

@@ -5,12 +5,11 @@ from typing import Any
 from duckdb import DuckDBPyConnection
 
 from tastedb.domain.errors import UsageError
+from tastedb.domain.levels import CATALOGUE_LEVELS
 from tastedb.domain.names import fold
-from tastedb.ingest.script import run
 from tastedb.warehouse.quoting import literal, rows
+from tastedb.warehouse.scripts import run
 from tastedb.warehouse.store import Store
-
-LEVELS = ("artist", "album", "song", "item", "genre")
 
 Row = tuple[Any, ...]
 
@@ -48,8 +47,10 @@ def remove_alias(store: Store, artist: str) -> None:
 
 
 def exclude(store: Store, level: str, name: str, artist: str | None) -> None:
-    if level not in LEVELS:
-        raise UsageError(f"There is no level {level!r}. Choose from: {', '.join(LEVELS)}.")
+    if level not in CATALOGUE_LEVELS:
+        raise UsageError(
+            f"There is no level {level!r}. Choose from: {', '.join(CATALOGUE_LEVELS)}."
+        )
     if artist and level in ("artist", "genre"):
         raise UsageError("--artist narrows down a song, an album or an item.")
     with store.read() as db:
@@ -73,13 +74,15 @@ def _of_kind(level: str, artist: str | None) -> str:
 
 
 def _reference(db: DuckDBPyConnection, level: str, text: str) -> str:
-    """The id that `text` stands for. A typo is refused; a prefix says that it is none."""
+    """The id that `text` stands for. Unknown text is refused as a typo, unless it has a prefix."""
     text = text.strip()
     if text.startswith("id:"):
         return text.removeprefix("id:")
     if text.startswith("name:"):
         return text if " AS " in text or "|" in text else f"name:{fold(text.removeprefix('name:'))}"
-    [(is_id, is_name, apart_id)] = run(db, "look_up", level=level, text=text, folded=fold(text))
+    [(is_id, is_name, apart_id)] = run(
+        db, "ingest/look_up", level=level, text=text, folded=fold(text)
+    )
     if is_id and is_name:
         raise UsageError(f"{text!r} is both an id and a name. Write id:{text} or name:{text}.")
     if not (is_id or is_name):
@@ -90,7 +93,7 @@ def _reference(db: DuckDBPyConnection, level: str, text: str) -> str:
 
 
 def _one_artist(db: DuckDBPyConnection, text: str) -> str:
-    """As `_reference`, but a name that only several ids bear is refused: it is none of them."""
+    """As `_reference`, but a name that several artists with ids share is refused."""
     artist_id = _reference(db, "artist", text)
     [(ids, is_without_id)] = db.sql(
         "SELECT list(DISTINCT artist_id ORDER BY artist_id), bool_or(artist_id IS NULL) "

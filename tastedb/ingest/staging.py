@@ -1,13 +1,16 @@
-"""Copies batches into the tables of staging.sql."""
+"""Copies batches into the tables of create_staging.sql."""
+
+from collections.abc import Iterable
+from datetime import datetime
 
 from duckdb import DuckDBPyConnection
 
-from tastedb.facts.script import scalar
+from tastedb.domain.levels import FINEST_FIRST
 from tastedb.ingest.readers.batch import Batch
-from tastedb.ingest.script import insert, run
+from tastedb.warehouse.quoting import rows
+from tastedb.warehouse.scripts import Sql, run, scalar
 
 DEFAULT_USER = "me"
-FINEST_FIRST = ("song", "item", "album", "artist")
 USER = ("user_id", "timezone")
 MUSIC = (
     *("artist_id", "artist", "album_id", "album", "album_artist"),
@@ -29,75 +32,68 @@ COLUMNS_OF = {
 
 
 class Staging:
-    def __init__(self, db: DuckDBPyConnection, user: str | None) -> None:
+    def __init__(self, db: DuckDBPyConnection, user: str | None, loaded_at: datetime) -> None:
         self.db, self.user = db, user
         self.file_id: int = scalar(db, "SELECT last_file_id FROM tastedb_raw.meta")
-        self.last_ref = {"user": 0, "music": 0}
-        run(db, "staging")
+        run(db, "ingest/create_staging", loaded_at=loaded_at)
 
     def add(self, batch: Batch) -> tuple[int, list[str]]:
         """Stage a batch. Gives its number of rows, and what was assumed about its users."""
         self.file_id += 1
         columns = [column for column in COLUMNS_OF[batch.kind] if column in batch.columns]
-        user, same_user = self._number(batch, "user", [c for c in columns if c in USER])
-        music, same_music = self._number(batch, "music", [c for c in columns if c in MUSIC])
-        self._widen("row_values", of_play := [column for column in columns if column in PLAY])
-        carried = "".join(f", source.{column}" for column in of_play)
-        # DuckDB takes a data frame for one row, and would build its hash tables from it.
-        self.db.execute("SET disabled_optimizers = 'join_order,build_side_probe_side'")
-        rows = scalar(
+        of_user = self._add_columns("user_values", [c for c in columns if c in USER])
+        of_music = self._add_columns("music_values", [c for c in columns if c in MUSIC])
+        of_row = self._add_columns("row_values", [c for c in columns if c in PLAY])
+        run(
             self.db,
-            f"INSERT INTO row_values BY NAME SELECT {user}, {music}{carried}"
-            f" FROM {batch.relation} AS source {same_user} {same_music}",
+            "ingest/distinct_values",
+            batch=Sql(batch.relation),
+            first_row=Sql("min(row_number)" if "row_number" in batch.columns else "NULL"),
+            user_columns=_listed(of_user),
+            music_columns=_listed(of_music),
         )
-        self.db.execute("RESET disabled_optimizers")
+        [(count,)] = run(
+            self.db,
+            "ingest/stage_batch",
+            batch=Sql(batch.relation),
+            file_id=self.file_id,
+            row_columns=_listed(f"source.{column}" for column in of_row),
+            user_offset=scalar(self.db, "SELECT count(*) FROM user_values"),
+            music_offset=scalar(self.db, "SELECT count(*) FROM music_values"),
+            same_user=self._match("batch_users", of_user),
+            same_music=self._match("batch_music", of_music),
+            user_texts=self._texts("batch_users", of_user),
+            music_texts=self._texts("batch_music", of_music),
+        )
         given_user, notes = self._owner(batch)
-        self.db.execute("DROP TABLE batch_user; DROP TABLE batch_music")
         levels = [level for level in FINEST_FIRST if {level, f"{level}_id"} & {*columns}]
-        file = self.file_id, batch.source, batch.format, batch.kind, rows
+        file = self.file_id, batch.source, batch.format, batch.kind, count
         shape = "artist" in levels, levels[0] if levels else None
-        insert(self.db, "staged_files", [(*file, *shape, given_user)])
-        return rows, notes if rows else []
+        self.db.execute(f"INSERT INTO staged_files {rows([(*file, *shape, given_user)])}")
+        return count, notes if count else []
 
-    def _number(self, batch: Batch, what: str, columns: list[str]) -> tuple[str, str]:
-        """Number the distinct values of `columns`. Gives a row's number, and its join."""
-        distinct = f"batch_{what}"
-        ref = f"{self.last_ref[what] + 1} + {distinct}.rowid AS {what}_ref"
-        first_row = "min(row_number)" if "row_number" in batch.columns else "NULL"
-        self.last_ref[what] += scalar(
-            self.db,
-            f"CREATE OR REPLACE TEMP TABLE {distinct} AS"
-            f" SELECT count(*) AS row_count, {first_row} AS first_row, {', '.join(columns)}"
-            f" FROM {batch.relation} GROUP BY ALL HAVING row_count > 0",
-        )
-        types = self.db.table(distinct).select(*columns).types if columns else []
-        texts = [
-            f"{_as_text(name, kind.id)} AS {name}"
-            for name, kind in zip(columns, types, strict=True)
-        ]
-        self._widen(f"{what}_values", columns)
-        self.db.execute(
-            f"INSERT INTO {what}_values BY NAME SELECT {self.file_id} AS file_id,"
-            f" {ref}, row_count, first_row, {', '.join(texts)} FROM {distinct}"
-        )
-        return ref, f"JOIN {distinct} ON {self._match(distinct, columns)}"
-
-    def _widen(self, table: str, columns: list[str]) -> None:
+    def _add_columns(self, table: str, columns: list[str]) -> list[str]:
         for column in columns:
             sql_type = PLAY.get(column, "VARCHAR")
             self.db.execute(f"ALTER TABLE {table} ADD COLUMN IF NOT EXISTS {column} {sql_type}")
+        return columns
 
-    def _match(self, distinct: str, columns: list[str]) -> str:
+    def _texts(self, distinct: str, columns: list[str]) -> Sql:
+        table = self.db.table(distinct)
+        types = dict(zip(table.columns, table.types, strict=True))
+        return _listed(f"{_as_text(name, types[name].id)} AS {name}" for name in columns)
+
+    def _match(self, distinct: str, columns: list[str]) -> Sql:
         """Where the distinct values have distinct hashes, comparing those is exact, and faster."""
         if len(columns) > 1:
             ours, theirs = (
-                f"hash({', '.join(f'{table}.{column}' for column in columns)})"
+                f"hash({_listed(f'{table}.{column}' for column in columns)})"
                 for table in (distinct, "source")
             )
             if scalar(self.db, f"SELECT count(DISTINCT {ours}) = count(*) FROM {distinct}"):
-                return f"{ours} = {theirs}"
+                return Sql(f"{ours} = {theirs}")
         matches = (f"source.{name} IS NOT DISTINCT FROM {distinct}.{name}" for name in columns)
-        return " AND ".join(matches) or "true"
+        return Sql(" AND ".join(matches) or "true")
 
     def _owner(self, batch: Batch) -> tuple[str | None, list[str]]:
         """The user to whom all the batch's rows go, if any, and a note on that choice."""
@@ -106,10 +102,14 @@ class Staging:
         if "user_id" not in batch.columns:
             note = f"No user is named, so the rows are for {DEFAULT_USER!r}; --user names another."
             return (self.user, []) if self.user else (DEFAULT_USER, [note])
-        count = "SELECT count(DISTINCT trimmed(user_id::VARCHAR)) FROM batch_user"
+        count = "SELECT count(DISTINCT trimmed(user_id::VARCHAR)) FROM batch_users"
         if self.user and scalar(self.db, count) > 1:
             return None, ["The rows name several users, who keep their ids in spite of --user."]
         return self.user, []
+
+
+def _listed(expressions: Iterable[str]) -> Sql:
+    return Sql(", ".join(expressions))
 
 
 def _as_text(column: str, sql_type: str) -> str:

@@ -11,7 +11,7 @@ sought AS (
     SELECT level, item_id FROM tastedb_raw.exclusions
     UNION SELECT 'artist', 'name:' || artist_folded FROM tastedb_raw.exclusions
 ),
-spelled_so AS MATERIALIZED (
+matching AS MATERIALIZED (
     SELECT mention_key, role, sought.*
     FROM spelled
     JOIN sought ON sought.level = spelled.level AND sought.item_id = 'name:' || folded
@@ -19,10 +19,10 @@ spelled_so AS MATERIALIZED (
 found AS MATERIALIZED (
     SELECT level, item_id, item_key FROM tastedb_core.item_keys SEMI JOIN sought USING (level, item_id)
     UNION
-    SELECT level, item_id, item_key FROM tastedb_core.claims JOIN spelled_so USING (mention_key, role)
+    SELECT level, item_id, item_key FROM tastedb_core.mention_items JOIN matching USING (mention_key, role)
 ),
 mentioned AS MATERIALIZED (
-    FROM found JOIN tastedb_core.claims USING (item_key)
+    FROM found JOIN tastedb_core.mention_items USING (item_key)
 )
 SELECT item_key FROM found JOIN tastedb_raw.exclusions USING (level, item_id) WHERE artist_folded IS NULL
 UNION

@@ -7,7 +7,7 @@ WITH resolved AS NOT MATERIALIZED (
     JOIN tastedb_core.liked_mentions USING (mention_key)
 ),
 full_lists AS (
-    SELECT user_key, level::ENUM('artist', 'album', 'song', 'item') AS level, max(load_id) AS since
+    SELECT user_key, level::tastedb_core."level" AS level, max(load_id) AS since
     FROM tastedb_raw.replacements
     GROUP BY ALL
 ),

@@ -1,14 +1,14 @@
 -- One row per user with plays, with a digest that changes whenever their listens may have.
 -- key: user_key
-WITH meanings AS (
-    SELECT mention_key, hash(item_key, artist_key, album_key, genre_key, is_excluded) AS meaning
+WITH mention_digests AS (
+    SELECT mention_key, hash(item_key, artist_key, album_key, genre_key, is_excluded) AS digest
     FROM tastedb_core.mention_keys
 ),
--- A stored play never changes, so its id stands for all of it.
+-- A stored play never changes, so its id is enough to hash.
 played AS (
-    SELECT user_key, bit_xor(hash(xor(hash(play_id), meaning))) AS digest
+    SELECT user_key, bit_xor(hash(xor(hash(play_id), digest))) AS digest
     FROM tastedb_raw.plays
-    JOIN meanings USING (mention_key)
+    JOIN mention_digests USING (mention_key)
     GROUP BY user_key
 )
 SELECT user_key, hash(digest, timezone) AS digest

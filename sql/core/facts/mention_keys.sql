@@ -1,5 +1,6 @@
 -- One row per mention, with the items that a like or play of it counts for. What the mention
 -- leaves out comes from its song, and the genre last from its artist.
+-- key: mention_key
 WITH filled AS (
     SELECT
         mention_key,
@@ -10,7 +11,7 @@ WITH filled AS (
         if(role = 'album', item_key, coalesce(own.album_key, item.album_key)) AS album_key,
         coalesce(own.genre_key, item.own_genre_key) AS genre_key,
         tie_breaker
-    FROM tastedb_core.claims AS own
+    FROM tastedb_core.mention_items AS own
     JOIN tastedb_core.item_details AS item USING (item_key)
     WHERE is_subject
 ),

@@ -20,4 +20,4 @@ SELECT
 FROM tastedb_raw.plays
 JOIN tastedb_core.mention_keys USING (mention_key)
 JOIN tastedb_raw.files USING (file_id)
-WHERE play_id NOT IN (SELECT play_id FROM tastedb_core.repeated_plays)
+WHERE play_id NOT IN (SELECT play_id FROM tastedb_core.duplicate_plays)

@@ -1,4 +1,5 @@
 -- One row per artist, album, song or other item.
+-- key: level, item_id
 SELECT
     level,  -- artist, album, song, or item for anything else.
     item_id,  -- The source's own id, else name: and the folded name.

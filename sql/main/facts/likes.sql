@@ -1,4 +1,5 @@
 -- One row per user and liked item.
+-- key: user_id, level, item_id
 SELECT
     user_id,  -- Who likes the item.
     items.level,  -- artist, album, song, or item for anything else.

@@ -1,4 +1,5 @@
 -- One row per load that has not been undone. Rows read = kept + duplicate + set aside.
+-- key: load_id
 SELECT
     load_id,  -- The number that undo takes.
     loaded_at,  -- When it was loaded, in UTC.

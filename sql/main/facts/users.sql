@@ -1,4 +1,5 @@
 -- One row per user.
+-- key: user_id
 SELECT
     user_id,  -- The source's own id, as text.
     timezone  -- The user's named time zone; null where the timezone setting applies.

@@ -15,8 +15,7 @@ SELECT
     linked.item_key,
     linked.artist_key,
     genre_key,
-    hash(linked.spelling, hash(artist_spelling, hash(genre_key, genre.spelling)), getvariable('code'))
-        AS digest
+    hash(linked.spelling, hash(artist_spelling, hash(genre_key, genre.spelling))) AS digest
 FROM linked
 LEFT JOIN tastedb_core.item_details AS genre ON genre.item_key = genre_key;
 
@@ -37,12 +36,12 @@ CREATE OR REPLACE TEMP TABLE owners AS
 SELECT artist_key AS item_key FROM missing UNION SELECT genre_key FROM missing;
 
 CREATE OR REPLACE TEMP TABLE names AS
-SELECT item_key, CASE named_by % 8
-    WHEN 0 THEN artist WHEN 1 THEN album WHEN 2 THEN song WHEN 3 THEN item WHEN 4 THEN genre
-    WHEN 5 THEN album_artist
+SELECT item_key, CASE name_role
+    WHEN 'artist' THEN artist WHEN 'album' THEN album WHEN 'song' THEN song WHEN 'item' THEN item
+    WHEN 'genre' THEN genre ELSE album_artist
 END AS name
 FROM tastedb_raw.mentions
-JOIN tastedb_core.item_details ON mention_key = (named_by // 8)::INTEGER
+JOIN tastedb_core.item_details ON mention_key = name_mention_key
 WHERE item_key IN (SELECT item_key FROM missing UNION ALL FROM owners);
 
 INSERT INTO tastedb_core.items
@@ -63,9 +62,3 @@ JOIN orders USING (item_key)
 LEFT JOIN names AS own USING (item_key)
 LEFT JOIN owner_names AS artist ON artist.item_key = artist_key
 LEFT JOIN owner_names AS genre ON genre.item_key = genre_key;
-
-DROP TABLE wanted;
-DROP TABLE orders;
-DROP TABLE missing;
-DROP TABLE owners;
-DROP TABLE names;

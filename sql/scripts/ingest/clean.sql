@@ -1,4 +1,7 @@
 -- Decides what each spelled user and piece of music stands for, or why its rows are set aside.
+-- inputs: staged_files, spelled_users, spelled_music, staged_rows, trimmed
+-- results: clean_users, described_music, clean_music, refused, accepted_users, accepted_music
+-- results: zone_names, is_placeholder, is_no_album, is_no_genre
 CREATE TEMP TABLE clean_users AS
 WITH named AS (
     SELECT spelled_users.* REPLACE (coalesce(trimmed(given_user), user_id) AS user_id), kind
@@ -12,7 +15,7 @@ SELECT
         WHEN user_id IS NULL AND kind <> 'items' THEN 'no user'
     END AS reason
 FROM named
-LEFT JOIN tastedb_raw.forgotten ON user_hash = sha256(getvariable('salt') || user_id);
+LEFT JOIN tastedb_raw.forgotten ON user_hash = sha256((SELECT salt FROM tastedb_raw.meta) || user_id);
 
 CREATE TEMP MACRO is_placeholder(artist) AS
     coalesce(lower(artist) IN ('unknown artist', '[unknown]', '<unknown>', '<untagged>'), false);
@@ -64,7 +67,7 @@ SELECT
     row_count,
     first_row,
     kind::ENUM('likes', 'listens', 'items', 'users') AS kind,
-    level::ENUM('artist', 'album', 'song', 'item') AS level,
+    level::tastedb_core."level" AS level,
     md5_number(concat(
         artist_id, chr(0), artist, chr(0), album_id, chr(0), album, chr(0), album_artist, chr(0),
         song_id, chr(0), song, chr(0), item_id, chr(0), item, chr(0), genre

@@ -1,6 +1,7 @@
 -- Moves the counters past the numbers that this load used, and gives a digest of what it stored.
+-- inputs: staged_files, row_values, user_keys, mention_refs
 UPDATE tastedb_raw.meta SET
-    last_load_id = getvariable('load_id'),
+    last_load_id = $load_id,
     last_file_id = last_file_id + (SELECT count(*) FROM staged_files),
     last_user_key = greatest(last_user_key, (SELECT max(user_key) FROM user_keys)),
     last_mention_key = greatest(last_mention_key, (SELECT max(mention_key) FROM mention_refs)),
@@ -22,6 +23,6 @@ WITH stored AS (
     UNION ALL
     SELECT load_id, hash(format, kind, rows_read) FROM tastedb_raw.files
 )
-SELECT concat(getvariable('is_replacing'), ':', sum(hash(digest)))
+SELECT concat($is_replacing, ':', sum(hash(digest)))
 FROM stored
-WHERE load_id = getvariable('load_id');
+WHERE load_id = $load_id;

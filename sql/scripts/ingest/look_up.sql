@@ -8,11 +8,11 @@ WITH named AS (
     UNION ALL SELECT 'genre', NULL, genre_folded FROM tastedb_raw.mentions
 )
 SELECT
-    bool_or(own_id = getvariable('text')),
-    bool_or(folded = getvariable('folded') AND own_id IS DISTINCT FROM getvariable('text')),
+    bool_or(own_id = $text),
+    bool_or(folded = $folded AND own_id IS DISTINCT FROM $text),
     (
         SELECT artist_id FROM tastedb_raw.aliases
-        WHERE getvariable('level') = 'artist' AND artist = getvariable('text') AND target IS NULL
+        WHERE $level = 'artist' AND artist = $text AND target IS NULL
     )
 FROM named
-WHERE level = getvariable('level');
+WHERE level = $level;

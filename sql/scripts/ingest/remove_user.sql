@@ -1,5 +1,5 @@
 -- Deletes one user's facts, and records a salted hash of the id.
-SET VARIABLE user_key = (SELECT user_key FROM tastedb_raw.users WHERE user_id = getvariable('user_id'));
+SET VARIABLE user_key = (SELECT user_key FROM tastedb_raw.users WHERE user_id = $user_id);
 
 CREATE OR REPLACE TEMP TABLE their_loads AS
 SELECT load_id, bool_and(user_key = getvariable('user_key')) AS is_theirs_alone
@@ -11,7 +11,7 @@ FROM (
 GROUP BY load_id
 HAVING bool_or(user_key = getvariable('user_key'));
 
--- What these loads brought no longer stands whole, and a digest of a small file is a trace of it.
+-- These loads are no longer complete, and the digest of a small file could confirm its contents.
 UPDATE tastedb_raw.loads SET source_digest = NULL, content_digest = NULL
 WHERE load_id IN (SELECT load_id FROM their_loads);
 
@@ -28,7 +28,7 @@ DELETE FROM tastedb_raw.plays WHERE user_key = getvariable('user_key');
 DELETE FROM tastedb_raw.zones WHERE user_key = getvariable('user_key');
 
 INSERT INTO tastedb_raw.forgotten
-SELECT sha256(salt || getvariable('user_id')) FROM tastedb_raw.meta
+SELECT sha256(salt || $user_id) FROM tastedb_raw.meta
 EXCEPT FROM tastedb_raw.forgotten;
 
 SELECT getvariable('user_key') IS NOT NULL;

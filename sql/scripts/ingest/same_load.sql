@@ -14,7 +14,7 @@ SELECT load_id, rows_read, (
     )
 )
 FROM effects AS same
-WHERE getvariable('digest') IN (source_digest, content_digest) AND NOT EXISTS (
+WHERE $digest IN (source_digest, content_digest) AND NOT EXISTS (
     FROM effects AS later
     WHERE later.load_id > same.load_id AND (
         same.has_likes AND later.has_likes AND (same.is_replacing OR later.is_replacing)

@@ -1,6 +1,7 @@
 -- Stores the staged items and time zones. Gives how many rows of items or users tell anything new.
+-- inputs: clean_users, user_keys, mention_refs, zone_names
 INSERT INTO tastedb_raw.descriptions
-SELECT DISTINCT getvariable('load_id'), mention_key FROM mention_refs WHERE kind = 'items';
+SELECT DISTINCT $load_id, mention_key FROM mention_refs WHERE kind = 'items';
 
 CREATE TEMP TABLE named_zones AS
 WITH tallies AS (
@@ -18,12 +19,12 @@ FROM tallies
 JOIN tastedb_raw.users USING (user_id)
 GROUP BY user_key;
 
-INSERT INTO tastedb_raw.zones SELECT getvariable('load_id'), user_key, timezone FROM named_zones;
+INSERT INTO tastedb_raw.zones SELECT $load_id, user_key, timezone FROM named_zones;
 
 WITH before AS (
     SELECT user_key, arg_max(timezone, load_id) AS timezone
     FROM tastedb_raw.zones
-    WHERE load_id < getvariable('load_id')
+    WHERE load_id < $load_id
     GROUP BY user_key
 ),
 first_described AS (
@@ -32,7 +33,7 @@ first_described AS (
     SEMI JOIN (FROM mention_refs WHERE kind = 'items') USING (mention_key)
     GROUP BY mention_key
 )
-SELECT (SELECT count(*) FROM first_described WHERE load_id = getvariable('load_id')) + count(*)
+SELECT (SELECT count(*) FROM first_described WHERE load_id = $load_id) + count(*)
 FROM named_zones AS now
 LEFT JOIN before USING (user_key)
 WHERE is_listed AND (

@@ -1,4 +1,6 @@
 -- Stores the descriptions of music that the warehouse lacks.
+-- inputs: described_music, music_values, new_mentions, new_keys, foldings
+-- results: subjects
 INSERT INTO tastedb_raw.mentions BY NAME
 SELECT
     mention_key, signature, level,

@@ -1,8 +1,10 @@
 -- Stores the staged plays, and shows them and the earlier ones that they may repeat as `near`.
 -- Gives how many there are of each.
+-- inputs: staged_rows, user_keys, mention_refs, believable
+-- results: near
 INSERT INTO tastedb_raw.plays
 SELECT
-    getvariable('load_id'),
+    $load_id,
     file_id,
     (SELECT last_play_id FROM tastedb_raw.meta) + 1 + place,
     user_key,
@@ -23,7 +25,7 @@ SET VARIABLE span = (
         'has_undated': count(*) > count(started_at)
     }
     FROM tastedb_raw.plays
-    WHERE load_id = getvariable('load_id')
+    WHERE load_id = $load_id
 );
 
 CREATE TEMP VIEW near AS
@@ -34,6 +36,6 @@ WHERE started_at BETWEEN getvariable('span').first AND getvariable('span').last
     OR started_at IS NULL AND getvariable('span').has_undated;
 
 SELECT
-    count(*) FILTER (load_id = getvariable('load_id')),
-    count(*) FILTER (load_id < getvariable('load_id'))
+    count(*) FILTER (load_id = $load_id),
+    count(*) FILTER (load_id < $load_id)
 FROM near;

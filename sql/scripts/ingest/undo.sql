@@ -1,9 +1,9 @@
 -- Deletes all that one load brought.
-DELETE FROM tastedb_raw.likes WHERE load_id = getvariable('load_id');
-DELETE FROM tastedb_raw.replacements WHERE load_id = getvariable('load_id');
-DELETE FROM tastedb_raw.plays WHERE load_id = getvariable('load_id');
-DELETE FROM tastedb_raw.descriptions WHERE load_id = getvariable('load_id');
-DELETE FROM tastedb_raw.zones WHERE load_id = getvariable('load_id');
-DELETE FROM tastedb_raw.set_aside WHERE load_id = getvariable('load_id');
-DELETE FROM tastedb_raw.files WHERE load_id = getvariable('load_id');
-DELETE FROM tastedb_raw.loads WHERE load_id = getvariable('load_id');
+DELETE FROM tastedb_raw.likes WHERE load_id = $load_id;
+DELETE FROM tastedb_raw.replacements WHERE load_id = $load_id;
+DELETE FROM tastedb_raw.plays WHERE load_id = $load_id;
+DELETE FROM tastedb_raw.descriptions WHERE load_id = $load_id;
+DELETE FROM tastedb_raw.zones WHERE load_id = $load_id;
+DELETE FROM tastedb_raw.set_aside WHERE load_id = $load_id;
+DELETE FROM tastedb_raw.files WHERE load_id = $load_id;
+DELETE FROM tastedb_raw.loads WHERE load_id = $load_id;

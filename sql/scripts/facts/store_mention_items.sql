@@ -1,11 +1,14 @@
 -- Gives keys to the items in `identities`, and stores what each mention says about each of them.
 -- An item is numbered once and for good, so that results built earlier keep their meaning.
+-- inputs: identities
 CREATE OR REPLACE TEMP TABLE keys AS
 WITH named AS (
     SELECT DISTINCT level::VARCHAR AS level, title_id AS item_id FROM identities WHERE title_id NOT NULL
     UNION ALL SELECT DISTINCT 'album', album_id FROM identities WHERE album_id NOT NULL
     UNION ALL SELECT DISTINCT 'genre', genre_id FROM identities WHERE genre_id NOT NULL
-    UNION ALL SELECT DISTINCT 'artist', id FROM credits
+    UNION ALL SELECT DISTINCT 'artist', id
+    FROM (SELECT artist_id AS id FROM identities UNION ALL SELECT album_artist_id FROM identities)
+    WHERE id NOT NULL
 )
 SELECT
     known.item_key IS NULL AS is_new,
@@ -25,11 +28,7 @@ CREATE OR REPLACE TEMP TABLE keyed AS
 SELECT
     mention_key,
     identities.level,
-    COLUMNS('_spelling$|_merged$'),
-    mention_key IN (
-        SELECT mention_key FROM tastedb_raw.descriptions
-        WHERE mention_key BETWEEN getvariable('first_key') AND getvariable('last_key')
-    ) AS is_described,
+    COLUMNS('_spelling$|_merged$|digest'),
     title.item_key AS title_key,
     album.item_key AS album_key,
     artist.item_key AS artist_key,
@@ -45,31 +44,27 @@ LEFT JOIN (FROM keys WHERE level = 'artist') AS album_artist ON album_artist.ite
 LEFT JOIN (FROM keys WHERE level = 'genre') AS genre ON genre.item_id = genre_id;
 
 DROP TABLE identities;
-DROP TABLE credits;
-DROP TABLE keys;
 
-INSERT INTO tastedb_core.claims
+INSERT INTO tastedb_core.mention_items
 SELECT
-    mention_key, level::VARCHAR, title_key, title_spelling, true, is_described, false,
-    artist_key, if(level = 'song', album_key, NULL), genre_key, tie_breaker
+    mention_key, level::VARCHAR, title_key, title_spelling, true, false,
+    artist_key, if(level = 'song', album_key, NULL), genre_key, tie_breaker, digest
 FROM keyed WHERE title_key IS NOT NULL
 UNION ALL
 SELECT
-    mention_key, 'album', album_key, album_spelling, level = 'album', is_described, false,
-    coalesce(album_artist_key, artist_key), NULL, genre_key, if(level = 'album', tie_breaker, NULL)
+    mention_key, 'album', album_key, album_spelling, level = 'album', false,
+    coalesce(album_artist_key, artist_key), NULL, genre_key, if(level = 'album', tie_breaker, NULL), digest
 FROM keyed WHERE album_key IS NOT NULL
 UNION ALL
 SELECT
-    mention_key, 'artist', artist_key, artist_spelling, level = 'artist', is_described,
-    is_artist_merged, NULL, NULL, genre_key, if(level = 'artist', tie_breaker, NULL)
+    mention_key, 'artist', artist_key, artist_spelling, level = 'artist', is_artist_merged,
+    NULL, NULL, genre_key, if(level = 'artist', tie_breaker, NULL), digest
 FROM keyed WHERE artist_key IS NOT NULL
 UNION ALL
 SELECT
-    mention_key, 'album_artist', album_artist_key, album_artist_spelling, false, is_described,
-    is_album_artist_merged, NULL, NULL, NULL, NULL
+    mention_key, 'album_artist', album_artist_key, album_artist_spelling, false, is_album_artist_merged,
+    NULL, NULL, NULL, NULL, digest
 FROM keyed WHERE album_artist_key IS NOT NULL
 UNION ALL
-SELECT mention_key, 'genre', genre_key, genre_spelling, false, is_described, false, NULL, NULL, NULL, NULL
+SELECT mention_key, 'genre', genre_key, genre_spelling, false, false, NULL, NULL, NULL, NULL, digest
 FROM keyed WHERE genre_key IS NOT NULL;
-
-DROP TABLE keyed;

@@ -1,5 +1,15 @@
 -- The plays that another format may also have recorded, numbered from 0, fullest record first.
 -- A record of a private session comes before all, so that the play stays private.
+-- inputs: duplicates
+-- results: overlapping
+CREATE OR REPLACE TEMP TABLE overlapping AS
+WITH mixed_users AS (
+    SELECT user_key
+    FROM (SELECT DISTINCT user_key, file_id FROM ($plays))
+    JOIN tastedb_raw.files USING (file_id)
+    GROUP BY user_key
+    HAVING min(format) < max(format)
+)
 SELECT
     row_number() OVER (
         ORDER BY
@@ -11,9 +21,9 @@ SELECT
     item_key,
     epoch_us(started_at) AS started_us,
     format
-FROM stored_plays
+FROM ($plays)
 SEMI JOIN mixed_users USING (user_key)
-ANTI JOIN repeats USING (play_id)
-JOIN meanings USING (mention_key)
-JOIN formats USING (file_id)
-WHERE has_time_of_day
+ANTI JOIN duplicates USING (play_id)
+JOIN ($songs) USING (mention_key)
+JOIN tastedb_raw.files USING (file_id)
+WHERE has_time_of_day;

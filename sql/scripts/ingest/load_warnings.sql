@@ -1,4 +1,5 @@
 -- A note on each thing in the staged rows that is probably not what was meant.
+-- inputs: staged_files, spelled_users, spelled_music, clean_users, zone_names
 SELECT 'Ids such as ' || min(id) || ' look rounded, so some may have merged.'
 FROM (
     SELECT user_id AS id FROM spelled_users

@@ -1,4 +1,6 @@
 -- Gives the accepted users and music their keys. Lists the new names that lower() cannot fold.
+-- inputs: accepted_users, accepted_music, clean_music, spelled_music
+-- results: user_keys, new_mentions, new_keys, mention_refs, foldings
 INSERT INTO tastedb_raw.users
 SELECT (SELECT last_user_key FROM tastedb_raw.meta) + row_number() OVER (), user_id
 FROM (

@@ -1,9 +1,9 @@
--- An id of under four characters is taken out only where it stands alone, or forgetting
--- user 2 would spoil every path with a 2 in it.
+-- Takes a user's id out of the recorded file names. An id of under four characters is taken out
+-- only where it stands alone, or forgetting user 2 would spoil every path with a 2 in it.
 SET VARIABLE pattern = CASE
-    WHEN length(getvariable('user_id')) < 4
-    THEN '(?i)(^|[^\pL\pN])' || regexp_escape(nfc_normalize(getvariable('user_id'))) || '($|[^\pL\pN])'
-    ELSE '(?i)()' || regexp_escape(nfc_normalize(getvariable('user_id'))) || '()'
+    WHEN length($user_id) < 4
+    THEN '(?i)(^|[^\pL\pN])' || regexp_escape(nfc_normalize($user_id)) || '($|[^\pL\pN])'
+    ELSE '(?i)()' || regexp_escape(nfc_normalize($user_id)) || '()'
 END;
 
 -- A match takes the character after it, so in 2/2 the second needs another pass.

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from tastedb.facts.repeats import find_repeats
+from tastedb.facts.duplicates import find_duplicates
 
 
 class Play(NamedTuple):
@@ -68,7 +68,7 @@ def kept():
         CREATE TABLE tastedb_raw.files AS
         SELECT range AS file_id, 'abca'[range + 1] AS format, 'listens' AS kind FROM range(4)
     """)
-    meanings = """
+    songs = """
         SELECT range AS mention_key, range // 3 AS item_key, range % 3 AS details, 0 AS tie_breaker
         FROM range(6)
     """
@@ -86,8 +86,8 @@ def kept():
             """,
             [[play._asdict() for play in plays]],
         )
-        count = find_repeats(db, "FROM stored", meanings)
-        repeats = {play_id for _, play_id in db.sql("FROM repeats").fetchall()}
+        count = find_duplicates(db, "FROM stored", songs)
+        repeats = {play_id for _, play_id in db.sql("FROM duplicates").fetchall()}
         assert count == len(repeats)
         return [play for play_id, play in enumerate(plays) if play_id not in repeats]
 

@@ -1,11 +1,13 @@
--- The plays that repeat a longer one with the same format, user, song and start.
+-- Adds the plays that repeat a longer one with the same format, user, song and start.
 -- Plays without a time of day are distinct within a file: the nth of a song on a date repeats
 -- only the nth in another file.
+-- inputs: simultaneous, duplicates
+INSERT INTO duplicates
 WITH suspects AS NOT MATERIALIZED (
     SELECT *
-    FROM (FROM stored_plays SEMI JOIN crowded ON slot = hash(user_key, started_at))
-    JOIN formats USING (file_id)
-    JOIN meanings USING (mention_key)
+    FROM (FROM ($plays) SEMI JOIN simultaneous ON slot = hash(user_key, started_at))
+    JOIN tastedb_raw.files USING (file_id)
+    JOIN ($songs) USING (mention_key)
 ),
 numbered AS (
     SELECT *, 0 AS nth FROM suspects WHERE has_time_of_day

@@ -1,5 +1,7 @@
 -- What a load has read, before any of it is stored. Text is cleaned once per distinct value:
 -- a row is two numbers, for its user and its music as one file spelled them.
+-- results: staged_files, user_values, music_values, row_values, spelled_users, spelled_music
+-- results: staged_rows, trimmed, first_tag, believable
 CREATE TEMP TABLE staged_files (
     file_id INTEGER,
     source VARCHAR,
@@ -57,6 +59,6 @@ CREATE TEMP MACRO first_tag(tags) AS CASE
 END;
 
 CREATE TEMP MACRO believable(moment) AS CASE
-    WHEN moment BETWEEN TIMESTAMP '1990-01-01' AND getvariable('loaded_at')::TIMESTAMP + INTERVAL 1 DAY
+    WHEN moment BETWEEN TIMESTAMP '1990-01-01' AND $loaded_at::TIMESTAMP + INTERVAL 1 DAY
     THEN moment
 END;

@@ -1,10 +1,14 @@
 -- One row per item whose mentions disagree, with what most loaded rows say; a tie goes to the
--- smaller text. A lower `standing` wins outright: an alias's target names the artist, and a table
+-- smaller text. Two things come before the votes: an alias's target names the artist, and a table
 -- of items knows an item's artist and genre better than a play does.
+-- key: item_key
 WITH disputed AS (
-    SELECT claims.*, is_respelled
-    FROM tastedb_core.claims AS claims
-    JOIN (FROM tastedb_core.item_claims WHERE is_respelled OR is_relinked) USING (item_key)
+    SELECT *, mention_key IN (SELECT mention_key FROM tastedb_raw.descriptions) AS is_described
+    FROM tastedb_core.mention_items
+    JOIN (
+        SELECT item_key, is_name_disputed FROM tastedb_core.item_values
+        WHERE is_name_disputed OR is_link_disputed
+    ) USING (item_key)
 ),
 uses AS (
     SELECT mention_key, count(*) AS votes
@@ -23,29 +27,25 @@ spellings AS (
     SELECT
         item_key,
         spelling,
-        is_merged AS standing,
+        is_merged,
         sum(votes) AS votes,
-        min(mention_key::BIGINT * 8 + enum_code(role)) AS named_by
+        min(mention_key) AS name_mention_key,
+        arg_min(role::VARCHAR, mention_key) AS name_role
     FROM weighed
-    WHERE is_respelled AND spelling IS NOT NULL
+    WHERE is_name_disputed AND spelling IS NOT NULL
     GROUP BY ALL
 ),
 names AS (
-    SELECT item_key, spelling, named_by
+    SELECT item_key, spelling, name_mention_key, name_role
     FROM spellings
-    JOIN tastedb_raw.mentions ON mention_key = (named_by // 8)::INTEGER
-    QUALIFY row_number() OVER (
-        PARTITION BY item_key
-        ORDER BY standing, votes DESC, [artist, album, song, item, genre, album_artist][named_by % 8 + 1]
-    ) = 1
+    JOIN tastedb_raw.mentions ON mention_key = name_mention_key
+    QUALIFY row_number() OVER (PARTITION BY item_key ORDER BY is_merged, votes DESC, CASE name_role
+        WHEN 'artist' THEN artist WHEN 'album' THEN album WHEN 'song' THEN song WHEN 'item' THEN item
+        WHEN 'genre' THEN genre ELSE album_artist
+    END) = 1
 ),
 tallies AS (
-    SELECT
-        item_key,
-        link,
-        linked_key,
-        is_merged::INTEGER + if(is_described, 0, 2) AS standing,
-        sum(votes) AS votes
+    SELECT item_key, link, linked_key, is_described, is_merged, sum(votes) AS votes
     FROM (
         SELECT *, 'artist' AS link, artist_key AS linked_key FROM weighed
         UNION ALL SELECT *, 'album', album_key FROM weighed WHERE is_described
@@ -58,7 +58,9 @@ winners AS (
     SELECT tallies.*
     FROM tallies
     JOIN tastedb_core.item_keys AS linked ON linked.item_key = linked_key
-    QUALIFY row_number() OVER (PARTITION BY tallies.item_key, link ORDER BY standing, votes DESC, item_id) = 1
+    QUALIFY row_number() OVER (
+        PARTITION BY tallies.item_key, link ORDER BY is_described DESC, is_merged, votes DESC, item_id
+    ) = 1
 ),
 links AS (
     SELECT

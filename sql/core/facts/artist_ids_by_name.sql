@@ -1,5 +1,6 @@
--- One row per artist name that exactly one id bears: the name without an id joins that artist.
--- Where everything has an id and there is no alias, nothing asks for these.
+-- One row per artist name that has exactly one id. Used to match a name without an id to that
+-- artist, so it is left empty if every row has ids and there is no alias.
+-- key: name_id
 SELECT 'name:' || artist_folded AS name_id, min(artist_id) AS own_id
 FROM tastedb_raw.mentions
 WHERE artist_id IS NOT NULL AND artist_folded IS NOT NULL AND (

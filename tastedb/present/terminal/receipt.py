@@ -1,0 +1,29 @@
+"""A load's receipt, as lines of text."""
+
+from collections.abc import Iterator
+
+from tastedb.domain.words import counted
+from tastedb.ingest.receipt import Receipt
+
+NEXT = "`tastedb refresh` brings the tables up to date."
+
+
+def account(receipt: Receipt, dry_run: bool) -> Iterator[str]:
+    for batch, rows in receipt.files:
+        yield f"{batch.source}: {counted(rows, 'row')} of {batch.kind} ({batch.format})"
+        if batch.mapping and (dry_run or batch.format == "table"):
+            yield "  " + ", ".join(f"{field}={column}" for field, column in batch.mapping.items())
+    for file in receipt.passed_over:
+        yield f"{file.source}: passed over, {file.reason}"
+    yield from receipt.notes
+    yield "{:,} read = {:,} kept + {:,} duplicate + {:,} set aside".format(*receipt.counts)
+    for reason, rows in receipt.set_aside.items():
+        yield f"  {rows:,} set aside: {reason}"
+    if receipt.likes_removed:
+        yield f"{counted(receipt.likes_removed, 'earlier like')} not in this list taken away."
+    if receipt.repeats:
+        yield f"Load {receipt.repeats} brought exactly this, so nothing changed."
+    elif dry_run:
+        yield "This was a dry run, so nothing changed."
+    else:
+        yield f"Stored as load {receipt.load_id}. {NEXT}"
