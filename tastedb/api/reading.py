@@ -6,11 +6,10 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from tastedb.api.base import Base
-from tastedb.domain.errors import UsageError
-from tastedb.domain.scopes import SCOPES
 from tastedb.present.status import status
 from tastedb.present.user_summary import user_summary
 from tastedb.warehouse.records import Record
+from tastedb.warehouse.scopes import named_scope, scopes_of
 
 if TYPE_CHECKING:
     import ibis
@@ -19,12 +18,12 @@ if TYPE_CHECKING:
 class Reading(Base):
     def status(self) -> Record:
         """What the warehouse holds, and whether its results are up to date."""
-        with self.store.read() as db:
+        with self._reading() as db:
             return {"path": str(self.path), "bytes": self.path.stat().st_size} | status(db)
 
     def show(self, user: str | int) -> Record:
         """All that has been worked out about one user, ready for JSON."""
-        with self.store.read() as db:
+        with self._reading() as db:
             return user_summary(db, user)
 
     def holders(
@@ -36,7 +35,7 @@ class Reading(Base):
         """
         from tastedb.unique.holders import holders
 
-        if scope not in SCOPES:
-            raise UsageError(f"There is no scope {scope!r}. Choose from: {', '.join(SCOPES)}.")
+        with self._reading() as db:
+            named_scope(scopes_of(db), scope)
         items = [items] if isinstance(items, str | int) else items
         return holders(self.backend, [str(item) for item in items], scope)

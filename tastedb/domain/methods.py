@@ -19,7 +19,6 @@ class UniqueMethod(Method):
 
     shrinks_greedy: bool = False
     """Whether it looks for a smaller fingerprint than greedy's, and else keeps that one."""
-    in_subsamples: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,7 +26,7 @@ class RepresentativeMethod(Method):
     """Its kernel is `pick(shard, medoids, extra)`; see tastedb.representative.picking."""
 
     prepare: str = ""
-    """The `module:function` that makes the kernel's `extra` from a `picking.Inputs`."""
+    """The `module:function` that makes the kernel's `extra` from a `tastes.Inputs`."""
     reads: tuple[str, ...] = ()
     """Further tables of `tastedb_core` that `prepare` reads."""
     is_control: bool = False
@@ -41,7 +40,6 @@ GREEDY = UniqueMethod(
     title="Greedy",
     description="Adds whichever item rules out the most other users.",
     kernel="tastedb.unique.greedy:search",
-    in_subsamples=True,
 )
 """Runs first, and tells the other unique methods who is identifiable."""
 
@@ -68,7 +66,6 @@ UNIQUE_METHODS = (
         title="Random",
         description="Adds items in a random order until they single the user out.",
         kernel="tastedb.unique.random_order:search",
-        in_subsamples=True,
     ),
 )
 

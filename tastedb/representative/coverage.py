@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tastedb.arrays.dtypes import Ints, Offsets, Spread
+from tastedb.arrays.dtypes import Ints, Offsets
 from tastedb.arrays.kernels import kernel
 from tastedb.representative.tastes import ABSENT, Tastes
 
@@ -23,20 +23,16 @@ class Hits(NamedTuple):
     ranks: Ints
 
 
-def coverage(tastes: Tastes, medoids: Ints, spread: Spread) -> Ints:
+def pick(shard: Tastes, medoids: Ints, extra: None) -> Ints:
     """Fingerprints of the size of `medoids`, with at least as many hits."""
-    return tastes.over_shards(spread, _cover_shard, medoids)
-
-
-def _cover_shard(tastes: Tastes, medoids: Ints, first: int, stop: int) -> Ints:
-    shard, places = tastes.shard(first, stop)
-    weights = shard.no_fingerprints()
-    _cover_users(shard.fingerprinted, shard.no_marks(), shard, medoids[places], weights)
+    weights, marks = shard.no_fingerprints(), np.zeros(len(shard.columns), np.int32)
+    _cover_users(shard.fingerprinted, marks, shard, medoids, weights)
     return weights
 
 
 @kernel
 def _cover_users(users: Offsets, marks: Ints, tastes: Tastes, medoids: Ints, weights: Ints) -> None:
+    """Overwrite `weights` for `users`. `marks` has a zero for each item, and is left so."""
     items, neighbors = tastes.items, tastes.neighbors
     for user in users:
         start, count = tastes.starts[user], np.int64(tastes.embedded[user])
@@ -66,7 +62,7 @@ def _cover_users(users: Offsets, marks: Ints, tastes: Tastes, medoids: Ints, wei
 
 
 @kernel
-def _walk(hits: Hits, plan: Ints, covers: Ints) -> int:
+def _count_hits(hits: Hits, plan: Ints, covers: Ints) -> int:
     """Count a plan's hits. `covers` gets how many slots predict each item, or -1 for a member."""
     for item in range(len(covers)):
         covers[item] = 0
@@ -89,8 +85,8 @@ def _walk(hits: Hits, plan: Ints, covers: Ints) -> int:
 
 
 @kernel
-def _newcomers(hits: Hits, covers: Ints, budget: int, best: Ints) -> None:
-    """Fill row w of `best` with the item that adds the most hits at weight w, and how many."""
+def _best_additions(hits: Hits, covers: Ints, budget: int, best: Ints) -> None:
+    """Overwrite row w of `best`: the item adding most hits within weight w, those, its weight."""
     for weight in range(budget + 1):
         best[weight, 1] = -2
     for item in range(len(covers)):
@@ -118,14 +114,17 @@ def _newcomers(hits: Hits, covers: Ints, budget: int, best: Ints) -> None:
 
 @kernel
 def _replace(hits: Hits, plan: Ints, slot: int, spare: int, covers: Ints, best: Ints) -> None:
-    """Refill a slot with the most promising item, trading weight with one other slot."""
+    """Refill a slot of `plan` with the most promising item, trading weight with one other slot.
+
+    `spare` is the weight that no slot has. Overwrites `covers` and `best`.
+    """
     free, heaviest = spare + plan[slot, 1], 0
     plan[slot, 0], plan[slot, 1] = -1, 0
     for other in range(len(plan)):
         heaviest = max(heaviest, plan[other, 1])
-    _walk(hits, plan, covers)
+    _count_hits(hits, plan, covers)
     top = min(free + heaviest, len(best) - 1)
-    _newcomers(hits, covers, top, best)
+    _best_additions(hits, covers, top, best)
 
     own = min(free, top)
     most, left, partner, kept = best[own, 1], free - best[own, 2], slot, 0
@@ -169,18 +168,18 @@ def _best_plan(hits: Hits, fallback: Ints) -> Ints:
 
     spare = count - size
     for slot in range(size):
-        _walk(hits, plan, covers)
+        _count_hits(hits, plan, covers)
         top = min(spare, len(best) - 1)
-        _newcomers(hits, covers, top, best)
-        # A slot is as scarce as its share of the weight, so that share is part of each price.
-        price, pick = (spare + 1) / (size - slot), top
+        _best_additions(hits, covers, top, best)
+        # Choose by hits per cost, where using up a slot costs its share of the spare weight.
+        price, chosen = (spare + 1) / (size - slot), top
         for weight in range(top if slot < size - 1 else 0):
-            if best[weight, 1] * (pick + price) > best[pick, 1] * (weight + price):
-                pick = weight
-        plan[slot, 0], plan[slot, 1] = best[pick, 0], best[pick, 2]
+            if best[weight, 1] * (chosen + price) > best[chosen, 1] * (weight + price):
+                chosen = weight
+        plan[slot, 0], plan[slot, 1] = best[chosen, 0], best[chosen, 2]
         spare -= plan[slot, 1]
 
-    found, to_beat = _walk(hits, plan, covers), _walk(hits, fallback, covers)
+    found, to_beat = _count_hits(hits, plan, covers), _count_hits(hits, fallback, covers)
     if found < to_beat:
         plan, found, spare = fallback, to_beat, 0
     failures = 0
@@ -188,7 +187,7 @@ def _best_plan(hits: Hits, fallback: Ints) -> Ints:
         for slot in range(size):
             trial[slot, 0], trial[slot, 1] = plan[slot, 0], plan[slot, 1]
         _replace(hits, trial, turn % size, spare, covers, best)
-        tried, left = _walk(hits, trial, covers), count - size
+        tried, left = _count_hits(hits, trial, covers), count - size
         for slot in range(size):
             left -= trial[slot, 1]
         failures += 1

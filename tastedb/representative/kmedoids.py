@@ -2,21 +2,21 @@
 
 import numpy as np
 
-from tastedb.arrays.dtypes import Floats, Ints, Offsets, Spread
+from tastedb.arrays.dtypes import Array, Floats, Ints, Offsets
 from tastedb.arrays.kernels import kernel
 from tastedb.representative.engines import Engine, engine_named
 from tastedb.representative.medoids import TOTAL, distances_between, medoid_ladder
-from tastedb.representative.tastes import ABSENT, Tastes, largest_k, predict
+from tastedb.representative.tastes import ABSENT, HELD, Inputs, Tastes, largest_k, mark, predict
 
 SAMPLE = 5000
 
 
-def kmedoids(tastes: Tastes, points: Floats, engine_name: str, spread: Spread) -> Ints:
-    return tastes.over_shards(spread, _shard_medoids, points, engine_name)
+def prepare(inputs: Inputs) -> tuple[Floats, str]:
+    return inputs.points, inputs.job.settings["kmedoids_engine"]
 
 
-def _shard_medoids(tastes: Tastes, points: Floats, engine_name: str, first: int, stop: int) -> Ints:
-    shard, engine = tastes.shard(first, stop)[0], engine_named(engine_name)
+def pick(shard: Tastes, medoids: None, extra: tuple[Floats, str]) -> Ints:
+    points, engine = extra[0], engine_named(extra[1])
     weights, users, marks = shard.no_fingerprints(), shard.fingerprinted, shard.no_marks()
     is_batched = (shard.embedded[users] <= SAMPLE) & (engine is medoid_ladder)
     if not is_batched.all():
@@ -26,7 +26,7 @@ def _shard_medoids(tastes: Tastes, points: Floats, engine_name: str, first: int,
 
 
 def _singly(
-    users: Offsets, marks: Ints, tastes: Tastes, points: Floats, engine: Engine, weights: Ints
+    users: Offsets, marks: Array, tastes: Tastes, points: Floats, engine: Engine, weights: Ints
 ) -> None:
     """For another engine, and for the few collections that must be sampled."""
     from scipy.spatial.distance import cdist
@@ -52,7 +52,8 @@ def _singly(
 
 
 @kernel
-def _batched(users: Offsets, marks: Ints, tastes: Tastes, points: Floats, weights: Ints) -> None:
+def _batched(users: Offsets, marks: Array, tastes: Tastes, points: Floats, weights: Ints) -> None:
+    """Overwrite `weights` for `users`. `points` has a row for each item with an embedding."""
     for user in users:
         start, count = tastes.starts[user], tastes.embedded[user]
         items, own = tastes.items[start : start + count], weights[start : start + count]
@@ -68,29 +69,40 @@ def _batched(users: Offsets, marks: Ints, tastes: Tastes, points: Floats, weight
 
 @kernel
 def _keep_best(
-    items: Ints, ladder: Ints, rows: Ints, distances: Ints, neighbors: Ints, marks: Ints, best: Ints
+    items: Ints,
+    ladder: Ints,
+    rows: Ints,
+    distances: Ints,
+    neighbors: Ints,
+    marks: Array,
+    best: Ints,
 ) -> None:
     """Weigh the medoids of each k, and leave in `best` those with the most hits per weight.
 
-    `rows` is shaped like `ladder`, and says where in `distances` each medoid's row is.
+    `ladder` is as from `medoid_ladder`. `rows` has its shape, and says where in `distances` each
+    medoid's distances to `items` are. `best` runs beside `items`.
     """
     count, best_hits, best_k = len(items), -1, 0
-    weights, predicted = np.empty(count, np.int32), np.empty(count, np.int32)
     homes, nearest = np.empty(count, np.int32), np.empty(count, np.int32)
+    picked, weights = np.empty(len(ladder), np.int32), np.empty(len(ladder), np.int32)
+    predicted = np.empty(count, np.int32)
+    mark(marks, items, HELD)
     for k in range(1, len(ladder) + 1):
-        for place in range(count):
-            weights[place], nearest[place] = ABSENT, TOTAL + 1
+        nearest[:] = TOTAL + 1
         for slot in range(k):
             medoid, row = ladder[k - 1, slot], rows[k - 1, slot]
             for place in range(count):
                 distance = distances[row, place]
-                homes[place] = medoid if distance < nearest[place] else homes[place]
+                homes[place] = np.int32(slot) if distance < nearest[place] else homes[place]
                 nearest[place] = min(distance, nearest[place])
-            homes[medoid], nearest[medoid] = medoid, -1
-        for place in range(count):
-            weights[homes[place]] += 1
-        hits = predict(items, weights, neighbors, marks, predicted)[1]
+            homes[medoid], nearest[medoid] = slot, -1
+            picked[slot], weights[slot] = items[medoid], -1
+        for home in homes:
+            weights[home] += 1
+        hits = predict(picked[:k], weights, neighbors, marks, predicted)[1]
         if hits * (count - best_k) > best_hits * (count - k):
             best_hits, best_k = hits, k
-            for place in range(count):
-                best[place] = weights[place]
+            best[:] = ABSENT
+            for slot in range(k):
+                best[ladder[k - 1, slot]] = weights[slot]
+    mark(marks, items, 0)

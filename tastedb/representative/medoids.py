@@ -15,7 +15,7 @@ TOTAL = 2**30
 
 @kernel
 def distances_between(points: Floats) -> Ints:
-    """Euclidean distances, in a unit that keeps the sum of any row under TOTAL."""
+    """Pairwise Euclidean distances, in a unit that keeps the sum of any row under TOTAL."""
     count = len(points)
     products = np.dot(points, points.T)
     squares = np.empty(count, np.float32)

@@ -1,76 +1,95 @@
 """How well fingerprints predict the collections that they were taken from."""
 
+from collections.abc import Iterator
+from functools import partial
+
 import numpy as np
 import pyarrow as pa
 
-from tastedb.arrays.dtypes import Doubles, Ints, Offsets, Spread
+from tastedb.arrays.dtypes import Array, Doubles, Ints, Offsets, Spread
 from tastedb.arrays.kernels import kernel
-from tastedb.representative.tastes import ABSENT, Tastes, predict
+from tastedb.representative.tastes import HELD, Picks, Tastes, mark, predict
 
 NO_GENRE = 0
 
 
-def score(tastes: Tastes, weights: Ints, genres: Ints, user_keys: Ints, spread: Spread) -> pa.Table:
-    """A row per fingerprint. `genres` numbers each column's genre from 1, or has NO_GENRE."""
-    measures = tastes.over_shards(spread, _measure_shard, weights, genres[tastes.columns])
-    users = np.flatnonzero(measures[0])
-    k, predicted, hits, genre_overlap = measures[:, users]
-    items = np.diff(tastes.starts)[users]
-    is_whole = k == items
-    return pa.table(
-        {
+def scores(
+    tastes: Tastes, picks: dict[str, Picks], genres: Ints, user_keys: Ints, spread: Spread
+) -> Iterator[tuple[str, pa.Table]]:
+    """For each method, a row per fingerprint. `genres` numbers each column's genre from 1."""
+    cuts = tastes.cuts()
+    task = partial(_measure_shard, tastes, list(picks.values()), genres[tastes.columns], cuts)
+    shards = spread(task, len(cuts) - 1, 1)
+    for at, method in enumerate(picks):
+        measures = np.concatenate([shard[at] for shard in shards], axis=1)
+        users = np.flatnonzero(measures[0])
+        k, predicted, hits, genre_overlap = measures[:, users]
+        items = np.diff(tastes.starts)[users]
+        is_whole = k == items
+        columns = {
             "user_key": user_keys[users],
             "items": items,
-            "k": k,
+            "k": k.astype(np.int32),
             "item_accuracy": pa.array(hits / np.maximum(predicted, 1), mask=is_whole),
             "recall": pa.array(hits / np.maximum(items - k, 1), mask=is_whole),
             "genre_accuracy": pa.array(genre_overlap, mask=is_whole | (genre_overlap < 0)),
         }
-    )
+        yield method, pa.table(columns)
 
 
-def _measure_shard(tastes: Tastes, weights: Ints, genres: Ints, first: int, stop: int) -> Doubles:
-    shard, places = tastes.shard(first, stop)
-    measures = np.zeros((4, len(shard.embedded)))
-    held, guessed = np.zeros((2, genres.max() + 1), np.int32)
-    users, marks = shard.fingerprinted, shard.no_marks()
-    _measure(users, marks, shard, weights[places], genres, held, guessed, measures)
+def _measure_shard(
+    tastes: Tastes, methods: list[Picks], genres: Ints, cuts: Offsets, first: int, stop: int
+) -> Doubles:
+    shard, users = tastes.shard(cuts[first], cuts[stop]), np.arange(cuts[first], cuts[stop] + 1)
+    starts, picked, weights = [], [], []
+    for picks in methods:
+        own = picks.users.searchsorted(users.astype(np.int32))
+        starts.append(own - own[0] + sum(map(len, picked)))
+        picked.append(shard.numbers[picks.columns[own[0] : own[-1]]])
+        weights.append(picks.weights[own[0] : own[-1]])
+    measures = np.zeros((len(methods), 4, len(users) - 1))
+    fingerprints = np.array(starts), np.concatenate(picked), np.concatenate(weights)
+    _measure(shard, *fingerprints, genres, genres.max() + 1, shard.no_marks(), measures)
     return measures
 
 
 @kernel
 def _measure(
-    users: Offsets,
-    marks: Ints,
     tastes: Tastes,
+    starts: Offsets,
+    picked: Ints,
     weights: Ints,
     genres: Ints,
-    held: Ints,
-    guessed: Ints,
+    genre_count: int,
+    marks: Array,
     measures: Doubles,
 ) -> None:
-    """Fill each user's column with k, |P|, hits, and the overlap of genre shares or -1."""
-    for user in users:
-        start, stop = tastes.starts[user], tastes.starts[user + 1]
-        items, own = tastes.items[start:stop], weights[start:stop]
-        predicted = np.empty(len(items), np.int32)
-        size, hits = predict(items, own, tastes.neighbors, marks, predicted)
-        k = 0
-        for place in range(len(items)):
-            k += own[place] != ABSENT
-            held[genres[items[place]]] += 1
-        for place in range(size):
-            guessed[genres[predicted[place]]] += 1
-        all_held, all_guessed = len(items) - held[NO_GENRE], size - guessed[NO_GENRE]
-        held[NO_GENRE] = 0
+    """Overwrite `measures[method, :, user]` with k, |P|, hits, and the genre accuracy or -1.
 
-        # 1 - L1 / 2 is the sum of the lesser shares, which only the user's own genres add to.
-        shared = 0
-        for place in range(len(items)):
-            genre = genres[items[place]]
-            shared += min(held[genre] * all_guessed, guessed[genre] * all_held)
-            held[genre] = 0
-        for place in range(size):
-            guessed[genres[predicted[place]]] = 0
-        measures[0, user], measures[1, user], measures[2, user] = k, size, hits
-        measures[3, user] = shared / (all_held * all_guessed) if all_held * all_guessed else -1
+    That fingerprint runs from `starts[method, user]` to the next start, in `picked` and `weights`.
+    """
+    held, guessed = np.zeros(genre_count, np.int32), np.zeros(genre_count, np.int32)
+    for user in range(len(tastes.embedded)):
+        items = tastes.items[tastes.starts[user] : tastes.starts[user + 1]]
+        predicted = np.empty(len(items), np.int32)
+        mark(marks, items, HELD)
+        for item in items:
+            held[genres[item]] += 1
+        all_held, held[NO_GENRE] = len(items) - held[NO_GENRE], 0
+        for method in range(len(starts)):
+            own = slice(starts[method, user], starts[method, user + 1])
+            size, hits = predict(picked[own], weights[own], tastes.neighbors, marks, predicted)
+            for place in range(size):
+                predicted[place] = genres[predicted[place]]
+                guessed[predicted[place]] += 1
+            # 1 - L1 / 2 is the sum, over the genres, of the lesser of the two shares.
+            all_guessed, shared = size - guessed[NO_GENRE], 0
+            for genre in predicted[:size]:
+                shared += min(held[genre] * all_guessed, guessed[genre] * all_held)
+                guessed[genre] = 0
+            found = measures[method, :, user]
+            found[0], found[1], found[2] = own.stop - own.start, size, hits
+            found[3] = shared / (all_held * all_guessed) if all_held * all_guessed else -1
+        mark(marks, items, 0)
+        for item in items:
+            held[genres[item]] = 0

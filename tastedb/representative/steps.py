@@ -1,19 +1,18 @@
+from tastedb.domain.methods import REPRESENTATIVE_METHODS as METHODS
 from tastedb.pipeline.step import PythonStep, Table
+from tastedb.unique.steps import SCOPE, USER
 
-SCOPE = ("holdings", "scope_users", "scope_items")
 SPACE = (*SCOPE, "embeddings", "neighbors")
 EMBEDDING_SETTINGS = ("seed", "min_fans", "dimensions", "normalize")
-USER, ITEM = "scope VARCHAR, user_key INTEGER", "scope VARCHAR, item_key INTEGER"
+ITEM = "scope VARCHAR, item_key INTEGER"
+FINGERPRINT = f"{USER}, method VARCHAR, is_control BOOLEAN"
 SCORES = (
-    f"{USER}, method VARCHAR, items INTEGER, k INTEGER,"
+    f"{FINGERPRINT}, items INTEGER, k INTEGER,"
     " item_accuracy DOUBLE, recall DOUBLE, genre_accuracy DOUBLE"
 )
+METHOD_CALLS = tuple(call for method in METHODS for call in (method.kernel, method.prepare) if call)
+METHOD_READS = ("item_ranks", "unique_items", *(table for m in METHODS for table in m.reads))
 JOBS = "tastedb.representative.jobs"
-
-
-def picks(method: str) -> Table:
-    return Table(f"{method}_picks", f"{USER}, item_key INTEGER, weight INTEGER")
-
 
 STEPS = [
     # Its name sorts first, so a missing engine is reported before the costly steps.
@@ -48,57 +47,27 @@ STEPS = [
         per="scope",
     ),
     PythonStep(
-        name="kmedoids",
-        call=f"{JOBS}:pick_medoids",
-        reads=SPACE,
-        writes=(picks("kmedoids"),),
+        name="representative_fingerprints",
+        call=f"{JOBS}:pick_fingerprints",
+        also_calls=METHOD_CALLS,
+        reads=(*SPACE, *METHOD_READS),
+        writes=(Table("representative_items", f"{FINGERPRINT}, item_key INTEGER, weight INTEGER"),),
         settings=("kmedoids_engine",),
         per="scope",
         maps_users=True,
     ),
     PythonStep(
-        name="random_picks",
-        call=f"{JOBS}:pick_at_random",
-        reads=(*SPACE, "kmedoids_picks"),
-        writes=(picks("random"), picks("random_best_k")),
-        per="scope",
-        maps_users=True,
-    ),
-    PythonStep(
-        name="coverage",
-        call=f"{JOBS}:pick_for_coverage",
-        reads=(*SPACE, "kmedoids_picks"),
-        writes=(picks("coverage"),),
-        per="scope",
-        maps_users=True,
-    ),
-    PythonStep(
-        name="unique_picks",
-        call=f"{JOBS}:weigh_unique",
-        reads=(*SPACE, "item_ranks", "greedy_items"),
-        writes=(picks("unique"),),
-        per="scope",
-    ),
-    PythonStep(
         name="fingerprint_scores",
         call=f"{JOBS}:score_fingerprints",
-        reads=(
-            *SPACE,
-            "catalogue",
-            "kmedoids_picks",
-            "random_picks",
-            "random_best_k_picks",
-            "coverage_picks",
-            "unique_picks",
-        ),
+        reads=(*SPACE, "catalogue", "representative_items"),
         writes=(Table("fingerprint_scores", SCORES, ("scope", "method", "user_key")),),
         per="scope",
     ),
     PythonStep(
         name="fingerprint_crowds",
         call=f"{JOBS}:count_crowds",
-        reads=(*SPACE, "kmedoids_picks", "random_picks", "coverage_picks"),
-        writes=(Table("fingerprint_crowds", f"{USER}, method VARCHAR, crowd INTEGER"),),
+        reads=(*SCOPE, "representative_items"),
+        writes=(Table("fingerprint_crowds", f"{FINGERPRINT}, crowd INTEGER"),),
         per="scope",
     ),
 ]

@@ -4,18 +4,17 @@ What a step has just built stays in `job.shared`, and is read from its table onl
 was skipped. Users and columns are numbered as in `scope_users` and `scope_items`.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
-from numpy.typing import NDArray
-from scipy import sparse
 
-from tastedb.arrays import matrix as collections
-from tastedb.arrays.dtypes import Floats, Ints
+from tastedb.arrays import matrix
+from tastedb.arrays.dtypes import Array, Floats, Ints
+from tastedb.domain.methods import REPRESENTATIVE_METHODS
 from tastedb.pipeline.job import Job
-from tastedb.representative.scoring import NO_GENRE
-from tastedb.representative.tastes import Tastes
+from tastedb.representative.tastes import Picks, Tastes
+from tastedb.warehouse import scripts
 
 
 class Space(NamedTuple):
@@ -24,7 +23,7 @@ class Space(NamedTuple):
     points: Floats
 
 
-def users(job: Job) -> dict[str, NDArray[Any]]:
+def users(job: Job) -> dict[str, Array]:
     sql = 'SELECT user_key, seed FROM tastedb_core.scope_users ORDER BY "user"'
     return job.shared("users", lambda: job.arrays(sql))
 
@@ -39,32 +38,13 @@ def columns_by_id(job: Job) -> Ints:
 
 
 def genres(job: Job) -> Ints:
-    return job.arrays(f"""
-        SELECT
-            if(genre_key IS NULL, {NO_GENRE}, dense_rank() OVER (ORDER BY genre_key))::INTEGER AS g
-        FROM tastedb_core.scope_items JOIN tastedb_core.catalogue USING (item_key)
-        ORDER BY item
-    """)["g"]
+    return job.arrays(scripts.text("representative/genres"))["genre"]
 
 
 def greedy(job: Job) -> tuple[Ints, Ints]:
-    """The user and column of each item of the greedy unique fingerprints, by user and then id."""
-    rows = job.arrays("""
-        SELECT "user", item
-        FROM tastedb_core.greedy_items
-        JOIN tastedb_core.scope_users USING (user_key)
-        JOIN tastedb_core.item_ranks USING (item_key)
-        ORDER BY "user", id_rank
-    """)
+    """As `Inputs.greedy`."""
+    rows = job.arrays(scripts.text("representative/greedy_items"))
     return rows["user"], rows["item"]
-
-
-def matrix(job: Job) -> sparse.csr_array:
-    held = collections.of_scope(job)
-    ones = np.ones(len(held.user_items), np.float32)
-    # scipy would widen the items to the offsets' 64 bits.
-    starts = held.user_starts.astype(sparse.get_index_dtype(maxval=len(ones)))
-    return sparse.csr_array((ones, held.user_items, starts))
 
 
 def write_space(job: Job, built: Space) -> None:
@@ -93,7 +73,9 @@ def write_neighbors(job: Job, lists: Ints) -> None:
 
 
 def _neighbors(job: Job) -> Ints:
-    stored = job.query("FROM tastedb_core.neighbors").to_arrow_table()
+    stored = job.query(
+        "SELECT item_key, neighbor_keys FROM tastedb_core.neighbors"
+    ).to_arrow_table()
     keys = item_keys(job)[space(job).columns]
     order = _numbers(keys, stored["item_key"].to_numpy()).argsort()
     return _numbers(keys, _rows(stored["neighbor_keys"])[order])
@@ -102,30 +84,35 @@ def _neighbors(job: Job) -> Ints:
 def tastes(job: Job) -> Tastes:
     def build() -> Tastes:
         neighbors = job.shared("neighbors", lambda: _neighbors(job))
-        return Tastes.of(matrix(job), users(job)["seed"], space(job).columns, neighbors)
+        held = matrix.to_sparse(matrix.of_scope(job))
+        return Tastes.of(held, users(job)["seed"], space(job).columns, neighbors)
 
     return job.shared(Tastes, build)
 
 
-def write_picks(job: Job, method: str, weights: Ints) -> None:
-    holders, columns, shares = job.shared(method, lambda: tastes(job).rows(weights))
-    user_keys, keys = users(job)["user_key"][holders], item_keys(job)[columns]
-    job.write(f"{method}_picks", {"user_key": user_keys, "item_key": keys, "weight": shares})
+def write_picks(job: Job, built: dict[str, Picks]) -> None:
+    for method, (holders, columns, weights) in job.shared(Picks, lambda: built).items():
+        keys = {"user_key": users(job)["user_key"][holders], "item_key": item_keys(job)[columns]}
+        write_for(job, "representative_items", method, pa.table(keys | {"weight": weights}))
 
 
-def picks(job: Job, method: str) -> tuple[Ints, Ints, Ints]:
-    """As `Tastes.rows`, in any order."""
+def picks(job: Job) -> dict[str, Picks]:
+    def read(method: str) -> Picks:
+        sql = "SELECT user_key, item_key, weight FROM tastedb_core.representative_items"
+        user_keys, keys, weights = job.arrays(f"{sql} WHERE method = ?", [method]).values()
+        holders = _numbers(users(job)["user_key"], user_keys)
+        order = holders.argsort(kind="stable")
+        return Picks(holders[order], _numbers(item_keys(job), keys[order]), weights[order])
 
-    def read() -> tuple[Ints, Ints, Ints]:
-        stored = job.arrays(f"SELECT user_key, item_key, weight FROM tastedb_core.{method}_picks")
-        holders = _numbers(users(job)["user_key"], stored["user_key"])
-        return holders, _numbers(item_keys(job), stored["item_key"]), stored["weight"]
-
-    return job.shared(method, read)
+    return job.shared(Picks, lambda: {m.name: read(m.name) for m in REPRESENTATIVE_METHODS})
 
 
-def weights(job: Job, method: str) -> Ints:
-    return tastes(job).from_rows(*picks(job, method))
+def write_for(job: Job, table: str, method: str, rows: pa.Table) -> None:
+    """Append one method's rows to a table that has `method` and `is_control`."""
+    [is_control] = [known.is_control for known in REPRESENTATIVE_METHODS if known.name == method]
+    for name, value in {"method": method, "is_control": is_control}.items():
+        rows = rows.append_column(name, pa.repeat(value, len(rows)))
+    job.write(table, rows)
 
 
 def _numbers(keys: Ints, wanted: Ints) -> Ints:
@@ -135,10 +122,10 @@ def _numbers(keys: Ints, wanted: Ints) -> Ints:
     return places[wanted]
 
 
-def _lists(rows: NDArray[Any]) -> pa.Array:
+def _lists(rows: Array) -> pa.Array:
     return pa.LargeListArray.from_arrays(np.arange(len(rows) + 1) * rows.shape[1], rows.ravel())
 
 
-def _rows(lists: pa.ChunkedArray) -> NDArray[Any]:
+def _rows(lists: pa.ChunkedArray) -> Array:
     values = pa.chunked_array([c.flatten() for c in lists.chunks], lists.type.value_type)
     return values.to_numpy().reshape(len(lists), len(values) // max(len(lists), 1))

@@ -1,111 +1,104 @@
-"""A scope's users in the space of embedded items, and what a fingerprint predicts there.
+"""A scope's users in the space of embedded items, and what a fingerprint predicts there."""
 
-One method's fingerprints are one array, `weights`, that runs beside `Tastes.items`: an item's
-weight where it is in its user's fingerprint, and ABSENT elsewhere.
-"""
-
-from collections.abc import Callable
-from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
-from tastedb.arrays.dtypes import Ints, Offsets, Spread
+from tastedb.arrays.dtypes import Array, Floats, Ints, Offsets, Words
 from tastedb.arrays.kernels import kernel
+from tastedb.pipeline.job import Job
 
 ABSENT = -1
 LARGEST_K = 20
 SHARDS = 64
-OWN, TAKEN = 1, 2
+HELD, PREDICTED, PICKED = 1, 2, 4
+
+
+class Picks(NamedTuple):
+    """One method's fingerprints, with an entry for each item of each, in order of user."""
+
+    users: Ints
+    columns: Ints
+    weights: Ints
 
 
 class Tastes(NamedTuple):
-    """Items with an embedding are numbered first, in order of id, and so lead each user's list."""
+    """User u holds `items[starts[u] : starts[u + 1]]`, ascending.
+
+    Items with an embedding are numbered first, in order of id, and so lead each user's list.
+    """
 
     starts: Offsets
     items: Ints
     embedded: Offsets
     """How many of each user's items have an embedding: the paper's n."""
-    seeds: NDArray[np.uint64]
+    seeds: Words
     neighbors: Ints
+    """A row for each item with an embedding, nearest first."""
     columns: Ints
     """The column of the user-item matrix that each item's number stands for."""
-    cuts: Offsets
-    """The first user of each shard, and the end of the last. Shards are about equal work."""
+    numbers: Ints
+    """The inverse of `columns`."""
+    first_user: int = 0
+    """In a shard, the number that its user 0 has among all users."""
 
     @classmethod
-    def of(
-        cls, matrix: sparse.csr_array, seeds: NDArray[np.uint64], placed: Ints, neighbors: Ints
-    ) -> "Tastes":
+    def of(cls, matrix: sparse.csr_array, seeds: Words, placed: Ints, neighbors: Ints) -> "Tastes":
         """`placed` lists the columns of `matrix` that have an embedding, in order of id."""
-        columns = np.append(placed, np.delete(np.arange(matrix.shape[1]), placed))
-        items = columns.argsort().astype(np.int32)[matrix.indices]
+        columns = np.append(placed, np.delete(np.arange(matrix.shape[1]), placed)).astype(np.int32)
+        numbers = columns.argsort().astype(np.int32)
+        items = numbers[matrix.indices]
         held = sparse.csr_array((items < len(placed), items, matrix.indptr), matrix.shape)
         held.sort_indices()
         starts, items = held.indptr.astype(np.int64), held.indices.astype(np.int32, copy=False)
         embedded = np.add.reduceat(held.data, starts[:-1], dtype=np.int64)
-        work = np.append(0, np.cumsum(embedded**1.5))
-        cuts = np.unique(work.searchsorted(np.linspace(0, work[-1], SHARDS + 1)[:-1]))
-        cuts = np.append(cuts, len(embedded))
-        return cls(starts, items, embedded, seeds, neighbors, columns.astype(np.int32), cuts)
+        return cls(starts, items, embedded, seeds, neighbors, columns, numbers)
 
-    def over_shards(self, spread: Spread, function: Callable[..., Any], *arguments: object) -> Any:
-        """The joined results of function(self, *arguments, first, stop) for each shard.
+    def cuts(self) -> Offsets:
+        """The first user of each shard, and the end of the last. Shards are about equal work."""
+        work = np.append(0, np.cumsum(self.embedded**1.5))
+        firsts = np.unique(work.searchsorted(np.linspace(0, work[-1], SHARDS + 1)[:-1]))
+        return np.append(firsts, len(self.embedded))
 
-        `function` is at module level and changes no argument, so it can run in another process.
-        """
-        parts = spread(partial(function, self, *arguments), len(self.cuts) - 1, 1)
-        return np.concatenate(parts, axis=-1)
-
-    def shard(self, first: int, stop: int) -> tuple["Tastes", slice]:
-        """The users of a range of shards, and where their items lie in `items`."""
-        begin, end = self.cuts[first], self.cuts[stop]
-        places = slice(self.starts[begin], self.starts[end])
-        shard = self._replace(
-            starts=self.starts[begin : end + 1] - places.start,
-            items=self.items[places],
-            embedded=self.embedded[begin:end],
-            seeds=self.seeds[begin:end],
-            cuts=np.array([0, end - begin]),
+    def shard(self, first: int, stop: int) -> "Tastes":
+        return self._replace(
+            starts=self.starts[first : stop + 1] - self.starts[first],
+            items=self.items[self.starts[first] : self.starts[stop]],
+            embedded=self.embedded[first:stop],
+            seeds=self.seeds[first:stop],
+            first_user=int(first),
         )
-        return shard, places
 
     @property
-    def fingerprinted(self) -> NDArray[np.intp]:
+    def fingerprinted(self) -> Offsets:
         return np.flatnonzero(self.embedded >= 2)
 
     def no_fingerprints(self) -> Ints:
         return np.full(len(self.items), ABSENT, np.int32)
 
-    def no_marks(self) -> Ints:
-        """A kernel's scratch space: a zero per item, which it leaves as it found it."""
-        return np.zeros(len(self.columns), np.int32)
+    def no_marks(self) -> Array:
+        """Scratch space for `predict`: a zero for each item."""
+        return np.zeros(len(self.columns), np.uint8)
 
-    def rows(self, weights: Ints) -> tuple[NDArray[np.intp], Ints, Ints]:
-        """The user, column and weight of each item of the fingerprints, user after user."""
+    def picks(self, weights: Ints) -> Picks:
+        """The fingerprints in `weights`, which runs beside `items` and is ABSENT for the rest."""
         places = np.flatnonzero(weights != ABSENT)
-        users = np.searchsorted(self.starts, places, side="right") - 1
-        return users, self.columns[self.items[places]], weights[places]
+        users = np.searchsorted(self.starts, places, side="right") - 1 + self.first_user
+        return Picks(users.astype(np.int32), self.columns[self.items[places]], weights[places])
 
-    def equally_weighted(self, users: Ints, columns: Ints) -> Ints:
-        """Fingerprints of these items. Among a user's items, the earlier take the remainder."""
-        is_kept = self.embedded[users] >= 2
-        users, columns = users[is_kept], columns[is_kept]
-        k = np.bincount(users)[users]
-        later = np.searchsorted(users, users, side="right") - np.arange(len(users)) - 1
-        weights = (np.maximum(self.embedded[users] - k, 0) + later) // k
-        return self.from_rows(users, columns, weights)
 
-    def from_rows(self, users: Ints, columns: Ints, weights: Ints) -> Ints:
-        """The inverse of `rows`, in any order."""
-        shape = len(self.embedded), len(self.columns)
-        places = sparse.csr_array((np.arange(len(self.items)), self.items, self.starts), shape)
-        fingerprints = self.no_fingerprints()
-        if len(users):
-            fingerprints[places[users, self.columns.argsort()[columns]]] = weights
-        return fingerprints
+class Inputs(NamedTuple):
+    """What every method may use. A method's `prepare` takes from it what its kernel needs."""
+
+    job: Job
+    tastes: Tastes
+    points: Floats
+    """The embeddings, a row for each of the first items of `tastes`."""
+    greedy: tuple[Ints, Ints]
+    """The user and column of each item of the greedy unique fingerprints, by user and then id."""
+    training: sparse.csr_array | None = None
+    """In a study, the likes that the embeddings come from. Otherwise stored results apply."""
 
 
 @kernel
@@ -114,29 +107,34 @@ def largest_k(embedded: int) -> int:
 
 
 @kernel
+def mark(marks: Array, items: Ints, value: int) -> None:
+    for item in items:
+        marks[np.uint32(item)] = value
+
+
+@kernel
 def predict(
-    items: Ints, weights: Ints, neighbors: Ints, marks: Ints, predicted: Ints
+    picked: Ints, weights: Ints, neighbors: Ints, marks: Array, predicted: Ints
 ) -> tuple[int, int]:
-    """Fill `predicted` from one user's fingerprint. Returns how many items that is, and hits."""
-    for place in range(len(items)):
-        marks[items[place]] = OWN if weights[place] == ABSENT else ABSENT
+    """Overwrite the start of `predicted` from one fingerprint. Gives its length, and the hits.
+
+    `marks` is HELD for the user's items and 0 for all others, and is left so. `predicted` has
+    room for the sum of `weights`, and one more.
+    """
+    mark(marks, picked, PICKED)
     size = hits = 0
-    for place in range(len(items)):
-        item, left = items[place], np.int64(weights[place])
-        for rank in range(neighbors.shape[1] if left > 0 and item < len(neighbors) else 0):
-            neighbor = neighbors[item, rank]
-            mark = marks[neighbor]
-            if mark == ABSENT:
-                continue
-            if mark != TAKEN:
-                marks[neighbor], predicted[size] = TAKEN, neighbor
-                size += 1
-                hits += mark
-            left -= 1
+    for slot, item in enumerate(picked):
+        left = np.int64(weights[slot])
+        for rank in range(neighbors.shape[1] if left and item < len(neighbors) else 0):
+            neighbor = np.uint32(neighbors[item, rank])
+            seen = marks[neighbor]
+            marks[neighbor], predicted[size] = seen | PREDICTED, neighbor
+            size += seen <= HELD
+            hits += seen == HELD
+            left -= seen < PICKED
             if not left:
                 break
-    for place in range(len(items)):
-        marks[items[place]] = 0
-    for place in range(size):
-        marks[predicted[place]] = 0
+    for item in predicted[:size]:
+        marks[np.uint32(item)] &= HELD
+    mark(marks, picked, HELD)
     return size, hits

@@ -8,20 +8,14 @@ from tastedb.arrays.containment import Index, fans_of, keep_fans
 from tastedb.arrays.dtypes import Ints
 from tastedb.arrays.kernels import kernel
 from tastedb.pipeline.job import Job
+from tastedb.warehouse import scripts
 
 MOST_TESTED = 100_000
 TASKS = 16
 
-USERS = """
-    SELECT user_key, items, seed, crowd
-    FROM tastedb_core.scope_users
-    JOIN tastedb_core.crowds USING (scope, user_key)
-    ORDER BY "user"
-"""
-
 
 def measure(job: Job) -> None:
-    users, index = job.arrays(USERS), containment.of_scope(job)
+    users, index = job.arrays(scripts.text("studies/users")), containment.of_scope(job)
     is_tested = np.zeros(len(users["seed"]), np.bool_)
     is_tested[users["seed"].argsort()[:MOST_TESTED]] = True
     hidden = np.flatnonzero(is_tested & (users["crowd"] > 1)).astype(np.int32)
@@ -46,7 +40,10 @@ def measure(job: Job) -> None:
 
 @kernel
 def _cover(index: Index, users: Ints, covered: Ints, cover_items: Ints, scratch: Ints) -> None:
-    """Credit everyone who covers one of `users`, and note the largest collection that does."""
+    """Add 1 in `covered` for everyone who covers one of `users`.
+
+    `cover_items` gets the size of the largest collection that covers each of `users`.
+    """
     starts = index.user_starts
     for user in users:
         crowd = fans_of(index, index.user_items[starts[user]])

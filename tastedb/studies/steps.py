@@ -1,11 +1,14 @@
+from tastedb.domain.methods import UNIQUE_METHODS
 from tastedb.pipeline.step import PythonStep, Table
-from tastedb.representative.steps import EMBEDDING_SETTINGS, SCOPE, SCORES
+from tastedb.representative.steps import EMBEDDING_SETTINGS, METHOD_CALLS, METHOD_READS, SCORES
+from tastedb.unique.steps import SCOPE
 
 STEPS = [
     PythonStep(
         name="unseen_scores",
-        call="tastedb.representative.unseen:score_unseen_users",
-        reads=(*SCOPE, "catalogue", "item_ranks", "greedy_items", "neighbor_searches"),
+        call="tastedb.studies.unseen:score_unseen_users",
+        also_calls=METHOD_CALLS,
+        reads=(*SCOPE, *METHOD_READS, "catalogue", "neighbor_searches"),
         writes=(
             Table("unseen_scores", SCORES, ("scope", "method", "user_key")),
             Table("unseen_samples", "scope VARCHAR, sampled_users INTEGER", ("scope",)),
@@ -16,6 +19,7 @@ STEPS = [
     PythonStep(
         name="subsample_sizes",
         call="tastedb.studies.subsamples:measure",
+        also_calls=tuple(method.kernel for method in UNIQUE_METHODS),
         reads=(*SCOPE, "catalogue"),
         writes=(
             Table(

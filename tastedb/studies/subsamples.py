@@ -1,31 +1,25 @@
 """Fingerprints found anew among a random part of the users, to show what a crowd's size does."""
 
-from typing import Any
-
 import numpy as np
 import pyarrow as pa
-from numpy.typing import NDArray
 
-from tastedb.arrays import containment
-from tastedb.arrays import matrix as collections
-from tastedb.arrays.dtypes import Ints
+from tastedb.arrays import containment, matrix
+from tastedb.arrays.dtypes import Ints, Offsets, Words
 from tastedb.arrays.matrix import Matrix
+from tastedb.domain.methods import UNIQUE_METHODS
+from tastedb.pipeline.executors import Threads
 from tastedb.pipeline.job import Job
-from tastedb.unique import greedy, random_order
-from tastedb.unique.trails import Trails, room_for
+from tastedb.unique.batches import Queue, search
+from tastedb.warehouse import scripts
 
 USERS_PER_SIZE = 200_000
 FEWEST_DRAWS, MOST_DRAWS = 2, 30
-ID_ORDER = """
-    SELECT id_order FROM tastedb_core.scope_items JOIN tastedb_core.catalogue USING (item_key)
-    ORDER BY item
-"""
 
 
 def measure(job: Job) -> None:
-    held = collections.of_scope(job)
+    held = matrix.of_scope(job)
     seeds = job.arrays('SELECT seed FROM tastedb_core.scope_users ORDER BY "user"')["seed"]
-    id_order = job.arrays(ID_ORDER)["id_order"]
+    id_order = job.arrays(scripts.text("studies/id_order"))["id_order"]
     draws = plan(len(seeds))
 
     def work(at: int, _: int) -> pa.Table:
@@ -49,11 +43,11 @@ def plan(users: int) -> list[tuple[int, int]]:
     ]
 
 
-def members(users: int, size: int, draw: int, seed: int) -> NDArray[np.int64]:
+def members(users: int, size: int, draw: int, seed: int) -> Offsets:
     return np.sort(np.random.default_rng([seed, size, draw]).choice(users, size, replace=False))
 
 
-def among(held: Matrix, users: NDArray[np.int64], id_order: Ints) -> Matrix:
+def among(held: Matrix, users: Offsets, id_order: Ints) -> Matrix:
     """The collections of `users` alone, numbered as if the scope had nobody else."""
     sizes = held.user_starts[users + 1] - held.user_starts[users]
     shifts = held.user_starts[users] - (sizes.cumsum() - sizes)
@@ -61,20 +55,16 @@ def among(held: Matrix, users: NDArray[np.int64], id_order: Ints) -> Matrix:
     present, item, fans = np.unique(items, return_inverse=True, return_counts=True)
     number = np.lexsort((id_order[present], fans)).argsort()
     holders = np.arange(len(users)).repeat(sizes)
-    return collections.from_pairs(holders, number[item], len(users), len(present))
+    return matrix.from_pairs(holders, number[item], len(users), len(present))
 
 
-def fingerprint_sizes(held: Matrix, seeds: NDArray[np.uint64]) -> dict[str, Ints]:
-    """For each user and method; 0 where there is no fingerprint."""
-
-    def sizes_of(users: Ints, trails: Trails) -> Any:
-        sizes = np.zeros(len(seeds), np.int32)
-        sizes[users] = np.diff(trails.starts)
-        return sizes
-
-    everyone = held.user_items[held.user_starts[:-1]].argsort().astype(np.int32)
-    greedy.search(held, everyone, greedy.workspace(held), by_greed := room_for(held, everyone))
-    unique = everyone[by_greed.verdicts == 1]
-    by_chance = room_for(held, unique)
-    random_order.search(containment.index_of(held), unique, seeds[unique], by_chance)
-    return {"greedy_size": sizes_of(everyone, by_greed), "random_size": sizes_of(unique, by_chance)}
+def fingerprint_sizes(held: Matrix, seeds: Words) -> dict[str, Ints]:
+    """For each user, by the two methods of the paper's table; 0 where there is no fingerprint."""
+    index, kernels = containment.index_of(held), {m.name: m.kernel for m in UNIQUE_METHODS}
+    greedy, random = np.zeros((2, len(seeds)), np.int32)
+    users = held.user_items[held.user_starts[:-1]].argsort().astype(np.int32)
+    for method, sizes in {"greedy": greedy, "random": random}.items():
+        queue = Queue(users, seeds[users], greedy[users])
+        sizes[users] = np.diff(search(kernels[method], index, queue, Threads(1).map).starts)
+        users = users[greedy[users] > 0]
+    return {"greedy_size": greedy, "random_size": random}

@@ -5,71 +5,64 @@ with the same rarest item share one bit matrix, of their items by those fans, in
 an AND and its size a popcount.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 from numba.extending import register_jitable
 
 from tastedb.arrays.bits import ALL, NONE, bit, popcount, prefetch
-from tastedb.arrays.containment import seek
+from tastedb.arrays.containment import Index, seek
 from tastedb.arrays.dtypes import Ints, Words
 from tastedb.arrays.kernels import kernel
-from tastedb.arrays.matrix import Matrix
-from tastedb.unique.trails import Trails
+from tastedb.unique.batches import FingerprintBatch, Queue
 
 SEARCH_COST = 24
 """Reading this many items of a collection takes as long as one binary search of it."""
 
 
-class Workspace(NamedTuple):
-    """One thread's scratch arrays, each as long as the list of items."""
-
-    row_of: Ints
-    """An item's row in the matrix; -1 between groups."""
-    row_items: Ints
-    fan_bits: Words
-
-
-def workspace(held: Matrix) -> Workspace:
-    items = len(held.item_starts) - 1
-    return Workspace(
-        np.full(items, -1, np.int32), np.empty(items, np.int32), np.empty(items, np.uint64)
-    )
+def search(index: Index, queue: Queue, batch: FingerprintBatch) -> None:
+    """Fills `batch`, with each user's `crowd`. Where that is over 1, the fingerprint is empty."""
+    items = len(index.item_starts) - 1
+    # numpy's zeros cost nothing until they are touched, unlike numba's.
+    _search(index, queue.users, np.zeros(items, np.int32), np.empty(items, np.uint64), batch)
 
 
 @kernel
-def search(held: Matrix, users: Ints, space: Workspace, trails: Trails) -> None:
-    """The verdict is the crowd of the whole collection. Quickest with users by rarest item."""
-    first = 0
+def _search(
+    held: Index, users: Ints, row_of: Ints, fan_bits: Words, batch: FingerprintBatch
+) -> None:
+    """`row_of` and `fan_bits` are scratch space, with a place for each item.
+
+    `row_of` is an item's row in the bit matrix, from 1. It is all 0 between groups of users.
+    """
+    first, row_items = 0, np.empty(len(row_of), np.int32)
     while first < len(users):
         rarest = _items_of(held, users[first])[0]
         stop, rows = first, 0
         while stop < len(users) and _items_of(held, users[stop])[0] == rarest:
             for item in _items_of(held, users[stop])[1:]:
-                if space.row_of[item] < 0:
-                    space.row_of[item], space.row_items[rows] = rows, item
+                if not row_of[item]:
+                    row_of[item], row_items[rows] = rows + 1, item
                     rows += 1
             stop += 1
         fans = held.item_users[held.item_starts[rarest] : held.item_starts[rarest + 1]]
-        matrix = _bit_matrix(held, space.row_items[:rows], fans, space.fan_bits)
+        matrix = _bit_matrix(held, row_items[:rows], fans, fan_bits)
         crowd = np.empty(matrix.shape[1], np.uint64)
         for at in range(first, stop):
-            items, start = _items_of(held, users[at]), trails.starts[at]
+            items, start = _items_of(held, users[at]), batch.starts[at]
             if at > first and _are_twins(items, _items_of(held, users[at - 1])):
-                trails.verdicts[at] = trails.verdicts[at - 1]
+                batch.crowd[at] = batch.crowd[at - 1]
             else:
-                trails.verdicts[at] = _whole_crowd(matrix, space.row_of, items, len(fans), crowd)
-            trails.starts[at + 1] = start
-            if trails.verdicts[at] == 1:
-                trails.items[start], trails.crowds[start] = rarest, len(fans)
-                trails.starts[at + 1] = _descend(matrix, space.row_of, items, crowd, trails, start)
-        for item in space.row_items[:rows]:
-            space.row_of[item] = -1
+                batch.crowd[at] = _whole_crowd(matrix, row_of, items, len(fans), crowd)
+            batch.starts[at + 1] = start
+            if batch.crowd[at] == 1:
+                batch.items[start], batch.prefix_crowds[start] = rarest, len(fans)
+                batch.starts[at + 1] = _extend(matrix, row_of, items, crowd, batch, start)
+        for item in row_items[:rows]:
+            row_of[item] = 0
         first = stop
 
 
 @register_jitable
-def _items_of(held: Matrix, user: int) -> Ints:
+def _items_of(held: Index, user: int) -> Ints:
     return held.user_items[held.user_starts[user] : held.user_starts[user + 1]]
 
 
@@ -82,8 +75,8 @@ def _are_twins(items: Ints, others: Ints) -> bool:
 
 
 @register_jitable
-def _bit_matrix(held: Matrix, items: Ints, fans: Ints, fan_bits: Words) -> Words:
-    """Which of `fans` hold each of `items`, filled 64 fans at a time."""
+def _bit_matrix(held: Index, items: Ints, fans: Ints, fan_bits: Words) -> Words:
+    """A row for each of `items`, with a bit for each of `fans`. Overwrites `fan_bits`."""
     matrix = np.empty((len(items), (len(fans) + 63) // 64), np.uint64)
     rarest = len(fan_bits)
     for item in items:
@@ -117,10 +110,11 @@ def _bit_matrix(held: Matrix, items: Ints, fans: Ints, fan_bits: Words) -> Words
 
 @register_jitable
 def _whole_crowd(matrix: Words, row_of: Ints, items: Ints, size: int, crowd: Words) -> int:
+    """How many of the `size` fans of `items[0]` hold the other items too. Overwrites `crowd`."""
     crowd[:] = ALL
     for item in items[1:]:
         if size > 1:
-            size = _intersect(crowd, matrix[row_of[item]])
+            size = _intersect(crowd, matrix[row_of[item] - 1])
     return size
 
 
@@ -134,15 +128,15 @@ def _intersect(crowd: Words, row: Words) -> int:
 
 
 @register_jitable
-def _descend(
-    matrix: Words, row_of: Ints, items: Ints, crowd: Words, trails: Trails, at: int
+def _extend(
+    matrix: Words, row_of: Ints, items: Ints, crowd: Words, batch: FingerprintBatch, at: int
 ) -> int:
-    """Extend the trail whose last item is at `at` until its crowd is 1, and say where it ends."""
+    """Add items to the fingerprint that starts at `at` until its crowd is 1. Gives its end."""
     crowd[:] = ALL
-    while trails.crowds[at] > 1:
-        best, smallest = 0, int(trails.crowds[at])
+    while batch.prefix_crowds[at] > 1:
+        best, smallest = 0, int(batch.prefix_crowds[at])
         for item in items[1:]:  # in the order that breaks ties
-            row, size = row_of[item], 0
+            row, size = row_of[item] - 1, 0
             for word in range(len(crowd)):
                 size += popcount(crowd[word] & matrix[row, word])
             if size < smallest:
@@ -150,5 +144,6 @@ def _descend(
                 if size == 1:
                     break
         at += 1
-        trails.items[at], trails.crowds[at] = best, _intersect(crowd, matrix[row_of[best]])
+        batch.items[at] = best
+        batch.prefix_crowds[at] = _intersect(crowd, matrix[row_of[best] - 1])
     return at + 1

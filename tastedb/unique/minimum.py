@@ -13,10 +13,10 @@ import numpy as np
 from numba.extending import register_jitable
 
 from tastedb.arrays.bits import ALL, NONE, bit, lowest, popcount
-from tastedb.arrays.containment import Index, fans_of, holds, prefix_crowds
+from tastedb.arrays.containment import Index, fans_of, holds, prefix_crowds, seek
 from tastedb.arrays.dtypes import Ints, Offsets, Words
 from tastedb.arrays.kernels import kernel
-from tastedb.unique.trails import Trails
+from tastedb.unique.batches import FingerprintBatch, Queue
 
 BUDGET = 50_000_000
 """Words read and probes made for one user, after which the best found so far is kept."""
@@ -32,33 +32,49 @@ class Rivals(NamedTuple):
     """The first `standing[depth]` rivals of `order` hold all the items chosen up to that depth."""
 
 
-@kernel
-def search(index: Index, users: Ints, sizes: Ints, budget: int, trails: Trails) -> None:
-    """For users with a known fingerprint of `sizes` items, and no item of their own.
+def search(index: Index, queue: Queue, batch: FingerprintBatch) -> None:
+    """Fills `batch`, with `is_proven`, for users who have no item of their own.
 
-    A trail stays empty unless a smaller one is found. The verdict is 1 if none is smaller still.
+    A fingerprint stays empty unless it is smaller than the greedy one.
     """
+    _search(index, queue.users, queue.greedy_sizes, BUDGET, batch)
+
+
+@kernel
+def _search(index: Index, users: Ints, sizes: Ints, budget: int, batch: FingerprintBatch) -> None:
     scratch = np.empty(len(index.user_starts), np.int32)
     room, order = np.empty(RIVAL_WORDS, np.uint64), np.empty(RIVAL_WORDS, np.int32)
+    first: Any = np.int64(0)
+    stop = len(index.user_starts) - 1
     for at, user in enumerate(users):
         items = index.user_items[index.user_starts[user] : index.user_starts[user + 1]]
-        words, start = len(items) // 64 + 1, trails.starts[at]
+        words, start = len(items) // 64 + 1, batch.starts[at]
         lacks = room[: RIVAL_WORDS // words * words].reshape(-1, words)
         rivals = Rivals(lacks, order, np.zeros(sizes[at], np.int64))
-        best = trails.items[start : start + sizes[at]]
-        size, trails.verdicts[at] = _shrink(index, user, items, rivals, best, budget)
-        trails.starts[at + 1] = start
+        best = batch.items[start : start + sizes[at]]
+        size, batch.is_proven[at] = shrink(index, user, items, rivals, best, budget, first, stop)
+        batch.starts[at + 1] = start
         if size < sizes[at]:
-            trails.starts[at + 1] += prefix_crowds(
-                index, best[:size], trails.crowds[start:], scratch
-            )
+            crowds = batch.prefix_crowds[start:]
+            batch.starts[at + 1] += prefix_crowds(index, best[:size], crowds, scratch)
 
 
 @register_jitable
-def _shrink(
-    index: Index, user: int, items: Ints, rivals: Rivals, best: Ints, budget: int
+def shrink(
+    index: Index,
+    user: int,
+    items: Ints,
+    rivals: Rivals,
+    best: Ints,
+    budget: int,
+    first: int,
+    stop: int,
 ) -> tuple[int, bool]:
-    """Look for fingerprints shorter than `best`. Gives the size reached, and if it is proven."""
+    """Look for fewer than `len(best)` of `items` that no other user from `first` to `stop` holds.
+
+    Overwrites the start of `best` with them, ascending. Gives their number, and whether it is
+    proven the least. It stops at two: the caller has ruled out a single item.
+    """
     size, words = len(best), rivals.lacks.shape[1]
     chosen = np.empty(size, np.int32)
     allowed = np.empty((size, words), np.uint64)  # not yet tried at this depth or above
@@ -68,7 +84,8 @@ def _shrink(
     is_new = True
     while depth >= 0 and size > 2:
         if is_new and rivals.standing[depth] == 0:
-            rival, probes = _find_rival(index, user, chosen[:depth] if depth else items[:1])
+            candidate = chosen[:depth] if depth else items[:1]
+            rival, probes = _find_rival(index, user, candidate, first, stop)
             budget -= probes + len(items)
             if rival < 0:
                 size = depth
@@ -101,12 +118,15 @@ def _shrink(
 
 
 @register_jitable
-def _find_rival(index: Index, user: int, items: Ints) -> tuple[int, int]:
+def _find_rival(index: Index, user: int, items: Ints, first: int, stop: int) -> tuple[int, int]:
     """The other holder of `items` with the largest collection, or -1; and the probes made."""
     rarest, probes = items[0], 0
     for item in items:
         rarest = min(rarest, item)
-    for rival in fans_of(index, rarest):
+    fans = fans_of(index, rarest)
+    for rival in fans[seek(fans, 0, len(fans), first) if first else 0 :]:
+        if rival >= stop:
+            break
         held = 0
         while held < len(items) and (items[held] == rarest or holds(index, rival, items[held])):
             held += 1
@@ -148,7 +168,7 @@ def _keep_holders(rivals: Rivals, depth: int, place: int) -> None:
 
 @register_jitable
 def _choose_branches(rivals: Rivals, depth: int, picks: int, allowed: Words, out: Words) -> None:
-    """The items of which one must come next, if `picks` more are to defeat every rival."""
+    """Fill `out` with the items of which one must be next, for `picks` more to beat all rivals."""
     standing, words = rivals.order[: rivals.standing[depth]], len(allowed)
     if picks == 1:
         for word in range(words):
@@ -176,7 +196,7 @@ def _choose_branches(rivals: Rivals, depth: int, picks: int, allowed: Words, out
 
 @register_jitable
 def _sort_into(ascending: Ints, distinct: Ints) -> None:
-    """For a few values; numba's own sort takes seconds to compile."""
+    """Sort a few values. numba's own sort takes seconds to compile."""
     for value in distinct:
         rank = 0
         for other in distinct:

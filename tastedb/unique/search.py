@@ -1,9 +1,4 @@
-"""The three searches: relational rounds settle the easy users, and a UDF takes the rest."""
-
-import threading
-from collections.abc import Callable
-from functools import partial
-from typing import Any
+"""The step that finds unique fingerprints: ibis settles the easy users, and kernels the rest."""
 
 import ibis
 import numpy as np
@@ -11,83 +6,61 @@ import pyarrow as pa
 from ibis import _
 
 from tastedb.arrays import containment
-from tastedb.arrays import matrix as collections
-from tastedb.arrays.dtypes import Ints
-from tastedb.arrays.matrix import Matrix
+from tastedb.domain.methods import GREEDY, UNIQUE_METHODS, UniqueMethod
 from tastedb.pipeline.expressions import Expressions
 from tastedb.pipeline.job import Job
-from tastedb.unique import greedy, minimum, random_order
-from tastedb.unique.trails import Search, Trails
-from tastedb.unique.udf import search_udf
+from tastedb.unique import batches
 
-_thread = threading.local()
+ITEM_KEYS = "SELECT item_key FROM tastedb_core.scope_items ORDER BY item"
 
 
-def find_greedy(job: Job) -> None:
+def find_fingerprints(job: Job) -> None:
     tables = Expressions(job)
     rarest = tables["scope_items"].select("item_key", "fans", rarest_item="item")
     users = tables["scope_users"].join(rarest, "rarest_item")
-    alone = users.filter(_.fans == 1)
-    kernel = partial(_greedy, collections.of_scope(job))
-    found = _search(tables, kernel, users.filter(_.fans > 1), "fans")
-    crowds = found.select("user_key", crowd="verdict")
-    tables.write("crowds", alone.select("user_key", crowd="fans"), crowds)
-    first_items = alone.select("user_key", "item_key", crowd="fans", position=ibis.literal(1))
-    tables.write("greedy_items", first_items, _positions(found))
+    # An item that nobody else holds is a whole greedy fingerprint.
+    alone = users.filter(_.fans == 1).mutate(crowd=_.fans, position=ibis.literal(1, "int32"))
+    searched, found = _search(tables, GREEDY, users.filter(_.fans > 1).mutate(greedy_size=0))
+    tables.write("crowds", *(part.select("user_key", "crowd") for part in (alone, searched)))
+    greedy = tables.keep("greedy", found.union(alone.select(*found.columns)))
+    _write(tables, GREEDY, greedy)
+
+    sizes = greedy.filter(_.crowd == 1).select("user_key", greedy_size="position")
+    identifiable = tables["scope_users"].join(sizes, "user_key")
+    for method in UNIQUE_METHODS:
+        if method.shrinks_greedy:
+            _write(tables, method, _shrunk(tables, method, identifiable, greedy))
+        elif method is not GREEDY:
+            _write(tables, method, _search(tables, method, identifiable)[1])
 
 
-def _greedy(held: Matrix, users: Ints, fans: Any, trails: Trails) -> None:
-    space = getattr(_thread, "workspace", None)
-    if not space or len(space.row_of) != len(held.item_starts) - 1:
-        space = _thread.workspace = greedy.workspace(held)
-    greedy.search(held, users, space, trails)
-
-
-def find_random(job: Job) -> None:
-    tables = Expressions(job)
-    users = tables["scope_users"].semi_join(tables["crowds"].filter(_.crowd == 1), "user_key")
-    kernel = partial(random_order.search, containment.of_scope(job))
-    tables.write("random_items", _positions(_search(tables, kernel, users, "seed")))
-
-
-def find_minimum(job: Job) -> None:
-    tables = Expressions(job)
-    greedy_items = tables["greedy_items"].drop("scope")
+def _shrunk(
+    tables: Expressions, method: UniqueMethod, identifiable: ibis.Table, greedy: ibis.Table
+) -> ibis.Table:
     # Greedy finds an item of one's own if there is any, so one or two items are a minimum.
-    longer = greedy_items.filter(_.crowd == 1, _.position > 2).select("user_key", "position")
-    kernel = partial(_minimum, containment.of_scope(job))
-    found = _search(tables, kernel, tables["scope_users"].join(longer, "user_key"), "position")
-    unbeaten = greedy_items.anti_join(found.filter(_.trail.length() > 0), "user_key")
-    tables.write("minimum_items", unbeaten, _positions(found))
-    tables.write("unproven_minima", found.filter(_.verdict == 0).select("user_key"))
-
-
-def _minimum(index: containment.Index, users: Ints, sizes: Any, trails: Trails) -> None:
-    minimum.search(index, users, sizes.astype(np.int32), minimum.BUDGET, trails)
+    searched, smaller = _search(tables, method, identifiable.filter(_.greedy_size > 2))
+    best = smaller.union(greedy.anti_join(smaller, "user_key"))
+    return best.mutate(is_proven=_.user_key.notin(searched.filter(~_.is_proven).user_key))
 
 
 def _search(
-    tables: Expressions, kernel: Callable[..., None], users: ibis.Table, value: str
-) -> ibis.Table:
-    """Each user's `trail` and `verdict`."""
-    job = tables.job
-    search = Search(kernel, collections.of_scope(job), job.shared("keys", lambda: _item_keys(job)))
-    in_order = users.order_by("rarest_item", "user")
-    queue = tables.keep("queue", in_order.select("user_key", "user", value=_[value].cast("uint64")))
-    if (waiting := tables.count(queue)) and job.cluster:
-        # A UDF's 2,048 rows at a time are too few to send away.
-        rows = job.arrays("FROM queue")
-        parts = job.map(*search.tasks(rows["user"], rows["value"]), chunk=1)
-        found = pa.table({"user_key": rows["user_key"], "found": pa.chunked_array(parts)})
-        return tables.keep("found", found).unpack("found")
-    with search_udf(job, search, waiting) as udf:
-        found = queue.select("user_key", found=udf(queue.user, queue.value))
-        return tables.keep("found", found).unpack("found")
+    tables: Expressions, method: UniqueMethod, users: ibis.Table
+) -> tuple[ibis.Table, ibis.Table]:
+    """A row for each of `users`, and a row for each item of their fingerprints."""
+    job, waiting = tables.job, users.order_by("rarest_item", "user")
+    columns = "user_key", "user", "seed", _.greedy_size.cast("int32")
+    keys, *queue = job.db.execute(ibis.to_sql(waiting.select(*columns))).fetchnumpy().values()
+    batch = batches.search(method.kernel, containment.of_scope(job), batches.Queue(*queue), job.map)
+    sizes = np.diff(batch.starts)
+    searched = {"user_key": keys, "crowd": batch.crowd, "is_proven": batch.is_proven}
+    found = {
+        "user_key": keys.repeat(sizes),
+        "position": (np.arange(sizes.sum()) + 1 - batch.starts[:-1].repeat(sizes)).astype(np.int32),
+        "item_key": job.shared(ITEM_KEYS, lambda: job.arrays(ITEM_KEYS))["item_key"][batch.items],
+        "crowd": batch.prefix_crowds,
+    }
+    return tables.keep("searched", pa.table(searched)), tables.keep("found", pa.table(found))
 
 
-def _item_keys(job: Job) -> Ints:
-    return job.arrays("SELECT item_key FROM tastedb_core.scope_items ORDER BY item")["item_key"]
-
-
-def _positions(found: ibis.Table) -> ibis.Table:
-    return found.select("user_key", step=_.trail.unnest()).unpack("step")
+def _write(tables: Expressions, method: UniqueMethod, items: ibis.Table) -> None:
+    tables.write("unique_items", items.mutate(method=ibis.literal(method.name)))

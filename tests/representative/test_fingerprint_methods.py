@@ -1,4 +1,3 @@
-import pickle
 from collections import Counter
 from itertools import pairwise
 
@@ -10,10 +9,7 @@ from hypothesis import strategies as st
 from representative_oracle import serially
 from scipy import sparse
 
-from tastedb.representative import kmedoids as kmedoids_module
-from tastedb.representative.chance import by_chance
-from tastedb.representative.coverage import coverage
-from tastedb.representative.kmedoids import kmedoids
+from tastedb.representative import baselines, coverage, kmedoids
 from tastedb.representative.medoids import distances_between, medoid_ladder
 from tastedb.representative.neighbors import nearest
 from tastedb.representative.tastes import ABSENT, Tastes
@@ -36,8 +32,8 @@ class Crowd:
         user_seeds = random.integers(2**63, size=len(sizes), dtype=np.uint64)
         self.tastes = Tastes.of(sparse.csr_array(held), user_seeds, np.arange(200), lists)
 
-    def medoids(self, spread=serially):
-        return kmedoids(self.tastes, self.points, "tastedb", spread)
+    def medoids(self):
+        return kmedoids.pick(self.tastes, None, (self.points, "tastedb"))
 
     def fingerprints(self, weights):
         return [
@@ -81,7 +77,7 @@ def test_the_first_k_that_predicts_best_is_kept(seed, sizes):
 
 
 def test_a_huge_collection_is_sampled_but_weighed_whole(monkeypatch):
-    monkeypatch.setattr(kmedoids_module, "SAMPLE", 30)
+    monkeypatch.setattr(kmedoids, "SAMPLE", 30)
     crowd, seen = Crowd(0, [150, 90, 20]), []
 
     def engine(distances, most):
@@ -89,7 +85,7 @@ def test_a_huge_collection_is_sampled_but_weighed_whole(monkeypatch):
         return medoid_ladder(distances, most)
 
     with monkeypatch.context() as patch:
-        patch.setattr(kmedoids_module, "engine_named", lambda name: engine)
+        patch.setattr(kmedoids, "engine_named", lambda name: engine)
         weights = crowd.medoids()
     assert seen == [(30, 20), (30, 13), (20, 3)]
     np.testing.assert_array_equal(weights, crowd.medoids())
@@ -102,7 +98,8 @@ def test_a_huge_collection_is_sampled_but_weighed_whole(monkeypatch):
 def test_other_methods_keep_the_size_and_the_total_weight(seed, sizes, listed):
     crowd = Crowd(seed, sizes, listed)
     medoids = crowd.medoids()
-    methods = coverage(crowd.tastes, medoids, serially), *by_chance(crowd.tastes, medoids, serially)
+    kernels = coverage.pick, baselines.pick_at_random, baselines.pick_best_draw
+    methods = [pick(crowd.tastes, medoids, None) for pick in kernels]
     everyone = zip(*map(crowd.fingerprints, (medoids, *methods)), strict=True)
     for user, (medoid, covering, random, lucky) in enumerate(everyone):
         assert len(medoid) == len(covering) == len(random)
@@ -119,26 +116,25 @@ def test_other_methods_keep_the_size_and_the_total_weight(seed, sizes, listed):
 def test_coverage_by_one_item_is_the_best_possible(seed, sizes):
     crowd = Crowd(seed, sizes)
     for user, found in enumerate(
-        crowd.fingerprints(coverage(crowd.tastes, crowd.medoids(), serially))
+        crowd.fingerprints(coverage.pick(crowd.tastes, crowd.medoids(), None))
     ):
         best = max(crowd.hits(user, {item: sizes[user] - 1}) for item in crowd.held[user])
         assert crowd.hits(user, found) == best
 
 
-def test_a_shard_can_be_worked_on_from_a_copy_of_its_arguments():
-    def on_copies(function, count, chunk):
-        return serially(lambda *part: pickle.loads(pickle.dumps(function))(*part), count, chunk)
-
+def test_a_shard_gets_what_its_users_get_among_all():
     crowd = Crowd(0, [1, 150, 2, 90, 20, 1])
-    assert len(crowd.tastes.cuts) > 3
-    np.testing.assert_array_equal(medoids := crowd.medoids(on_copies), crowd.medoids())
-    for method in coverage, by_chance:
-        np.testing.assert_array_equal(
-            method(crowd.tastes, medoids, on_copies), method(crowd.tastes, medoids, serially)
-        )
+    whole, shard = crowd.tastes, crowd.tastes.shard(2, 5)
+    places = slice(whole.starts[2], whole.starts[5])
+    medoids = kmedoids.pick(shard, None, (crowd.points, "tastedb"))
+    np.testing.assert_array_equal(medoids, crowd.medoids()[places])
+    assert set(shard.picks(medoids).users) == {2, 3, 4}
+    for pick in coverage.pick, baselines.pick_at_random, baselines.pick_best_draw:
+        expected = pick(whole, crowd.medoids(), None)[places]
+        np.testing.assert_array_equal(pick(shard, medoids, None), expected)
 
 
 def test_random_items_are_equally_likely():
     crowd = Crowd(0, [4] * 200)
-    matched, _ = by_chance(crowd.tastes, crowd.medoids(), serially)
+    matched = baselines.pick_at_random(crowd.tastes, crowd.medoids(), None)
     assert (matched.reshape(200, 4) != ABSENT).sum(axis=0) == pytest.approx([50] * 4, abs=20)

@@ -54,7 +54,7 @@ def test_the_papers_literal_settings_and_a_scope_on_request(warehouse):
 
 
 def test_unseen_users_of_a_large_crowd_come_from_a_sample(warehouse, monkeypatch):
-    monkeypatch.setattr("tastedb.representative.unseen.MOST_USERS", 20)
+    monkeypatch.setattr("tastedb.studies.unseen.MOST_USERS", 20)
     warehouse.load(likes_table({f"u{user}": "abc" for user in range(50)}))
     warehouse.refresh(only=["representative", "studies"])
     found = rows(warehouse, "SELECT DISTINCT users, sampled_users FROM representative_unseen")

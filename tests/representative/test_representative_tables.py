@@ -234,7 +234,8 @@ def test_row_order_threads_and_skipped_steps_change_nothing(built, tmp_path):
     assert "embeddings" not in {step.step for step in other.refresh(only="representative").built}
     other.load(pa.table({"artist_id": ["7"], "genre": ["new"]}), kind="items")
     rebuilt = {step.step for step in other.refresh(only="representative").built}
-    assert rebuilt & {"embeddings", "kmedoids", "fingerprint_scores"} == {"fingerprint_scores"}
+    costly = {"embeddings", "representative_fingerprints", "fingerprint_scores"}
+    assert rebuilt & costly == {"fingerprint_scores"}
     for sql in (
         "FROM item_neighbors",
         "FROM representative_fingerprints",

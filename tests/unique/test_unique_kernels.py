@@ -9,8 +9,8 @@ from unique_oracle import Oracle
 
 from tastedb.arrays import containment
 from tastedb.arrays.matrix import Matrix, _transpose, from_pairs
-from tastedb.unique import greedy, minimum, random_order
-from tastedb.unique.trails import room_for
+from tastedb.pipeline.executors import Threads
+from tastedb.unique import batches, minimum
 
 
 class Searches:
@@ -24,26 +24,23 @@ class Searches:
         self.held = from_pairs(*np.array(pairs[::-1]).T, len(sets), len(fans))
         self.index = containment.index_of(self.held, bitmap_bytes)
 
-    def run(self, users, kernel):
-        users = np.array(users, np.int32)
-        trails = room_for(self.held, users)
-        kernel(users, trails)
-        steps = list(zip(trails.items.tolist(), trails.crowds.tolist(), strict=True))
-        found = [steps[start:stop] for start, stop in pairwise(trails.starts)]
-        return zip(users.tolist(), found, trails.verdicts.tolist(), strict=True)
+    def run(self, module, users, fact="crowd", seeds=0, sizes=0):
+        columns = [(users, np.int32), (seeds, np.uint64), (sizes, np.int32)]
+        queue = batches.Queue(*(np.full(len(users), *column) for column in columns))
+        batch = batches.search(f"tastedb.unique.{module}:search", self.index, queue, Threads(1).map)
+        steps = list(zip(batch.items.tolist(), batch.prefix_crowds.tolist(), strict=True))
+        found = [steps[start:stop] for start, stop in pairwise(batch.starts)]
+        return zip(users, found, getattr(batch, fact).tolist(), strict=True)
 
     def greedy(self):
         users = sorted(self.oracle.liked, key=lambda user: min(self.oracle.liked[user]))
-        space = greedy.workspace(self.held)
-        return list(self.run(users, lambda u, t: greedy.search(self.held, u, space, t)))
+        return list(self.run("greedy", users))
 
     def random(self, users, seeds):
-        seeds = np.array(seeds, np.uint64)
-        return self.run(users, lambda u, t: random_order.search(self.index, u, seeds, t))
+        return self.run("random_order", users, seeds=list(seeds))
 
-    def minimum(self, sizes, budget=minimum.BUDGET):
-        known = np.array(list(sizes.values()), np.int32)
-        return self.run(list(sizes), lambda u, t: minimum.search(self.index, u, known, budget, t))
+    def minimum(self, sizes):
+        return self.run("minimum", list(sizes), "is_proven", sizes=list(sizes.values()))
 
 
 def random_sets(seed, users, items, density):
@@ -125,9 +122,10 @@ def test_minimum_that_needs_every_item():
     assert list(searches.minimum({0: 130})) == [(0, [], True)]
 
 
-def test_past_its_budget_the_search_keeps_the_best_found_unproven():
+def test_past_its_budget_the_search_keeps_the_best_found_unproven(monkeypatch):
+    monkeypatch.setattr(minimum, "BUDGET", 20_000)
     searches = Searches(random_sets(0, 300, 60, 0.7))
-    [(_, trail, is_proven)] = searches.minimum({0: len(searches.oracle.liked[0])}, budget=20_000)
+    [(_, trail, is_proven)] = searches.minimum({0: len(searches.oracle.liked[0])})
     assert not is_proven
     searches.oracle.check_fingerprint(0, trail)
 

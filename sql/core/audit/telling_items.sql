@@ -4,7 +4,8 @@
 -- per: scope
 WITH used AS (
     SELECT scope, item_key, count(*) AS users
-    FROM tastedb_core.minimum_items
+    FROM tastedb_core.unique_items
+    WHERE method = 'minimum'
     GROUP BY scope, item_key
     HAVING count(*) > 1
 )

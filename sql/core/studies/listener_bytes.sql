@@ -24,6 +24,6 @@ SELECT
     user_key,
     (8 * counted.listens + in_listens)::BIGINT AS listens,
     (8 * 11 + in_profile + coalesce(in_sequences, 0))::BIGINT AS profile
-FROM (SELECT user_key, count(*) AS listens FROM tastedb_core.listens GROUP BY ALL) AS counted
+FROM (SELECT user_key, listens FROM tastedb_core.periods WHERE month IS NULL) AS counted
 JOIN named USING (user_key)
 LEFT JOIN sequenced USING (user_key)

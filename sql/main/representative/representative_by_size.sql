@@ -8,7 +8,7 @@ WITH bands (min_items, max_items, band) AS (
 
 SELECT
     scope,  -- Which set of items stands for a user, such as liked_artists.
-    method,  -- kmedoids, random, random_best_k (random at its own best k), coverage or unique.
+    method,  -- How the fingerprint was chosen, such as kmedoids.
     band,  -- Items that these users hold.
     min_items,  -- The band's lower end, to sort by.
     count(*) AS users,  -- Users with a score.

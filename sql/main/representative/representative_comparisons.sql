@@ -8,10 +8,11 @@ WITH identifiable AS (
     WHERE method = 'unique' AND recall IS NOT NULL
 ),
 
-handicapped AS (
+with_unembedded_item AS (
     SELECT scope, user_key
-    FROM tastedb_core.unique_picks
+    FROM tastedb_core.representative_items
     ANTI JOIN tastedb_core.embeddings USING (scope, item_key)
+    WHERE method = 'unique'
 ),
 
 members AS (
@@ -19,13 +20,13 @@ members AS (
     UNION ALL
     SELECT 'identifiable', * FROM identifiable
     UNION ALL
-    SELECT 'embedded_unique', * FROM identifiable ANTI JOIN handicapped USING (scope, user_key)
+    SELECT 'embedded_unique', * FROM identifiable ANTI JOIN with_unembedded_item USING (scope, user_key)
 )
 
 SELECT
     scope,  -- Which set of items stands for a user, such as liked_artists.
     population,  -- everyone, identifiable or embedded_unique.
-    method,  -- kmedoids, random, random_best_k (random at its own best k), coverage or unique.
+    method,  -- How the fingerprint was chosen, such as kmedoids.
     count(*) AS users,  -- Users with a score.
     avg(k) AS mean_k,  -- Mean number of items in a fingerprint.
     avg(item_accuracy) AS mean_item_accuracy,  -- Mean share of the predicted items that are held.

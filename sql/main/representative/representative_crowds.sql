@@ -2,7 +2,7 @@
 -- key: scope, method, user_id
 SELECT
     scope,  -- Which set of items stands for a user, such as liked_artists.
-    method,  -- kmedoids, random or coverage.
+    method,  -- How the fingerprint was chosen, such as kmedoids.
     user_id,  -- The user's id.
     crowd  -- Users who hold all of its items, this one included. At 1 it singles the user out.
 FROM tastedb_core.fingerprint_crowds

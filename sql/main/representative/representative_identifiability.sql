@@ -2,7 +2,7 @@
 -- key: scope, method
 SELECT
     scope,  -- Which set of items stands for a user, such as liked_artists.
-    method,  -- kmedoids, random or coverage.
+    method,  -- How the fingerprint was chosen, such as kmedoids.
     count(*) AS users,  -- Users with a representative fingerprint.
     count(*) FILTER (whole.crowd = 1) AS identifiable,  -- Those whom their collection singles out.
     count(*) FILTER (part.crowd = 1) AS still_identifiable,  -- Those whom the fingerprint does.

@@ -3,7 +3,7 @@
 -- key: scope, method, user_id
 SELECT
     scope,  -- Which set of items stands for a user, such as liked_artists.
-    method,  -- kmedoids, random, coverage, or unique (the greedy unique fingerprint).
+    method,  -- How the fingerprint was chosen, such as kmedoids.
     user_id,  -- The user's id.
     items,  -- Items that the user holds.
     k,  -- Items in the fingerprint.
@@ -12,4 +12,4 @@ SELECT
     genre_accuracy  -- Overlap of the predicted and held genre shares; null if either has no genre.
 FROM tastedb_core.fingerprint_scores
 JOIN tastedb_core.users USING (user_key)
-WHERE method != 'random_best_k'
+WHERE NOT is_control

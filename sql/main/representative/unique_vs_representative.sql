@@ -11,7 +11,7 @@ WITH compared AS (
 
 SELECT
     scope,  -- Which set of items stands for a user, such as liked_artists.
-    method,  -- kmedoids, random, random_best_k (random at its own best k), coverage or unique.
+    method,  -- How the fingerprint was chosen, such as kmedoids.
     measure,  -- item_accuracy, genre_accuracy or recall.
     least(floor(score * 10), 9) / 10 AS score_from,  -- The tenth's lower end; the last includes 1.
     count(*) AS users,  -- Users whose score is in it.

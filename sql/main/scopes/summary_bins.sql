@@ -3,9 +3,8 @@
 SELECT
     scope,  -- Which set of items stands for a user, such as liked_artists.
     bin,  -- 0 has the most popular items.
-    count(*) AS items,  -- Items in the bin.
-    sum(fans)::BIGINT AS holdings,  -- Pairs of a user and one of these items.
-    min(fans) AS min_fans,  -- Fans of its least popular item.
-    max(fans) AS max_fans  -- Fans of its most popular item.
-FROM tastedb_core.scope_items
-GROUP BY scope, bin
+    items,  -- Items in the bin.
+    likes AS holdings,  -- Pairs of a user and one of these items.
+    min_fans,  -- Fans of its least popular item.
+    max_fans  -- Fans of its most popular item.
+FROM tastedb_core.bins

@@ -3,8 +3,9 @@
 -- key: liked_scope, streamed_scope
 WITH fingerprints AS (
     SELECT scope, split_part(scope, '_', 2) AS level, user_key, list(item_key) AS items
-    FROM tastedb_core.greedy_items
+    FROM tastedb_core.unique_items
     SEMI JOIN tastedb_core.listeners USING (user_key)
+    WHERE method = 'greedy'
     GROUP BY scope, user_key
 ),
 

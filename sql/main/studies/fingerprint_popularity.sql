@@ -2,7 +2,7 @@
 -- key: scope, source, bin
 SELECT
     scope,  -- Which set of items stands for a user, such as liked_artists.
-    source,  -- all for whole collections; greedy, random or minimum for those fingerprints.
+    source,  -- all for whole collections, or a unique method such as greedy for its fingerprints.
     bin,  -- 0 has the most popular items.
     sum(uses)::BIGINT AS uses,  -- Pairs of a user and an item of this bin.
     sum(uses) / sum(sum(uses)) OVER (PARTITION BY scope, source) AS share  -- Their share.

@@ -3,10 +3,9 @@
 SELECT
     scope,  -- Which set of items stands for a user, such as liked_artists.
     bin,  -- 0 has the most popular items.
-    count(*) AS items,  -- Items in the bin.
-    min(fans) AS min_fans,  -- Fans of the least popular of them.
-    max(fans) AS max_fans,  -- Fans of the most popular.
-    sum(fans)::BIGINT AS likes,  -- Pairs of a user and one of those items.
+    items,  -- Items in the bin.
+    min_fans,  -- Fans of the least popular of them.
+    max_fans,  -- Fans of the most popular.
+    likes,  -- Pairs of a user and one of those items.
     likes / sum(likes) OVER (PARTITION BY scope) AS share  -- Their share of all pairs.
-FROM tastedb_core.scope_items
-GROUP BY scope, bin
+FROM tastedb_core.bins

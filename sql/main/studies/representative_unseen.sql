@@ -3,7 +3,7 @@
 -- key: scope, method
 SELECT
     scope,  -- Which set of items stands for a user, such as liked_artists.
-    method,  -- kmedoids, random, random_best_k (random at its own best k), coverage or unique.
+    method,  -- How the fingerprint was chosen, such as kmedoids.
     count(*) AS users,  -- Held-out users with a score.
     avg(k) AS mean_k,  -- Mean number of items in a fingerprint.
     avg(item_accuracy) AS mean_item_accuracy,  -- Mean share of the predicted items that are held.

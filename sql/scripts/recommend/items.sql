@@ -21,8 +21,8 @@ near AS (
 
 fingerprint AS (
     SELECT item_key AS own_key, weight
-    FROM tastedb_core.kmedoids_picks
-    WHERE scope = $scope AND user_key = $user_key
+    FROM tastedb_core.representative_items
+    WHERE method = 'kmedoids' AND scope = $scope AND user_key = $user_key
 ),
 
 candidates AS (
