@@ -93,7 +93,7 @@ def artists(users: int, seed: int) -> None:
         runs = tastedb.open(path).query("SELECT step, seconds FROM runs")
         steps = dict(runs.fetchall())
         describe(path, 0.9999)
-    peer, greedy = seconds_on_sets(likes, users), steps["greedy"]
+    peer, greedy = seconds_on_sets(likes, users), steps["unique_fingerprints"]
     report("Algorithm 1 on Python sets", f"{peer:.0f} s")
     report("greedy step", f"{greedy:.1f} s, {peer / greedy:.0f}x", ">= 40x", peer >= 40 * greedy)
     report("random step, minimum step", f"{steps['random']:.1f} s, {steps['minimum']:.1f} s")

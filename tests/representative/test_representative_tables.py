@@ -8,8 +8,10 @@ import numpy as np
 import pyarrow as pa
 import pytest
 import representative_oracle as oracle
+from click.testing import CliRunner
 
 import tastedb
+from tastedb.cli import main
 
 HELD = oracle.scenes(150) | {"whole": {"150", "151"}, "alone": {"a", "b"}}
 HELD = {
@@ -245,21 +247,14 @@ def test_row_order_threads_and_skipped_steps_change_nothing(built, tmp_path):
         assert ours == theirs
 
 
-def test_a_portrait_lists_each_method_with_names_as_text(built, fingerprints, scores):
-    from rich.console import Console
-
-    from tastedb.present.terminal.representative import describe, render
-
+def test_show_lists_each_method_with_names_as_text(built, fingerprints, scores):
     user = max(
         (user for method, user in fingerprints if method == "unique"), key=lambda u: len(HELD[u])
     )
-    with built.store.read() as db:
-        description, nobody = describe(db, user), describe(db, "alone")
-    assert (nobody, list(render(nobody))) == ({}, [])
+    assert built.show("alone")["representative"] == {}
+    description = json.loads(json.dumps(built.show(user)))["representative"]["liked_artists"]
     for method in METHODS:
-        shown = json.loads(json.dumps(description))["liked_artists"][method]
+        shown = description[method]
         assert {i["item_id"]: i["weight"] for i in shown["items"]} == fingerprints[method, user]
         assert shown["recall"] == pytest.approx(scores[method, user][1])
-    console = Console(record=True, width=500)
-    console.print(*render(description))
-    assert "[bold]" in console.export_text()
+    assert "[bold]" in CliRunner().invoke(main, ["-w", str(built.path), "show", user]).output
