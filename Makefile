@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 BENCHMARKS := commands load unique profiles representative report privacy shapes
 
-.PHONY: install demo test lint docs bench
+.PHONY: install demo test test-all lint docs bench
 
 install: .venv/with-nothing
 
@@ -10,11 +10,15 @@ demo: install
 	$(BIN)/tastedb demo
 
 test: .venv/with-dev
+	$(BIN)/pytest -n auto --dist loadfile -m "not slow"
+
+test-all: .venv/with-dev
 	$(BIN)/pytest -n auto --dist loadfile
 
 lint: .venv/with-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy -p tastedb
 
 docs: install

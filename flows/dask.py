@@ -11,7 +11,7 @@ from prefect_dask.task_runners import DaskTaskRunner
 
 from tastedb.domain.errors import TasteError
 from tastedb.flows.workers import WithoutTelemetry, without_telemetry
-from tastedb.pipeline.cluster import Cluster, Parcel
+from tastedb.pipeline.cluster import Cluster, RemoteCall
 
 SHARDS_PER_THREAD = 2
 SECONDS_TO_FIND_A_WORKER = 120
@@ -34,18 +34,16 @@ def cluster_of_flow(scratch: Path, warehouse: Path) -> Cluster:
     shards = SHARDS_PER_THREAD * sum(runner.client.nthreads().values())
     # Submitted from a step's task, a shard would have to carry that task's open database.
     flow = copy_context()
-    return Cluster(scratch, warehouse, max(shards, 1), lambda parcels: flow.run(_run_all, parcels))
+    return Cluster(scratch, warehouse, max(shards, 1), lambda calls: flow.run(_run_all, calls))
 
 
 @task(cache_policy=NO_CACHE, persist_result=False)
-def run_shard(parcel: Parcel) -> Path:
-    return parcel.run()
+def run_shard(call: RemoteCall) -> Path:
+    return call.run()
 
 
-def _run_all(parcels: Sequence[Parcel]) -> list[Path]:
-    futures = [
-        run_shard.with_options(name=f"{parcel.step} shard").submit(parcel) for parcel in parcels
-    ]
+def _run_all(calls: Sequence[RemoteCall]) -> list[Path]:
+    futures = [run_shard.with_options(name=f"{call.step} shard").submit(call) for call in calls]
     for future in futures:  # also after a failure, so that no worker still writes to the scratch
         future.wait()
     return [future.result() for future in futures]

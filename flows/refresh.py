@@ -6,20 +6,17 @@ Prefect is told names of steps, counts and times. The data stays in the warehous
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from prefect import flow, get_run_logger, task
 from prefect.artifacts import create_markdown_artifact
 from prefect.cache_policies import NO_CACHE
 
 from tastedb.flows.logs import log_failures_plainly
+from tastedb.pipeline.executors import Executor
 from tastedb.pipeline.refresh import Refresh, Refreshed
 from tastedb.pipeline.runner import Outcome, Runner
 from tastedb.pipeline.step import Step
-from tastedb.warehouse.store import Store
-
-if TYPE_CHECKING:
-    from tastedb.pipeline.cluster import Cluster
+from tastedb.pipeline.store import open_store
 
 
 @flow(name="tastedb-refresh", persist_result=False)
@@ -34,12 +31,14 @@ def refresh(
     With `scratch` and a DaskTaskRunner, the per-user work goes to the Dask workers.
     """
     log_failures_plainly()
-    store, cluster = Store(warehouse), None
+    store, executor = open_store(warehouse), Executor()
     if scratch:
         from tastedb.flows.dask import cluster_of_flow
 
-        cluster = cluster_of_flow(Path(scratch), store.path)
-    refreshed = Refresh(only or (), scopes or (), run_step=StepTasks(cluster)).publish(store)
+        executor = cluster_of_flow(Path(scratch), store.path)
+    refreshed = Refresh(only or (), scopes or (), run_step=StepTasks(), executor=executor).publish(
+        store
+    )
     for sentence in refreshed.summary():
         get_run_logger().info(sentence)
     create_markdown_artifact(_summary(refreshed), key="tastedb-refresh")
@@ -49,20 +48,19 @@ def refresh(
 class StepTasks:
     """Runs each step as a task that follows the tasks of its parents."""
 
-    def __init__(self, cluster: Cluster | None) -> None:
-        self.cluster = cluster
+    def __init__(self) -> None:
         self.results: dict[str, list[Outcome]] = {}
 
     def __call__(self, runner: Runner, step: Step) -> None:
         # The draft is thrown away if any step fails, so a task's result cannot be used again.
         @task(name=step.name, tags=[step.family], cache_policy=NO_CACHE, persist_result=False)
         def run_step() -> list[Outcome]:
-            outcomes = runner.run(step, self.cluster)
+            outcomes = runner.run(step)
             for outcome in outcomes:
                 get_run_logger().info(_account(outcome))
             return outcomes
 
-        parents = [self.results[parent.name] for parent in runner.ledger.graph.parents(step)]
+        parents = [self.results[parent.name] for parent in runner.graph.parents(step)]
         self.results[step.name] = run_step(wait_for=parents)
 
 

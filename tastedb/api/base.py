@@ -15,9 +15,9 @@ from tastedb.domain import settings
 from tastedb.domain.errors import TasteError, UsageError
 from tastedb.pipeline.refresh import Refresh, Refreshed
 from tastedb.pipeline.runner import Progress
+from tastedb.pipeline.store import open_store
 from tastedb.warehouse.quoting import literal, rows
 from tastedb.warehouse.records import records
-from tastedb.warehouse.store import Store
 
 if TYPE_CHECKING:
     import ibis
@@ -32,7 +32,7 @@ def listed(names: str | Iterable[str] | None) -> list[str]:
 
 class Base:
     def __init__(self, path: str | os.PathLike[str]) -> None:
-        self.store = Store(path)
+        self.store = open_store(path)
         self._snapshot: tuple[object, Backend] | None = None
 
     def __repr__(self) -> str:

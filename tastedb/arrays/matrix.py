@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
-from tastedb.arrays.dtypes import Ints, Offsets
+from tastedb.arrays.dtypes import Array, Ints, Offsets
 from tastedb.arrays.kernels import kernel
 from tastedb.pipeline.job import Job
 from tastedb.warehouse.quoting import literal
@@ -39,14 +39,14 @@ def of_scope(job: Job) -> Matrix:
 def read(db: DuckDBPyConnection, scope: str) -> Matrix:
     """A scope, with users and items numbered as in `scope_users` and `scope_items`."""
 
-    def own(columns: str, table: str) -> pa.Table:
-        sql = f"SELECT {columns} FROM tastedb_core.{table} WHERE scope = {literal(scope)}"
+    def own(columns: str, table: str, order: str = "") -> pa.Table:
+        sql = f"SELECT {columns} FROM tastedb_core.{table} WHERE scope = {literal(scope)} {order}"
         return db.sql(sql).to_arrow_table()
 
-    users, items = own('user_key, "user"', "scope_users"), own("item_key, item", "scope_items")
+    users = own("user_key", "scope_users", 'ORDER BY "user"')["user_key"].to_numpy()
+    items = own("item_key", "scope_items", "ORDER BY item")["item_key"].to_numpy()
     pairs = own("user_key, item_key", "holdings")
-    held_by = _numbered(pairs["user_key"], *map(np.asarray, users.columns))
-    held = _numbered(pairs["item_key"], *map(np.asarray, items.columns))
+    held_by, held = places_of(users, pairs["user_key"]), places_of(items, pairs["item_key"])
     del pairs
     return from_pairs(held_by, held, len(users), len(items))
 
@@ -66,10 +66,13 @@ def from_sparse(sets: "sparse.sparray") -> Matrix:
     return from_pairs(*sets.nonzero(), *sets.shape)
 
 
-def _numbered(keys: Any, key: Ints, number: Ints) -> Ints:
-    number_of = np.zeros(key.max(initial=0) + 1, np.int32)
-    number_of[key] = number
-    return np.concatenate([number_of.take(chunk.to_numpy()) for chunk in keys.chunks])
+def places_of(keys: Array, wanted: Array | pa.ChunkedArray) -> Ints:
+    """Where each of `wanted` stands in the distinct `keys`, which may be negative."""
+    places = np.zeros(int(keys.max(initial=0)) - int(keys.min(initial=0)) + 1, np.int32)
+    places[keys] = np.arange(len(keys))
+    if isinstance(wanted, pa.ChunkedArray):  # joining the chunks first would copy them
+        return np.concatenate([places[:0], *(places.take(c.to_numpy()) for c in wanted.chunks)])
+    return places.take(wanted)
 
 
 def from_pairs(users: Any, items: Any, user_count: int, item_count: int) -> Matrix:

@@ -44,9 +44,3 @@ def _built_in() -> dict[str, Scope]:
 
 
 BUILT_IN = _built_in()
-
-# Going: use tastedb.warehouse.scopes.scopes_of(db).
-SCOPES = tuple(BUILT_IN)
-LIKED = tuple(name for name, scope in BUILT_IN.items() if scope.kind == "liked")
-WINDOWS = tuple(name for name, scope in BUILT_IN.items() if scope.is_window)
-DEFAULT_SCOPES = {"representative": [s.name for s in BUILT_IN.values() if s.is_embedded_by_default]}

@@ -10,7 +10,6 @@ from duckdb import DuckDBPyConnection
 
 from tastedb.domain.errors import UsageError
 from tastedb.domain.zones import named_zone
-from tastedb.warehouse.quoting import literal
 
 AUTO = "auto"
 
@@ -116,14 +115,3 @@ def read(db: DuckDBPyConnection | None) -> dict[str, Any]:
     """Every setting's value in a warehouse, or without one the defaults."""
     stored = dict(db.sql("SELECT key, value FROM tastedb_raw.settings").fetchall()) if db else {}
     return {key: parse(key, stored.get(key, setting.default)) for key, setting in SETTINGS.items()}
-
-
-def apply(db: DuckDBPyConnection) -> None:
-    """Limit the connection's resources, and offer each setting to SQL through `getvariable`."""
-    values = read(db)
-    for key, value in values.items():
-        text = literal(None if value is None else spell(value))
-        db.execute(f"SET VARIABLE {key} = {text}::{SETTINGS[key].kind.sql_type}")
-    for option, value in {"threads": values["threads"], "memory_limit": values["memory"]}.items():
-        if value is not None:
-            db.execute(f"SET {option} = {literal(value)}")

@@ -7,7 +7,7 @@ from tastedb.warehouse.scripts import Sql, run, scalar, text
 
 
 def duplicate_plays(job: Job) -> None:
-    find_duplicates(job.db, job.narrowed("FROM tastedb_raw.plays"), text("facts/mention_songs"))
+    find_duplicates(job.db, "FROM tastedb_raw.plays", text("facts/mention_songs"))
     job.insert("duplicate_plays", "FROM duplicates")
 
 

@@ -9,11 +9,8 @@ from duckdb import DuckDBPyConnection
 from tastedb.domain.errors import TasteError, UsageError
 from tastedb.ingest.removal import remove_user
 from tastedb.operations.export import known_exports, register_exports
-from tastedb.pipeline.graph import BY_DEFAULT, ON_REQUEST, graph
 from tastedb.pipeline.refresh import Refresh
 from tastedb.pipeline.runner import Progress
-from tastedb.pipeline.shape import reshape
-from tastedb.pipeline.step import qualified
 from tastedb.warehouse.quoting import identifier
 from tastedb.warehouse.scripts import Sql, run
 from tastedb.warehouse.store import Store
@@ -44,11 +41,10 @@ def forget(store: Store, user_ids: Sequence[str], progress: Progress) -> Forgott
         raise UsageError("Give the id of the user to forget.")
     store.read().close()
     with store.write() as draft:
-        reshape(draft.db)
         for user_id in user_ids:
             remove_user(draft.db, user_id)
         draft.facts_changed()
-        Refresh(_start_over(draft.db), progress=progress).apply(draft)
+        Refresh(progress=progress).start_over(draft)
         own_tables = _own_tables_with(draft.db, user_ids)
         progress("rewriting the file", 0)
         draft.must_erase = True
@@ -57,17 +53,6 @@ def forget(store: Store, user_ids: Sequence[str], progress: Progress) -> Forgott
     if store.beside("exports").exists():
         register_exports(store, [path for path in exports if not _holds_id(path, user_ids)])
     return Forgotten(exports, own_tables)
-
-
-def _start_over(db: DuckDBPyConnection) -> list[str]:
-    """Have every step built anew, so that none keeps anything. Gives the families to build."""
-    db.execute("UPDATE tastedb_core.ledger_builds SET signature = '', recipe = ''")
-    for step in graph().steps:
-        for table in step.writes:
-            if table.keeps_rows:
-                db.execute(f"DELETE FROM {qualified(table.name)}")
-    built = db.sql("SELECT DISTINCT family FROM tastedb_core.ledger_builds").fetchall()
-    return [*BY_DEFAULT, *(family for family in ON_REQUEST if (family,) in built)]
 
 
 def _own_tables_with(db: DuckDBPyConnection, user_ids: Sequence[str]) -> list[str]:

@@ -3,8 +3,10 @@
 from duckdb import DuckDBPyConnection
 
 from tastedb.domain.errors import TasteError
-from tastedb.pipeline.ledger import WHOLE
 from tastedb.warehouse.quoting import identifier
+
+WHOLE = ""
+"""In place of a scope, for what is not split by scope."""
 
 # Rows of these are never changed, and their keys are never used again.
 ROW_IDENTITY = {

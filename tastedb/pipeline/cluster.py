@@ -19,12 +19,14 @@ from duckdb import DuckDBPyConnection
 from tastedb.domain import settings
 from tastedb.domain.errors import TasteError
 from tastedb.pipeline.cache import digest
-from tastedb.pipeline.graph import graph
+from tastedb.pipeline.executors import Executor
+from tastedb.pipeline.graph import ALWAYS, graph
 from tastedb.pipeline.job import Job
-from tastedb.pipeline.narrowing import Part
-from tastedb.pipeline.shipping import pack, unpack
-from tastedb.pipeline.step import LISTENERS, Step
-from tastedb.warehouse.connection import connect
+from tastedb.pipeline.schema import create_core_schema
+from tastedb.pipeline.serialization import pack, unpack
+from tastedb.pipeline.step import PythonStep, Step, qualified
+from tastedb.warehouse import scripts
+from tastedb.warehouse.connection import apply_settings, connect
 from tastedb.warehouse.quoting import literal
 from tastedb.warehouse.scratch import fresh_folder
 
@@ -34,7 +36,7 @@ SETTINGS = "tastedb_raw.settings"
 
 
 @dataclass(frozen=True)
-class Parcel:
+class RemoteCall:
     """A call that waits in the scratch folder. It is all that the scheduler gets to see."""
 
     step: str
@@ -51,23 +53,32 @@ class Parcel:
 
 
 @dataclass(frozen=True)
-class Cluster:
+class Cluster(Executor):
     scratch: Path
     warehouse: Path
     shards: int
-    run_all: Callable[[Sequence[Parcel]], Sequence[Path]]
-    """Has each parcel run by a worker."""
+    run_all: Callable[[Sequence[RemoteCall]], Sequence[Path]]
+    """Has each call run by a worker."""
 
-    def map(self, job: Job, function: Callable[[int, int], T], spans: list[range]) -> list[T]:
-        """`Job.map`. The spans are dealt out in turn, as costly users tend to stand together."""
+    def for_step(self, step: Step) -> Executor:
+        # Facts cost more to send than to work out.
+        is_sharded = step.per == "user" and step.family != ALWAYS
+        is_mapped = isinstance(step, PythonStep) and step.maps_users
+        return self if is_sharded or is_mapped else Executor()
+
+    def map(self, job: Job, function: Callable[[int, int], T], count: int, chunk: int) -> list[T]:
+        """The chunks are dealt out in turn, as costly users tend to stand together."""
+        spans = [range(start, min(start + chunk, count)) for start in range(0, count, chunk)]
         with self._folder() as folder:
             shards, packed = min(self.shards, len(spans)), pack(function, folder)
             calls = [partial(_map, packed, spans[shard::shards]) for shard in range(shards)]
             found = self._call(job.step, calls, folder)
         return [found[at % shards][at // shards] for at in range(len(spans))]
 
-    def build(self, job: Job) -> None:
-        """`Job.run`, for a step that is built per user."""
+    def run(self, job: Job) -> None:
+        """A per-user step is built whole by the workers, a shard of users each."""
+        if job.step.per != "user":
+            return super().run(job)
         db, tables = job.db, [*job.step.inputs, *job.step.outputs]
         own = [table for table in tables if "user_key" in db.sql(f"FROM {table}").columns]
         with self._folder() as folder:
@@ -79,21 +90,19 @@ class Cluster:
             for built, notes in self._call(job.step, calls, folder):
                 with _attached(db, built, "built", read_only=True):
                     for table in job.step.outputs:
-                        job.append(table, f"FROM built.{table}")
+                        job.insert(table, f"FROM built.{table}")
                 job.notes += [note for note in notes if note not in job.notes]
 
     def _shard_conditions(self, job: Job) -> list[str]:
         """Ranges of users, which keep the results sorted."""
-        firsts = job.query(
-            f"SELECT min(user_key) FROM (SELECT user_key, ntile({self.shards})"
-            f" OVER (ORDER BY user_key) AS shard FROM {LISTENERS}) GROUP BY shard ORDER BY shard"
-        ).fetchall()
+        listeners = scripts.Sql(qualified(job.step.listeners))
+        firsts = scripts.run(job.db, "pipeline/shards", listeners=listeners, shards=self.shards)
         bounds = pairwise([*chain(*firsts), 2**31])
         return [f"user_key >= {first} AND user_key < {stop}" for first, stop in bounds]
 
     def _call(self, step: Step, calls: Sequence[Callable[[], T]], folder: Path) -> list[T]:
-        parcels = [Parcel(step.name, step.code, pack(call, folder)) for call in calls]
-        return [unpack(result) for result in self.run_all(parcels)]
+        remote = [RemoteCall(step.name, step.code, pack(call, folder)) for call in calls]
+        return [unpack(result) for result in self.run_all(remote)]
 
     def _folder(self) -> AbstractContextManager[Path]:
         return fresh_folder(
@@ -119,27 +128,22 @@ def _export(job: Job, folder: Path, tables: list[str], condition: str) -> Path:
         for schema in SCHEMAS:
             job.db.execute(f"CREATE SCHEMA shard.{schema}")
         for table in tables:
-            rows = job.part.rewrite(f"FROM {table} WHERE {condition}")
-            job.db.execute(f"CREATE TABLE shard.{table} AS {rows}")
+            job.db.execute(f"CREATE TABLE shard.{table} AS FROM {table} WHERE {condition}")
     return path
 
 
 def _build(step: Step, common: Path, shard: Path) -> tuple[Path, list[str]]:
     built = shard.with_name(f"{uuid.uuid4()}.duckdb")
     with connect(built, read_only=False, spill=built.parent) as db:
-        for schema in SCHEMAS:
-            db.execute(f"CREATE SCHEMA {schema}")
+        db.execute("CREATE SCHEMA tastedb_raw")
+        create_core_schema(db)
         for name, path in {"common": common, "shard": shard}.items():
             db.execute(f"ATTACH {literal(path)} AS {name} (READ_ONLY)")
-            shipped = db.sql(
-                f"SELECT schema_name || '.' || table_name FROM duckdb_tables()"
-                f" WHERE database_name = '{name}'"
-            )
-            for (table,) in shipped.fetchall():
+            for (table,) in scripts.run(db, "pipeline/tables_of", database=name):
                 kind = "TABLE" if table in step.outputs else "VIEW"
                 db.execute(f"CREATE {kind} {table} AS FROM {name}.{table}")
-        settings.apply(db)
+        apply_settings(db)
         db.execute("SET threads = 1")  # the worker runs a task on each of its own threads
-        job = Job(db, step, "", Part(db), settings.read(db))
-        job.run()
+        job = Job(db, step, settings.read(db))
+        step.run(job)
     return built, job.notes

@@ -14,8 +14,8 @@ class Expressions:
         self.backend = ibis.duckdb.from_connection(job.db)
 
     def __getitem__(self, name: str) -> ibis.Table:
-        catalog, schema, table = self.job.narrowed(qualified(name)).split(".")
-        return self.backend.table(table, database=(catalog, schema))
+        schema, table = self.job.declared(qualified(name)).split(".")
+        return self.backend.table(table, database=schema)
 
     def keep(self, name: str, table: ibis.Table | pa.Table) -> ibis.Table:
         """Evaluate `table` once, into a temporary table that lasts until `name` is used again."""

@@ -3,11 +3,13 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache
-from graphlib import TopologicalSorter
+from graphlib import CycleError, TopologicalSorter
 from importlib import import_module
 
+from tastedb.domain.errors import TasteError
 from tastedb.pipeline.code import PACKAGE
-from tastedb.pipeline.model_file import read_model
+from tastedb.pipeline.ledger_tables import LEDGER
+from tastedb.pipeline.models import built_in_models
 from tastedb.pipeline.step import Model, Step
 
 ALWAYS = "facts"
@@ -20,15 +22,37 @@ class Graph:
     def __init__(self, steps: Iterable[Step]) -> None:
         steps = sorted(steps, key=lambda step: (FAMILIES.index(step.family), step.name))
         self.writer_of = {table: step for step in steps for table in step.outputs}
-        if len({step.name for step in steps}) < len(steps):
-            raise ValueError("Two steps have the same name")
-        if len(self.writer_of) < sum(len(step.writes) for step in steps):
-            raise ValueError("Two steps write the same table")
-        TopologicalSorter({s.name: [p.name for p in self.parents(s)] for s in steps}).prepare()
+        self._check(steps)
         self.steps = self.with_ancestors(steps)
 
+    def _check(self, steps: list[Step]) -> None:
+        named = {step.name: step for step in steps}
+        for step in steps:
+            if any(other is not step for other in [named[step.name], *self.writers(step.outputs)]):
+                raise TasteError(
+                    f"{step.origin}: Another step has the name or a table of {step.name}."
+                )
+            for table in step.inputs:
+                if table not in self.writer_of and not table.startswith("tastedb_raw."):
+                    raise TasteError(f"{step.origin}: There is no table {table}.")
+        try:
+            TopologicalSorter({s.name: [p.name for p in self.parents(s)] for s in steps}).prepare()
+        except CycleError as error:
+            raise TasteError(f"These read in a circle: {' -> '.join(error.args[1])}.") from None
+
+    def writers(self, tables: Iterable[str]) -> list[Step]:
+        return [self.writer_of[table] for table in tables if table in self.writer_of]
+
     def parents(self, step: Step) -> list[Step]:
-        return [self.writer_of[table] for table in step.inputs if table in self.writer_of]
+        return self.writers(step.inputs)
+
+    def stored_inputs(self, step: Step) -> list[str]:
+        """What a step reads, with each view in `main` replaced by what that reads."""
+        tables = set()
+        for table in step.inputs:
+            writer = self.writer_of.get(table)
+            tables.update(self.stored_inputs(writer) if writer and writer.is_public else [table])
+        return sorted(tables)
 
     def with_ancestors(self, steps: Iterable[Step]) -> list[Step]:
         """The steps and all that they stand on, each after its parents."""
@@ -45,11 +69,9 @@ class Graph:
         return list(ordered.values())
 
     def plan(self, families: Sequence[str]) -> list[Step]:
-        """What to run for these families. The views in `main` need no running."""
+        """What to run for these families."""
         wanted = [step for step in self.steps if step.family in (ALWAYS, *families)]
-        return [
-            s for s in self.with_ancestors(wanted) if not (isinstance(s, Model) and s.is_public)
-        ]
+        return [s for s in self.with_ancestors(wanted) if not s.is_public and s is not LEDGER]
 
     @property
     def public_models(self) -> list[Model]:
@@ -59,11 +81,10 @@ class Graph:
 @cache
 def graph() -> Graph:
     """Every model under sql/, and the STEPS of every tastedb/FAMILY/steps.py."""
-    steps: list[Step] = [
-        read_model(path)
-        for path in [*PACKAGE.glob("sql/core/*/*.sql"), *PACKAGE.glob("sql/main/*/*.sql")]
-    ]
+    steps = [LEDGER, *built_in_models()]
     for path in PACKAGE.glob("*/steps.py"):
-        declared = import_module(f"tastedb.{path.parent.name}.steps").STEPS
-        steps += [replace(step, family=step.family or path.parent.name) for step in declared]
+        steps += [
+            replace(step, family=step.family or path.parent.name, origin=str(path))
+            for step in import_module(f"tastedb.{path.parent.name}.steps").STEPS
+        ]
     return Graph(steps)

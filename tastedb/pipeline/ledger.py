@@ -7,21 +7,20 @@ from dataclasses import astuple, dataclass
 from duckdb import DuckDBPyConnection
 
 from tastedb.domain import settings
-from tastedb.domain.scopes import DEFAULT_SCOPES, SCOPES
 from tastedb.pipeline.cache import digest
+from tastedb.pipeline.checks import WHOLE
 from tastedb.pipeline.graph import ALWAYS, BY_DEFAULT, ON_REQUEST, Graph
-from tastedb.pipeline.step import Step
-from tastedb.warehouse.quoting import literal, rows
-
-WHOLE = ""
-HOLDINGS = "tastedb_core.holdings"
+from tastedb.pipeline.step import HOLDINGS, Step
+from tastedb.warehouse import scripts
+from tastedb.warehouse.quoting import rows
+from tastedb.warehouse.scopes import scopes_of
 
 
 @dataclass
 class Build:
     family: str
-    signature: str
-    recipe: str
+    input_hash: str
+    lineage_hash: str
     facts_version: int
     note: str | None
 
@@ -29,14 +28,14 @@ class Build:
 class Ledger:
     def __init__(self, db: DuckDBPyConnection, graph: Graph) -> None:
         self.graph = graph
-        self.settings = settings.read(db)
+        self.settings, self.known_scopes = settings.read(db), scopes_of(db)
         [(self.facts_version,)] = db.sql("SELECT facts_version FROM tastedb_raw.meta").fetchall()
         builds = db.sql("FROM tastedb_core.ledger_builds").fetchall()
         self.builds = {(step, scope): Build(*rest) for step, scope, *rest in builds}
         self.digests: defaultdict[str, dict[str, str]] = defaultdict(dict)
         for table, scope, contents in db.sql("FROM tastedb_core.ledger_digests").fetchall():
             self.digests[table][scope] = contents
-        self._recipes: dict[str, str] = {}
+        self._lineage_hashes: dict[str, str] = {}
 
     def save(self, db: DuckDBPyConnection) -> None:
         builds = [(*part, *astuple(build)) for part, build in self.builds.items()]
@@ -50,18 +49,19 @@ class Ledger:
         self._save_freshness(db)
 
     def _save_freshness(self, db: DuckDBPyConnection) -> None:
-        families = "tastedb_core.ledger_families"
+        families = [ALWAYS, *BY_DEFAULT, *self.requested_families]
+        current = [family for family in families if self._is_fresh(family)]
+        scripts.run(db, "pipeline/save_freshness", families=families, current=current)
+
+    def _is_fresh(self, family: str) -> bool:
+        scopes = sorted(self._built_scopes(family)) if family in ON_REQUEST else []
+        return self.is_current(self.graph.plan([family]), scopes)
+
+    @property
+    def requested_families(self) -> list[str]:
+        """Those that are built on request, and have been."""
         built = {build.family for build in self.builds.values()}
-        for family in (ALWAYS, *BY_DEFAULT, *built.intersection(ON_REQUEST)):
-            own = f"family = {literal(family)}"
-            scopes = sorted(self._built_scopes(family)) if family in ON_REQUEST else []
-            if not self.is_current(self.graph.plan([family]), scopes):
-                db.execute(f"UPDATE {families} SET facts_version = NULL WHERE {own}")
-                continue
-            db.execute(
-                f"DELETE FROM {families} WHERE {own}; INSERT INTO {families}"
-                f" VALUES ({literal(family)}, {self.facts_version}, now()::TIMESTAMP)"
-            )
+        return [family for family in ON_REQUEST if family in built]
 
     def _built_scopes(self, family: str) -> set[str]:
         return {scope for (_, scope), b in self.builds.items() if scope and b.family == family}
@@ -69,45 +69,48 @@ class Ledger:
     @property
     def scopes(self) -> list[str]:
         """The scopes that have data."""
-        return [scope for scope in SCOPES if scope in self.digests[HOLDINGS]]
+        return [scope for scope in self.known_scopes if scope in self.digests[HOLDINGS]]
 
     def emptied_scopes(self, step: Step) -> list[str]:
         """The scopes that have results from `step`, but no longer any data."""
         built = {scope for name, scope in self.builds if name == step.name}
         return sorted(built - {WHOLE, *self.scopes})
 
-    def parts(self, step: Step, asked: Sequence[str]) -> list[str]:
-        """The parts to bring up to date. A scope that was once asked for is kept up to date."""
+    def partitions(self, step: Step, asked: Sequence[str]) -> list[str]:
+        """The partitions to build. A scope that was once asked for is kept up to date."""
         if step.per != "scope":
             return [WHOLE]
         wanted = asked or self._built_scopes(step.family).union(
-            DEFAULT_SCOPES.get(step.family, SCOPES)
+            name
+            for name, scope in self.known_scopes.items()
+            if scope.is_embedded_by_default or step.family != "representative"
         )
         return [scope for scope in self.scopes if scope in wanted]
 
-    def recipe(self, step: Step) -> str:
+    def lineage_hash(self, step: Step) -> str:
         """A digest of the code and settings of a step and of all those upstream."""
-        if step.name not in self._recipes:
-            upstream = [self.recipe(parent) for parent in self.graph.parents(step)]
-            self._recipes[step.name] = digest(self._method(step), upstream)
-        return self._recipes[step.name]
+        if step.name not in self._lineage_hashes:
+            upstream = [self.lineage_hash(parent) for parent in self.graph.parents(step)]
+            self._lineage_hashes[step.name] = digest(self._method(step), upstream)
+        return self._lineage_hashes[step.name]
 
-    def signature(self, step: Step, scope: str) -> str:
+    def input_hash(self, step: Step, scope: str) -> str:
         """A digest of a step's code, its settings and the contents of its inputs."""
         inputs = [
             (table, part, contents)
-            for table in step.inputs
+            for table in self.graph.stored_inputs(step)
             for part, contents in sorted(self.digests[table].items())
             if WHOLE in (part, scope) or part == scope
         ]
-        return digest(self._method(step), inputs)
+        views = [self.lineage_hash(view) for view in self.graph.parents(step) if view.is_public]
+        return digest(self._method(step), views, inputs)
 
     def _method(self, step: Step) -> tuple[object, ...]:
         return step.code, [self.settings[key] for key in step.settings]
 
     def is_unchanged(self, step: Step, scope: str) -> bool:
         build = self.builds.get((step.name, scope))
-        return build is not None and build.signature == self.signature(step, scope)
+        return build is not None and build.input_hash == self.input_hash(step, scope)
 
     def is_current(self, steps: Sequence[Step], asked: Sequence[str]) -> bool:
         """Whether there is nothing to do, judged without reading any facts."""
@@ -115,5 +118,5 @@ class Ledger:
             self.is_unchanged(step, scope)
             and self.builds[step.name, scope].facts_version == self.facts_version
             for step in steps
-            for scope in self.parts(step, asked)
+            for scope in self.partitions(step, asked)
         )

@@ -1,27 +1,24 @@
 """Runs steps on a draft of the warehouse, skipping those that are unchanged."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import astuple, dataclass
 from datetime import UTC, datetime
 from functools import partial
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from duckdb import DuckDBPyConnection
 
-from tastedb.pipeline import narrowing
-from tastedb.pipeline.checks import check_key, digests_of
-from tastedb.pipeline.graph import ALWAYS, Graph
+from tastedb.pipeline.checks import WHOLE, check_key, digests_of
+from tastedb.pipeline.executors import Executor
+from tastedb.pipeline.graph import Graph
 from tastedb.pipeline.job import Job
-from tastedb.pipeline.ledger import HOLDINGS, WHOLE, Build, Ledger
-from tastedb.pipeline.narrowing import Part
-from tastedb.pipeline.step import Model, PythonStep, Step, qualified
+from tastedb.pipeline.ledger import Build, Ledger
+from tastedb.pipeline.partitions import Partition
+from tastedb.pipeline.schema import mark, schema_hashes
+from tastedb.pipeline.step import HOLDINGS, Step, qualified
+from tastedb.warehouse import scripts
 from tastedb.warehouse.quoting import rows
-
-if TYPE_CHECKING:
-    from tastedb.pipeline.cluster import Cluster
 
 Progress = Callable[[str, float], None]
 """Hears what is being built, and the share of it that is done."""
@@ -43,118 +40,110 @@ class Outcome:
 
 class Runner:
     def __init__(
-        self, db: DuckDBPyConnection, graph: Graph, scopes: Sequence[str], progress: Progress
+        self,
+        db: DuckDBPyConnection,
+        graph: Graph,
+        scopes: Sequence[str],
+        progress: Progress,
+        executor: Executor,
     ) -> None:
-        self.db, self.scopes, self.progress = db, scopes, progress
-        self.ledger = Ledger(db, graph)
+        self.db, self.scopes, self.progress, self.executor = db, scopes, progress, executor
+        self.graph, self.ledger = graph, Ledger(db, graph)
         self.outcomes: list[Outcome] = []
-        self._measured_facts: set[str] = set()
-        self._family, self._memo = "", dict[Hashable, Any]()
-        narrowing.prepare(db)
+        self._measured: set[str] = set()
+        self._memo: dict[Hashable, Any] = {}
 
-    def run(self, step: Step, cluster: Cluster | None = None) -> list[Outcome]:
+    def run(self, step: Step) -> list[Outcome]:
         """Bring one step up to date. Its parents must have been run."""
-        if step.family != self._family:
-            self._family, self._memo = step.family, {}
-        self._measure_facts(step)
+        if step.per == "user":  # these steps need the memory, and none of the scopes' arrays
+            self._memo.clear()
+        for table in set(self.graph.stored_inputs(step)) - self._measured:
+            if table not in self.graph.writer_of:
+                self._measured.add(table)
+                self.ledger.digests[table] = digests_of(self.db, table)
         for scope in self.ledger.emptied_scopes(step):
             self._remove(step, scope)
-        parts = self.ledger.parts(step, self.scopes)
-        outcomes = [self._run_part(step, scope, cluster) for scope in parts]
+        scopes = self.ledger.partitions(step, self.scopes)
+        outcomes = [self._run_partition(step, scope) for scope in scopes]
         self.outcomes += outcomes
         return outcomes
 
     def finish(self) -> None:
         self.ledger.save(self.db)
         runs = "tastedb_core.ledger_runs"
-        self.db.execute(
-            f"INSERT INTO {runs} SELECT (SELECT coalesce(max(run_id), 0) + 1 FROM {runs}), *"
-            f" FROM ({rows(map(astuple, self.outcomes))})"
-        )
-
-    def _measure_facts(self, step: Step) -> None:
-        for table in step.inputs:
-            if table.startswith("tastedb_raw.") and table not in self._measured_facts:
-                self._measured_facts.add(table)
-                self.ledger.digests[table] = digests_of(self.db, table)
+        run_id = scripts.scalar(self.db, f"SELECT coalesce(max(run_id), 0) + 1 FROM {runs}")
+        self.db.execute(f"INSERT INTO {runs} {rows((run_id, *astuple(o)) for o in self.outcomes)}")
 
     def _remove(self, step: Step, scope: str) -> None:
         """Take out the results for a scope that no longer has data."""
-        self._clear(step, Part.of_scope(self.db, scope))
+        self._clear(step, Partition.of_scope(scope), is_incremental=False)
         del self.ledger.builds[step.name, scope]
         for table in step.outputs:
             self.ledger.digests[table].pop(scope, None)
 
-    def _run_part(self, step: Step, scope: str, cluster: Cluster | None) -> Outcome:
+    def _run_partition(self, step: Step, scope: str) -> Outcome:
         outcome = Outcome(step.name, scope, datetime.now(UTC).replace(tzinfo=None))
         started = time.perf_counter()
         if not self.ledger.is_unchanged(step, scope):
-            self._build(step, scope, cluster, outcome)
+            self._build(self._job(step, scope), outcome)
         build = self.ledger.builds[step.name, scope]
         build.facts_version = self.ledger.facts_version
         outcome.note, outcome.seconds = build.note, time.perf_counter() - started
         return outcome
 
-    def _build(self, step: Step, scope: str, cluster: Cluster | None, outcome: Outcome) -> None:
-        label = f"{step.name} {scope}".strip()
-        self.progress(label, 0)
-        part = self._part(step, scope)
-        progress = partial(self.progress, label)
-        job = Job(self.db, step, scope, part, self.ledger.settings, self._memo, progress)
+    def _job(self, step: Step, scope: str) -> Job:
         last = self.ledger.builds.get((step.name, scope))
-        job.is_incremental = last is not None and last.recipe == self.ledger.recipe(step)
-        if not _is_view(step):
-            self._clear(step, part, job.is_incremental)
+        is_incremental = last is not None and last.lineage_hash == self.ledger.lineage_hash(step)
+        executor = self.executor.for_step(step)
+        progress = partial(self.progress, f"{step.name} {scope}".strip())
+        settings = self.ledger.settings
+        return Job(self.db, step, settings, scope, is_incremental, executor, progress, self._memo)
+
+    def _build(self, job: Job, outcome: Outcome) -> None:
+        step, partition = job.step, self._partition(job)
+        job.progress(0)
+        if not step.is_view:
+            self._clear(step, partition, job.is_incremental)
             if step.per == "user":
-                outcome.users = part.record_listeners(step)
+                outcome.users = partition.record_listeners(self.db, step)
             if outcome.users != 0:
-                part.narrow([*step.inputs, *step.outputs])
-                _execute(job, cluster)
+                with partition.alone(self.db, [*step.inputs, *step.outputs]):
+                    job.executor.run(job)
             outcome.rows = job.rows_written
-        signature = self.ledger.signature(step, scope)
+        input_hash = self.ledger.input_hash(step, job.scope)
         for table in step.writes:
-            check_key(self.db, qualified(table.name), table.key, part.condition)
-            self._measure_output(step, qualified(table.name), scope, part)
-        self.ledger.builds[step.name, scope] = Build(
-            step.family, signature, self.ledger.recipe(step), 0, " ".join(job.notes) or None
+            check_key(self.db, qualified(table.name), table.key, partition.condition)
+            self._measure_output(job, qualified(table.name), partition, input_hash)
+        self.ledger.builds[step.name, job.scope] = Build(
+            step.family, input_hash, self.ledger.lineage_hash(step), 0, " ".join(job.notes) or None
         )
         outcome.outcome = "built"
 
-    def _part(self, step: Step, scope: str) -> Part:
-        if step.per == "scope":
-            return Part.of_scope(self.db, scope)
-        last = self.ledger.builds.get((step.name, scope))
-        if step.per == "user" and last and last.recipe == self.ledger.recipe(step):
-            return Part.of_changed_users(self.db, step)
-        return Part(self.db)
+    def _partition(self, job: Job) -> Partition:
+        if job.step.per == "scope":
+            return Partition.of_scope(job.scope)
+        if job.step.per == "user" and job.is_incremental:
+            return Partition.of_changed_users(self.db, job.step)
+        return Partition()
 
-    def _clear(self, step: Step, part: Part, is_incremental: bool = False) -> None:
-        for table in () if _is_view(step) else step.writes:
-            if not (table.is_permanent or (table.keeps_rows and is_incremental)):
-                part.clear(qualified(table.name))
+    def _clear(self, step: Step, partition: Partition, is_incremental: bool) -> None:
+        for table in () if step.is_view else step.writes:
+            name = qualified(table.name)
+            if table.is_permanent or (table.keeps_rows and is_incremental):
+                continue
+            if partition.column:
+                self.db.execute(f"DELETE FROM {name} WHERE {partition.condition}")
+            else:  # a new table is quicker to fill than one with deleted rows
+                self.db.execute(f"CREATE OR REPLACE TABLE {name} AS FROM {name} LIMIT 0")
+                mark(self.db, name, schema_hashes(self.graph)[name])
 
-    def _measure_output(self, step: Step, table: str, scope: str, part: Part) -> None:
+    def _measure_output(self, job: Job, table: str, partition: Partition, input_hash: str) -> None:
         digests = self.ledger.digests
-        if step.per == "scope":
-            digests[table].pop(scope, None)
-            digests[table] |= digests_of(self.db, table, part.condition)
-        elif step.per == "user" or (_is_view(step) and table != HOLDINGS):
+        if job.step.per == "scope":
+            digests[table].pop(job.scope, None)
+            digests[table] |= digests_of(self.db, table, partition.condition)
+        elif job.step.per == "user" or (job.step.is_view and table != HOLDINGS):
             # Reading all of its rows would cost more than building it did.
-            digests[table] = {WHOLE: self.ledger.signature(step, scope)}
+            digests[table] = {WHOLE: input_hash}
         else:
             digests[table] = digests_of(self.db, table)
-
-
-def _is_view(step: Step) -> bool:
-    return isinstance(step, Model) and step.is_view
-
-
-def _execute(job: Job, cluster: Cluster | None) -> None:
-    step = job.step
-    # Facts cost more to send than to work out.
-    if cluster and step.per == "user" and step.family != ALWAYS:
-        cluster.build(job)
-        return
-    if isinstance(step, PythonStep) and step.maps_users:
-        job.cluster = cluster
-    job.run()

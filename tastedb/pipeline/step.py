@@ -1,15 +1,19 @@
 """What a step declares: the tables that it reads and writes, and the settings that it uses."""
 
-import re
+from __future__ import annotations
+
+import pkgutil
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from tastedb.pipeline.cache import digest
-from tastedb.pipeline.code import code_hash
+from tastedb.pipeline.code import code_hash, sql_hash
 
-TABLE_NAME = re.compile(r"\btastedb_(?:raw|core)\.\w+")
-LISTENERS = "tastedb_core.listeners"
+if TYPE_CHECKING:
+    from tastedb.pipeline.job import Job
+
+HOLDINGS = "tastedb_core.holdings"
 
 
 def qualified(table: str) -> str:
@@ -36,53 +40,66 @@ class Step:
     writes: tuple[Table, ...]
     settings: tuple[str, ...] = ()
     per: Literal["scope", "user"] | None = None
-    """The parts that can be rebuilt alone, each from the same part of the inputs."""
+    """The partitions that can be rebuilt alone, each from the same partition of the inputs."""
+    listeners: str = "listeners"
+    """For a per-user step, a table of `user_key` and a `digest` of all that it reads of them."""
     family: str = ""
+    is_view: bool = False
+    origin: str = ""
+    """Where it is declared, for an error message."""
 
-    @property
+    @cached_property
     def inputs(self) -> list[str]:
-        listeners = [LISTENERS] if self.per == "user" else []
+        listeners = [qualified(self.listeners)] if self.per == "user" else []
         return sorted({*map(qualified, self.reads), *listeners})
 
-    @property
+    @cached_property
     def outputs(self) -> list[str]:
         return [qualified(table.name) for table in self.writes]
 
     @property
+    def is_public(self) -> bool:
+        """Whether it is a view in `main`, which needs no building."""
+        return self.is_view and self.name.startswith("main.")
+
+    @cached_property
     def code(self) -> str:
         """Changes whenever what the step does may have changed."""
-        raise NotImplementedError
+        return ""
+
+    def run(self, job: Job) -> None:
+        pass
 
 
 @dataclass(frozen=True, kw_only=True)
 class Model(Step):
-    """A file with one SELECT."""
+    """One SELECT."""
 
     sql: str
-    is_view: bool
-    comment: str
-    column_comments: dict[str, str] = field(compare=False)
+    comment: str = ""
+    column_comments: dict[str, str] = field(default_factory=dict, compare=False)
 
-    @property
-    def is_public(self) -> bool:
-        return self.name.startswith("main.")
-
-    @property
+    @cached_property
     def code(self) -> str:
-        return digest(self.sql)
+        return sql_hash(self.sql)
+
+    def run(self, job: Job) -> None:
+        job.insert(self.name, self.sql)
 
 
 @dataclass(frozen=True, kw_only=True)
 class PythonStep(Step):
     call: str
     """`module:function`. It is imported only to be run, so planning a refresh stays quick."""
-    maps_users: bool = False
-    """Whether all that it gives to `Job.map` is work on users that a cluster can take."""
-
     also_calls: tuple[str, ...] = ()
     """Further `module:function`s that it runs without importing them."""
+    maps_users: bool = False
+    """Whether all that it gives to `Job.map` can be pickled, and so be run on a cluster."""
 
     @cached_property
     def code(self) -> str:
         calls = self.call, *self.also_calls
         return digest(calls, code_hash(call.partition(":")[0] for call in calls))
+
+    def run(self, job: Job) -> None:
+        pkgutil.resolve_name(self.call)(job)

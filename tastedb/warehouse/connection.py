@@ -11,6 +11,7 @@ from pathlib import Path
 import duckdb
 from duckdb import DuckDBPyConnection
 
+from tastedb.domain import settings
 from tastedb.domain.errors import BusyError, TasteError
 from tastedb.warehouse.formats import FORMAT_VERSION
 from tastedb.warehouse.quoting import literal
@@ -83,3 +84,14 @@ def connect_to_warehouse(
             f"{FORMAT_VERSION}. Upgrade tastedb."
         )
     return db
+
+
+def apply_settings(db: DuckDBPyConnection) -> None:
+    """Limit the connection's resources, and offer each setting to SQL through `getvariable`."""
+    values, statements = settings.read(db), []
+    for key, value in values.items():
+        text = literal(None if value is None else settings.spell(value))
+        statements.append(f"SET VARIABLE {key} = {text}::{settings.SETTINGS[key].kind.sql_type}")
+    limits = {"threads": values["threads"], "memory_limit": values["memory"]}
+    statements += [f"SET {key} = {literal(value)}" for key, value in limits.items() if value]
+    db.execute(";".join(statements))

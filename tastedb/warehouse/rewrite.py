@@ -10,9 +10,8 @@ from pathlib import Path
 import duckdb
 from duckdb import DuckDBPyConnection
 
-from tastedb.domain import settings
 from tastedb.domain.errors import TasteError
-from tastedb.warehouse.connection import CATALOG, connect
+from tastedb.warehouse.connection import CATALOG, apply_settings, connect
 from tastedb.warehouse.quoting import identifier, literal
 
 Name = tuple[str, str]
@@ -26,7 +25,7 @@ def rewritten(path: Path) -> Path:
     """A new file with all that is in the database at `path`, which is deleted."""
     fresh = path.with_name("rewritten.duckdb")
     with connect(path, read_only=True, spill=path.parent) as db:
-        settings.apply(db)
+        apply_settings(db)
         [(version,)] = db.sql(
             "SELECT rtrim(tags['storage_version'], '+') FROM duckdb_databases()"
             " WHERE database_name = current_database()"

@@ -12,15 +12,13 @@ from pathlib import Path
 import duckdb
 from duckdb import DuckDBPyConnection
 
-from tastedb.domain import settings
 from tastedb.domain.errors import TasteError
-from tastedb.pipeline.shape import reshape
 from tastedb.warehouse import formats
-from tastedb.warehouse.connection import connect, connect_to_warehouse
-from tastedb.warehouse.files import inherit_access, sync, syncing
+from tastedb.warehouse.connection import apply_settings, connect, connect_to_warehouse
+from tastedb.warehouse.files import inherit_access, move_into_place, syncing
 from tastedb.warehouse.guard import guarded, log_of
 from tastedb.warehouse.rewrite import rewritten
-from tastedb.warehouse.scratch import fresh_folder, leftovers, sweep
+from tastedb.warehouse.scratch import fresh_folder, sweep
 
 READ_PATIENCE = 2.0
 
@@ -37,6 +35,7 @@ class Draft:
 
     db: DuckDBPyConnection
     path: Path
+    is_new: bool
     is_discarded: bool = False
     must_erase: bool = False
     """Whether the published file must be free of the bytes of deleted rows."""
@@ -59,16 +58,16 @@ class Store:
         self.path = Path(path).expanduser().resolve()
         self.patience = 30.0
         """Seconds that a write waits for a program that has the file open for writing."""
-        self._drafts = self.path.parent, f".{self.path.name}.draft-"
+        self.drafts = self.path.parent, f".{self.path.name}.draft-"
 
     def exists(self) -> bool:
         return self.path.exists()
 
     def read(self) -> DuckDBPyConnection:
         """A read-only connection to the present snapshot, which later writes leave as it is."""
-        self._tidy_if_idle()
+        sweep(*self.drafts)  # the command after a killed one may have nothing to write
         db = connect_to_warehouse(self.path, min(self.patience, READ_PATIENCE))
-        settings.apply(db)
+        apply_settings(db)
         return db
 
     @contextmanager
@@ -76,7 +75,7 @@ class Store:
         """A copy to change. It becomes the warehouse when the block ends without an exception."""
         with self._explained():
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            with self._turn(), fresh_folder(*self._drafts) as scratch, ExitStack() as guard:
+            with self._turn(), fresh_folder(*self.drafts) as scratch, ExitStack() as guard:
                 copy = scratch / "draft.duckdb"
                 if is_new := not self.exists():
                     self._refuse_stray_log()
@@ -85,13 +84,11 @@ class Store:
                         raise TasteError(f"{self.path} is read-only for you.")
                     guard.enter_context(guarded(self.path, self.patience, scratch))
                     shutil.copyfile(self.path, copy)
-                draft = Draft(connect(copy, read_only=False, spill=scratch), copy)
+                draft = Draft(connect(copy, read_only=False, spill=scratch), copy, is_new)
                 with syncing(copy), draft.db:  # or the first commit waits for the whole copy
                     if is_new:
                         formats.create(draft.db)
-                    settings.apply(draft.db)
-                    if is_new:
-                        reshape(draft.db)
+                    apply_settings(draft.db)
                     yield draft
                     if draft.is_discarded:
                         return
@@ -123,7 +120,7 @@ class Store:
             )
 
     @contextmanager
-    def _turn(self, *, wait: bool = True) -> Iterator[None]:
+    def _turn(self) -> Iterator[None]:
         """Writers queue here."""
         lock = os.open(self.beside("lock"), os.O_RDONLY | os.O_CREAT)
         try:
@@ -132,20 +129,11 @@ class Store:
             try:
                 fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
-                if not wait:
-                    raise
                 log.warning("Waiting for another tastedb command to finish writing %s", self.path)
                 fcntl.flock(lock, fcntl.LOCK_EX)
             yield
         finally:
             os.close(lock)
-
-    def _tidy_if_idle(self) -> None:
-        """The command after a killed one may have nothing to write."""
-        with suppress(OSError):
-            if leftovers(*self._drafts):
-                with self._turn(wait=False):
-                    sweep(*self._drafts)
 
     def _publish(self, copy: Path) -> None:
         if log_of(copy).exists():
@@ -153,6 +141,4 @@ class Store:
         copy.chmod(0o600)
         if self.exists():
             inherit_access(self.path, copy)
-        sync(copy)
-        copy.replace(self.path)
-        sync(self.path.parent)
+        move_into_place([copy], [self.path])

@@ -10,7 +10,7 @@ from distributed import Client, LocalCluster
 from operations_helpers import results
 
 import tastedb
-from tastedb.pipeline.cluster import Cluster, Parcel
+from tastedb.pipeline.cluster import Cluster, RemoteCall
 from tastedb.pipeline.graph import graph
 from tastedb.pipeline.refresh import Refresh
 from tastedb.synthetic.likes import crowd
@@ -50,6 +50,7 @@ def kill_a_busy_worker(client, refreshing):
         time.sleep(0.02)
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("prefect_api")
 def test_a_cluster_that_loses_a_worker_gives_the_same_tables(local, loaded, run, tmp_path):
     (scratch := tmp_path / "scratch").mkdir()
@@ -74,15 +75,15 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_tables(local, loaded, run,
 def test_shards_of_only_the_changed_users_equal_a_local_refresh(local, warehouse, tmp_path):
     sent = []
 
-    def run_all(parcels):
-        sent.extend(parcel.step for parcel in parcels)
-        return [parcel.run() for parcel in parcels]
+    def run_all(calls):
+        sent.extend(call.step for call in calls)
+        return [call.run() for call in calls]
 
     copies = [tastedb.open(shutil.copy(local[1].path, tmp_path / name)) for name in "ab"]
     for copy in copies:
         copy.load(listening(crowd(5, seed=4), days=9).listens)
     cluster = Cluster(tmp_path, copies[0].path, 3, run_all)
-    sharded = Refresh(scopes=SCOPES, run_step=lambda runner, step: runner.run(step, cluster))
+    sharded = Refresh(scopes=SCOPES, executor=cluster)
     sharded.publish(copies[0].store)
     copies[1].refresh(scopes=SCOPES)
     assert sent.count("sequences") == 3
@@ -90,12 +91,12 @@ def test_shards_of_only_the_changed_users_equal_a_local_refresh(local, warehouse
 
 
 def test_a_worker_says_what_it_lacks(tmp_path):
-    step = graph().steps[0]
-    parcel = Parcel(step.name, step.code, tmp_path / "unshared" / "call")
+    step = graph().plan([])[0]
+    call = RemoteCall(step.name, step.code, tmp_path / "unshared" / "call")
     with pytest.raises(tastedb.TasteError, match="cannot see"):
-        parcel.run()
+        call.run()
     with pytest.raises(tastedb.TasteError, match="another version"):
-        replace(parcel, code="other").run()
+        replace(call, code="other").run()
 
 
 def test_wrong_options_are_refused_before_any_server_starts(loaded, run, tmp_path):

@@ -1,6 +1,6 @@
 """Any history of commands gives the tables of one fresh build of the facts that still stand.
 
-Set TASTEDB_HISTORIES to try more than one.
+Set TASTEDB_HISTORIES to try more than five.
 """
 
 import os
@@ -59,7 +59,8 @@ def zones(draw):
 MAKERS = {"likes": likes, "listens": listens, "items": genres, "users": zones}
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("TASTEDB_HISTORIES", 1))))
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(int(os.environ.get("TASTEDB_HISTORIES", 5))))
 def test_a_history_equals_a_fresh_build(warehouse, tmp_path, seed):
     draw = random.Random(seed)
     loads, settings, forgotten = {}, {}, set()

@@ -11,7 +11,7 @@ import pytest
 import tastedb
 from tastedb.pipeline.checks import digests_of
 from tastedb.pipeline.graph import Graph, graph
-from tastedb.pipeline.model_file import read_model
+from tastedb.pipeline.models import read_model
 from tastedb.pipeline.refresh import Refresh
 from tastedb.pipeline.step import PythonStep, Table
 
@@ -44,13 +44,13 @@ def refresh_with(loaded, tmp_path):
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(sql)
             steps += (read_model(path),)
-        return Refresh(["profiles"], steps=Graph([*graph().steps, *steps])).publish(loaded.store)
+        return Refresh(["profiles"], graph=Graph([*graph().steps, *steps])).publish(loaded.store)
 
     return refresh
 
 
 def test_only_what_changed_is_rebuilt(loaded):
-    assert ("greedy", "liked_artists") in built(loaded.refresh("unique"))
+    assert ("unique_fingerprints", "liked_artists") in built(loaded.refresh("unique"))
     file = loaded.path.stat()
     assert loaded.refresh("unique").outcomes == []
     assert loaded.path.stat().st_ino == file.st_ino
@@ -60,11 +60,13 @@ def test_only_what_changed_is_rebuilt(loaded):
 
     loaded.load(SONGS)
     rebuilt = built(loaded.refresh("unique"))
-    assert ("greedy", "liked_songs") in rebuilt
+    assert ("unique_fingerprints", "liked_songs") in rebuilt
     # Artists are numbered again beside the new items, but come out the same.
     numbering = {"scope_items", "scope_users"}
     assert {step for step, scope in rebuilt if scope == "liked_artists"} == numbering
-    runs = loaded.query("SELECT run_id, outcome FROM runs WHERE step = 'greedy' ORDER BY 1, scope")
+    runs = loaded.query(
+        "SELECT run_id, outcome FROM runs WHERE step = 'unique_fingerprints' ORDER BY 1, scope"
+    )
     assert runs.fetchall() == [(1, "built"), (2, "skipped"), (3, "skipped"), (3, "built")]
 
 
@@ -87,7 +89,7 @@ def test_a_scope_that_loses_its_data_loses_its_results(loaded):
     loaded.refresh("unique")
     loaded.undo(1)
     loaded.refresh("unique")
-    assert loaded.query("SELECT count(*) FROM tastedb_core.greedy_items").fetchall() == [(0,)]
+    assert loaded.query("SELECT count(*) FROM tastedb_core.unique_items").fetchall() == [(0,)]
     assert loaded.refresh("unique").outcomes == []
 
 
@@ -122,8 +124,67 @@ def test_a_broken_key_fails_the_refresh_and_changes_nothing(loaded, refresh_with
 def test_a_new_view_does_not_replace_a_users_own(loaded, refresh_with):
     with duckdb.connect(loaded.path) as client:
         client.execute("CREATE VIEW Tally AS SELECT 'mine'")
-    with pytest.raises(tastedb.TasteError, match=r"needs the name main\.tally"):
-        refresh_with(main_tally="SELECT 1")
+    refreshed = refresh_with(main_tally="SELECT 1")
+    assert "main.tally is yours" in " ".join(refreshed.summary())
+    assert loaded.query("FROM tally").fetchall() == [("mine",)]
+
+
+@pytest.mark.parametrize("source", ["main.likes", '"tastedb_core"."LIKES"', "likes"])
+def test_a_model_follows_its_input_however_it_is_named(loaded, refresh_with, source):
+    refresh_with(core_tally=f"SELECT count(*) AS total FROM {source}")
+    loaded.load(SONGS)
+    refresh_with(core_tally=f"SELECT count(*) AS total FROM {source}")
+    assert loaded.query("FROM tastedb_core.tally").fetchall() == [(4,)]
+
+
+def test_a_partition_leaves_text_alone(loaded, refresh_with):
+    loaded.load(SONGS)
+    model = "SELECT count(*) AS pairs, 'tastedb_core.holdings' AS label, '' AS scope"
+    refresh_with(core_tally=f'-- per: scope\n{model} FROM tastedb_core."holdings"')
+    assert loaded.query("FROM tastedb_core.tally ORDER BY scope").fetchall() == [
+        (3, "tastedb_core.holdings", "liked_artists"),
+        (1, "tastedb_core.holdings", "liked_songs"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("sql", "cause"),
+    [
+        ("FROM tastedb_core.nothing", "no table tastedb_core.nothing"),
+        ("FROM tastedb_raw.nothing", "nothing does not exist"),
+        ("-- keys: id\nSELECT 1 AS id", "`keys: id` is no directive"),
+        ("-- per: month\nSELECT 1 AS id", "`per: month` is no directive"),
+        ("SELECT getvariable('bin')", "no setting 'bin'"),
+        ("SELECT FROM WHERE (", "cannot be parsed"),
+    ],
+)
+def test_a_faulty_model_is_named(refresh_with, sql, cause):
+    with pytest.raises(tastedb.TasteError, match=rf"facts/tally\.sql: .*{cause}"):
+        refresh_with(core_tally=sql)
+
+
+@pytest.mark.parametrize(
+    "loss",
+    [
+        "DROP VIEW main.likes",
+        "DROP TABLE tastedb_core.scope_users",
+        "DROP TABLE tastedb_core.item_keys",
+        "DROP TABLE tastedb_core.ledger_digests",
+        "DROP SCHEMA tastedb_core CASCADE",
+    ],
+)
+def test_what_is_missing_is_rebuilt(loaded, loss):
+    def tables():
+        names = "likes", "unique_fingerprints", "item_popularity"
+        return [loaded.query(f"FROM {name} ORDER BY ALL").fetchall() for name in names]
+
+    loaded.refresh("unique")
+    before = tables()
+    with duckdb.connect(loaded.path) as client:
+        client.execute(loss)
+    assert loaded.refresh("unique").summary() != ["Everything is up to date."]
+    assert all(before) and tables() == before
+    assert loaded.refresh("unique").outcomes == []
 
 
 def peek(job):
@@ -144,6 +205,7 @@ def test_a_python_step_reads_only_what_it_declares(loaded, refresh_with):
     assert loaded.query("FROM tastedb_core.peeked").fetchall() == [(3,)]
 
 
+@pytest.mark.slow
 def test_progress_is_drawn_on_a_terminal(loaded):
     screen, terminal = pty.openpty()
     command = [sys.executable, "-m", "tastedb", "refresh", "-w", loaded.path, "--only=profiles"]
