@@ -21,6 +21,7 @@ from tastedb.ingest.readers.batch import Options
 from tastedb.operations import inbox as arrivals
 from tastedb.operations.export import export as export_tables
 from tastedb.operations.inbox import Arrival
+from tastedb.pipeline.store import open_store
 from tastedb.warehouse.store import DiskError, Store
 
 T = TypeVar("T")
@@ -42,7 +43,7 @@ def update(
 ) -> None:
     """Load the new files of a folder, bring the warehouse up to date, and export it."""
     log_failures_plainly()
-    store = Store(warehouse)
+    store = open_store(warehouse)
     failures = _load_new(store, Path(inbox).resolve(), settle, load_options or {}) if inbox else []
     if inbox and not store.exists():
         get_run_logger().info("Nothing has been loaded yet.")

@@ -16,6 +16,7 @@ from tastedb.pipeline.runner import Progress
 if TYPE_CHECKING:
     from tastedb.operations.export import Exported
     from tastedb.operations.forget import Forgotten
+    from tastedb.operations.publish import Published
 
 Folder = str | os.PathLike[str]
 
@@ -28,6 +29,17 @@ class Operations(Base):
         from tastedb.operations.export import export
 
         return export(self.store, _absolute(folder), format, listed(tables))
+
+    def publish(
+        self, url_env: str, schema: str = "tastedb", tables: str | Iterable[str] | None = None
+    ) -> Published:
+        """Copy the tables of `main` that have changed to a PostgreSQL schema, in one transaction.
+
+        `url_env` is the name of the environment variable that holds the URL.
+        """
+        from tastedb.operations.publish import publish
+
+        return publish(self.store, url_env, schema, listed(tables))
 
     def forget(
         self,

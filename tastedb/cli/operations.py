@@ -1,4 +1,4 @@
-"""`schedule`, `export` and `forget`."""
+"""`schedule`, `export`, `publish` and `forget`."""
 
 from __future__ import annotations
 
@@ -14,6 +14,13 @@ if TYPE_CHECKING:
     from tastedb.api import Warehouse
 
 FORMAT = click.Choice(["parquet", "csv"], case_sensitive=False)
+
+url_option = click.option(
+    "--url-env",
+    required=True,
+    metavar="VAR",
+    help="The environment variable that holds the database's URL.",
+)
 
 
 def _options(command: click.Command, *names: str) -> list[click.Parameter]:
@@ -65,6 +72,22 @@ def export(
 
 
 @click.command()
+@url_option
+@click.option("--schema", default="tastedb", show_default=True, metavar="NAME", help="To fill.")
+@click.option("--table", "tables", multiple=True, metavar="NAME", help="Only these tables.")
+@yes_option
+@pass_warehouse
+def publish(
+    warehouse: Warehouse, url_env: str, schema: str, tables: tuple[str, ...], yes: bool
+) -> None:
+    """Copy the tables of `main` to a PostgreSQL schema, in one transaction."""
+    with progress_bar() as progress:
+        progress("publishing", 0)
+        published = warehouse.publish(url_env, schema, tables)
+    say(*published.summary())
+
+
+@click.command()
 @click.argument("users", metavar="USER...", nargs=-1, required=True)
 @click.option("--even-if-absent", is_flag=True, help="Also for an id that has no facts here.")
 @yes_option
@@ -82,11 +105,13 @@ def forget(warehouse: Warehouse, users: tuple[str, ...], even_if_absent: bool, y
         f"Erased {whom}. Later loads set their rows aside, and all results are up to date.",
         "Out of reach, and yours to erase:",
         *(f"  the export in {folder}: export to it again" for folder in forgotten.exports),
+        *(f"  what a killed export left, {failure}" for failure in forgotten.leftovers),
+        *(f"  {target}: publish to it again" for target in forgotten.targets),
         *(f"  your table {table}, where a cell equals the id" for table in forgotten.own_tables),
-        "  source files, backups, reports, releases and copies of exports",
+        "  source files and databases, backups, reports, releases and copies of exports",
         "  Prefect's records of failed runs, and what a crash left in a Dask scratch folder",
         "  the old snapshot in any program that is still connected",
     )
 
 
-COMMANDS = [schedule, export, forget]
+COMMANDS = [schedule, export, publish, forget]

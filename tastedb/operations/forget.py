@@ -1,5 +1,6 @@
 """Erases people from the facts, the results and the bytes of the file, in one write."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,7 +9,8 @@ from duckdb import DuckDBPyConnection
 
 from tastedb.domain.errors import TasteError, UsageError
 from tastedb.ingest.removal import remove_user
-from tastedb.operations.export import known_exports, register_exports
+from tastedb.operations.export_folder import MANIFEST, remove_leftovers
+from tastedb.operations.register import Register
 from tastedb.pipeline.refresh import Refresh
 from tastedb.pipeline.runner import Progress
 from tastedb.warehouse.quoting import identifier
@@ -23,6 +25,10 @@ class Forgotten:
     exports: list[Path]
     own_tables: list[str]
     """Tables that tastedb did not make, in which a cell equals one of the ids."""
+    targets: list[str]
+    """The PostgreSQL schemas that were published to."""
+    leftovers: list[str]
+    """Why the files that a killed export left could not be deleted."""
 
 
 def require_known(store: Store, user_ids: Sequence[str]) -> None:
@@ -49,10 +55,21 @@ def forget(store: Store, user_ids: Sequence[str], progress: Progress) -> Forgott
         progress("rewriting the file", 0)
         draft.must_erase = True
     # The register is pruned last, so that the try after a failed one still lists every export.
-    exports = known_exports(store)
-    if store.beside("exports").exists():
-        register_exports(store, [path for path in exports if not _holds_id(path, user_ids)])
-    return Forgotten(exports, own_tables)
+    exports, leftovers = _sweep_exports(Register(store, "exports"), user_ids)
+    return Forgotten(exports, own_tables, Register(store, "targets").places(), leftovers)
+
+
+def _sweep_exports(register: Register, user_ids: Sequence[str]) -> tuple[list[Path], list[str]]:
+    """Delete what killed exports left. Gives the whole exports, and each failure to delete."""
+    folders, failures = [Path(place) for place in register.places()], []
+    for folder in folders:
+        try:
+            remove_leftovers(folder)
+        except OSError as error:
+            failures.append(f"{error.filename}: {error.strerror}")
+    exports = [folder for folder in folders if os.path.lexists(folder / MANIFEST)]
+    register.remove([str(folder) for folder in folders if _holds_id(folder, user_ids)])
+    return exports, failures
 
 
 def _own_tables_with(db: DuckDBPyConnection, user_ids: Sequence[str]) -> list[str]:

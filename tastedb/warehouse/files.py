@@ -58,13 +58,13 @@ def link_or_copy(original: Path, new: Path) -> None:
 
 def inherit_access(old: Path, new: Path) -> None:
     """Give `new` the owner, group, mode and access list of `old`."""
-    status = old.stat()
-    if new.stat().st_gid != status.st_gid:
+    status, own = old.stat(), new.stat()
+    if own.st_gid != status.st_gid:
         os.chown(new, -1, status.st_gid)
     with suppress(PermissionError):  # only root may give a file away
         os.chown(new, status.st_uid, -1)
     shutil.copystat(old, new)
-    os.utime(new)
+    os.utime(new, ns=(own.st_atime_ns, own.st_mtime_ns))
 
 
 def confine(original: Path, derived: Path) -> None:

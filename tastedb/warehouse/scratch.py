@@ -20,14 +20,10 @@ def locked(folder: Path, *, wait: bool = True) -> Iterator[None]:
         os.close(descriptor)
 
 
-def leftovers(parent: Path, prefix: str) -> list[Path]:
-    return [entry for entry in parent.iterdir() if entry.name.startswith(prefix)]
-
-
 def sweep(parent: Path, prefix: str) -> None:
     """Remove the folders with this prefix that no living process is using."""
     with suppress(OSError):
-        for folder in leftovers(parent, prefix):
+        for folder in [entry for entry in parent.iterdir() if entry.name.startswith(prefix)]:
             with suppress(OSError), locked(folder, wait=False):
                 shutil.rmtree(folder)
 

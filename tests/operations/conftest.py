@@ -6,9 +6,10 @@ import sys
 
 import httpx
 import pytest
-from operations_helpers import wait_for
+from operations_helpers import VARIABLE, wait_for
 
 import tastedb
+from benchmarks.postgres_server import programs, running_server
 from tastedb.synthetic.likes import crowd
 from tastedb.synthetic.listens import listening
 
@@ -51,6 +52,23 @@ def prefect_api(tmp_path_factory):
                 EventsWorker.drain_all()
             finally:
                 server.terminate()
+
+
+@pytest.fixture(scope="session")
+def postgres_server():
+    if not programs():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Run .ci/postgres to install it.")
+    with running_server("fsync=off") as server:
+        yield server
+
+
+@pytest.fixture
+def postgres(postgres_server, monkeypatch):
+    """An empty database, whose URL is in the environment variable that VARIABLE names."""
+    database = postgres_server.new_database()
+    monkeypatch.setenv(VARIABLE, database.url)
+    yield database
+    postgres_server.run(f"DROP DATABASE {database.name} WITH (FORCE)")
 
 
 @pytest.fixture(scope="session")

@@ -1,8 +1,14 @@
+import socket
+import socketserver
 import sys
+import threading
 import time
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 
 import psutil
 
+VARIABLE = "TASTEDB_TEST_DATABASE"
 HISTORY = {"runs", "freshness", "loads", "load_files", "set_aside", "summary_totals"}
 
 
@@ -46,3 +52,31 @@ def have_ended(processes):
             return False
 
     return not any(map(is_alive, processes))
+
+
+@contextmanager
+def cut_after(database, limit):
+    """The database's URL through a relay, which drops a connection after `limit` bytes one way."""
+
+    def relay(source, target):
+        passed = 0
+        with suppress(OSError):
+            while passed < limit and (chunk := source.recv(4096)):
+                target.sendall(chunk)
+                passed += len(chunk)
+        for end in (source, target):
+            with suppress(OSError):
+                end.shutdown(socket.SHUT_RDWR)
+
+    class Handler(socketserver.BaseRequestHandler):
+        def handle(self):
+            with socket.create_connection(("127.0.0.1", database.port)) as server:
+                threading.Thread(target=relay, args=(self.request, server)).start()
+                relay(server, self.request)
+
+    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Handler) as listener:
+        threading.Thread(target=listener.serve_forever).start()
+        try:
+            yield replace(database, port=listener.server_address[1]).url
+        finally:
+            listener.shutdown()

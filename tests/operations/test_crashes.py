@@ -63,7 +63,7 @@ STRIKES = {
         ("SIGKILL", "return", "sync"),
     ],
     "refresh": [
-        ("SIGKILL", "call", "reshape"),
+        ("SIGKILL", "call", "Schema.update"),
         ("SIGKILL", "call", "Job.insert"),
         ("SIGINT", "call", "check_key"),
     ],
@@ -99,6 +99,14 @@ def test_a_kill_just_after_the_rename_leaves_the_new_warehouse(trio, run, argume
     assert len(folder_of(trio)) == 2
     assert "nothing changed" in run(*arguments["load"])
     assert folder_of(trio) == {"taste.duckdb"}
+
+
+def test_forget_reaches_what_a_killed_first_export_left(trio, run, tmp_path):
+    arguments = ["export", tmp_path / "out", "--format=csv", "--table=likes"]
+    strike(trio, arguments, "SIGKILL", "call", "_swap_in")
+    assert "bob" in (tmp_path / ".out.tastedb-new" / "likes.csv").read_text()
+    assert "the export in" not in run("forget", "bob", "--yes")
+    assert [path.name for path in tmp_path.iterdir()] == ["warehouse"]
 
 
 @pytest.mark.parametrize("room", [-4096, 4096], ids=["for the copy", "for the new rows"])

@@ -93,7 +93,7 @@ def test_an_export_is_no_more_readable_than_the_warehouse(trio, tmp_path):
 def test_a_failed_or_killed_export_leaves_the_old_one(trio, run, tmp_path):
     run("export", out := tmp_path / "out", *FEW)
     before = {file.name: file.read_bytes() for file in out.iterdir()}
-    no_room = ["sh", "-c", 'ulimit -f 1; exec "$@"', "sh", *command(trio, "export", out, *FEW)]
+    no_room = ["sh", "-c", 'ulimit -f 1; exec "$@"', "sh", *command(trio, "export", out)]
     failed = subprocess.run(no_room, capture_output=True, text=True)
     assert failed.returncode == 1 and "failed" in failed.stderr and "Traceback" not in failed.stderr
     assert {file.name: file.read_bytes() for file in out.iterdir()} == before
@@ -103,6 +103,36 @@ def test_a_failed_or_killed_export_leaves_the_old_one(trio, run, tmp_path):
         os.link(out / name, killed / name)
     run("export", out, "--table", "users")
     assert (names(tmp_path), names(out)) == ({"out", "warehouse"}, {"users.parquet"})
+
+
+def test_only_what_has_changed_is_written_again(trio, tmp_path):
+    def written():
+        before = {file.stem: file.stat() for file in out.glob("*.parquet")}
+        exported = trio.export(out, tables=["likes", "identifiability", "mine"])
+        after = {file.stem: file.stat() for file in out.glob("*.parquet")}
+        assert exported.rows == {n: pq.read_metadata(out / f"{n}.parquet").num_rows for n in after}
+        for name in exported.unchanged:
+            assert after[name].st_ino == before[name].st_ino
+            assert after[name].st_mtime_ns == before[name].st_mtime_ns
+        return after.keys() - exported.unchanged
+
+    def write(script):
+        with duckdb.connect(trio.path) as db:
+            db.execute(script)
+
+    out = tmp_path / "out"
+    write("CREATE TABLE mine AS SELECT 1 AS a")
+    assert len(written()) == 3 and written() == set()
+    write("UPDATE mine SET a = 2")
+    assert written() == {"mine"}
+    write("ALTER TABLE mine RENAME a TO b")
+    assert written() == {"mine"}
+    (out / "likes.parquet").write_text("spoiled")
+    (out / "mine.parquet").unlink()
+    assert written() == {"likes", "mine"}
+    trio.exclude("artist", "Blur")
+    trio.refresh("unique")
+    assert written() == {"likes", "identifiability"}
 
 
 def test_own_tables_go_along_and_what_is_amiss_is_said(trio, run, tmp_path):

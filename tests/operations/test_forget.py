@@ -2,7 +2,7 @@ import duckdb
 import pytest
 from operations_helpers import folder_of, users
 
-from tastedb.operations.export import known_exports
+from tastedb.operations.register import Register
 from tastedb.warehouse.store import DiskError
 
 GONE = "zebedee-quill"
@@ -81,7 +81,7 @@ def test_forget_leaves_no_trace_and_makes_a_neighbour_unique(trio, run, tmp_path
     assert traces(trio, GONE[:7]) == traces(trio, "quill") == []
     assert folder_of(trio) == {"taste.duckdb", ".taste.duckdb.exports"}
     assert "for everyone" in said and f"for {GONE}" in said
-    assert known_exports(trio.store) == [tmp_path / "for everyone"]
+    assert Register(trio.store, "exports").places() == [str(tmp_path / "for everyone")]
     assert users(trio) == {"ann", "bob"}
     assert trio.query(is_ann_unique).fetchall() == [(True,)]
     assert trio.query("SELECT scope, users FROM audit_scopes").fetchall() == [("liked_artists", 2)]
@@ -140,7 +140,7 @@ def test_a_failed_forget_still_knows_the_export_named_after_the_user(trio, tmp_p
     monkeypatch.setattr("tastedb.warehouse.store.rewritten", no_room)
     with pytest.raises(DiskError):
         trio.forget(GONE)
-    assert known_exports(trio.store) == [theirs]
+    assert Register(trio.store, "exports").places() == [str(theirs)]
 
 
 def test_everyone_can_be_forgotten_even_after_an_undo(trio):
