@@ -1,7 +1,5 @@
 """One user, and queries about them."""
 
-from pathlib import Path
-
 from duckdb import DuckDBPyConnection
 
 from tastedb.domain.errors import TasteError
@@ -14,7 +12,7 @@ SIZES = "SELECT scope, items FROM tastedb_core.scope_users WHERE user_key = {}"
 
 
 class Subject:
-    """Its queries read `user_id` and `user_key` with `getvariable`."""
+    """Its queries read `getvariable('user_id')`."""
 
     def __init__(self, db: DuckDBPyConnection, user: str | int) -> None:
         self.db, self.user_id = db, str(user).strip()
@@ -24,7 +22,7 @@ class Subject:
                 f"There is no user {self.user_id!r}. `tastedb sql 'FROM users'` lists them."
             )
         self.user_key, self.scopes = found[0]["user_key"], scopes_of(db)
-        self._set(user_id=self.user_id, user_key=self.user_key)
+        db.execute(f"SET VARIABLE user_id = {literal(self.user_id)}")
         sizes = dict(db.execute(SIZES.format(self.user_key)).fetchall())
         self.sizes: dict[str, int] = {name: sizes[name] for name in self.scopes if name in sizes}
         """The items that they hold in each of their scopes."""
@@ -38,16 +36,9 @@ class Subject:
         """The rows of a script of one SELECT, which is also given `$user_key`."""
         return records(self.db, scripts.text(name, user_key=self.user_key, **arguments))
 
-    def rows(self, query: str | Path, **variables: str | int | None) -> list[Record]:
-        self._set(**variables)
-        sql = query.read_text(encoding="utf-8") if isinstance(query, Path) else query
+    def rows(self, sql: str) -> list[Record]:
         return records(self.db, sql)
 
     def own(self, table: str, rest: str = "") -> list[Record]:
         """Their rows in a table of `main`."""
         return self.rows(f"FROM main.{table} WHERE user_id = getvariable('user_id') {rest}")
-
-    def _set(self, **variables: str | int | None) -> None:
-        for name, value in variables.items():
-            text = value if isinstance(value, int) else literal(value)
-            self.db.execute(f"SET VARIABLE {name} = {text}")
