@@ -1,0 +1,44 @@
+"""Finding the largest values of an array without sorting it."""
+
+import numpy as np
+
+from tastedb.arrays.dtypes import Ints
+from tastedb.arrays.kernels import kernel
+
+
+@kernel
+def threshold(values: Ints, count: int) -> int:
+    """A positive bound that only the `count` largest values reach, and those that tie with them.
+
+    It is 1 if fewer values are positive. Bisection beats a heap here, since counting vectorizes.
+    """
+    largest = np.int32(1)
+    for at in range(len(values)):
+        largest = max(largest, values[at])
+    low, high = 1, np.int64(largest)
+    while low < high:
+        middle, reached = np.int32((low + high + 1) // 2), np.int32(0)
+        for at in range(len(values)):
+            reached = np.int32(reached + (values[at] >= middle))
+        if reached == count:
+            return middle
+        low, high = (middle, high) if reached > count else (low, middle - 1)
+    return low
+
+
+@kernel
+def largest_places(values: Ints, count: int, places: Ints) -> int:
+    """Lists where the `count` largest positive values stand, ascending, and gives their number.
+
+    Among equal values the earlier win. The list overwrites `places`, which holds `count` + 1.
+    """
+    bound, ties = threshold(values, count), count
+    for at in range(len(values)):
+        ties -= values[at] > bound
+    found = 0
+    for at in range(len(values)):
+        places[found] = at
+        found += values[at] > bound
+        if values[at] == bound and ties:
+            found, ties = found + 1, ties - 1
+    return found

@@ -1,0 +1,254 @@
+"""The item model: EASE (Steck, 2019) with three normalisations, cut to its largest weights.
+
+EASE inverts the items' Gram matrix. That is done exactly for the head, the most popular items.
+A pair with an item of the tail is weighed by its co-occurrence, less the part that the head's
+leading eigenvectors explain, so that only items with a fan in common get a weight.
+"""
+
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+from scipy.linalg import lapack
+from threadpoolctl import threadpool_limits
+
+from tastedb.arrays.dtypes import Doubles, Floats, Ints, Offsets, Spread
+from tastedb.arrays.kernels import kernel
+from tastedb.arrays.matrix import Matrix, from_pairs, to_sparse
+from tastedb.arrays.selection import largest_places
+
+UNIT = 100_000
+"""Weights are whole numbers of 1 / UNIT, so that a score is the same in any order of summing."""
+
+PENALTY, PENALTY_PER_FAN = 30, 2
+POPULARITY_EXPONENT = 0.2
+
+SMALLEST_HEAD, LARGEST_HEAD, HEAD_FANS = 1024, 4096, 12
+EIGENVECTORS = 32
+SHRINKAGE = 8
+"""The fans at which a weight from the head to the tail is halved. It makes up for the negative
+weights from items that share no fan with the target, which a sparse matrix lacks."""
+WORK = 2_000_000_000
+SMALL_MODEL = 1_000_000
+
+
+class ItemModel(NamedTuple):
+    """A sparse matrix of weights. Its items are numbered by rank: most fans first, then by column.
+
+    Only the first `len(starts) - 1` items have a row or are a target.
+    """
+
+    starts: Offsets
+    targets: Ints
+    weights: Ints
+    columns: Ints
+    """The column of the user-item matrix for each rank."""
+    ranks: Ints
+    """The rank of each column."""
+
+
+class _Users(NamedTuple):
+    weights: Floats
+    head_ends: Offsets
+    """Where each user's head items end in `Matrix.user_items`."""
+    tail_ends: Offsets
+    """A large collection's rarest items are left out, to keep the cost linear in the likes."""
+
+
+class _Terms(NamedTuple):
+    """Outside `head`, B[i, j] = row_scales[i] * scales[j] * (G[i, j] - factors[i] · factors[j])."""
+
+    head: Floats
+    factors: Floats
+    row_scales: Floats
+    scales: Floats
+    shrunk_scales: Floats
+    """In place of `scales`, where i is in the head."""
+
+
+def fit(holdings: sparse.csr_array, spread: Spread, min_fans: int = 2) -> ItemModel:
+    """From users by items, where each stored entry is a like. Items need `min_fans` fans."""
+    fans = np.bincount(holdings.indices, minlength=holdings.shape[1])
+    columns = np.argsort(-fans, kind="stable").astype(np.int32)
+    ranks, fans = columns.argsort().astype(np.int32), fans[columns]
+    count = np.count_nonzero(fans >= min_fans)
+    if not count:
+        return ItemModel(np.zeros(1, np.int64), columns[:0], columns[:0], columns, ranks)
+    head = min(count, np.clip(np.count_nonzero(fans >= HEAD_FANS), SMALLEST_HEAD, LARGEST_HEAD))
+
+    sizes = np.diff(holdings.indptr)
+    holders = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
+    held = from_pairs(holders, ranks[holdings.indices], *holdings.shape)
+    del holders
+    # The last digits of a product depend on how many threads BLAS has.
+    with threadpool_limits(1, "blas"):
+        users, terms = _solve(held, fans, count, head, spread)
+    lengths = _row_lengths(fans[:count], sizes)
+    parts = spread(partial(_cut_rows, held, users, terms, lengths), count, 512)
+    kept, targets, weights = map(np.concatenate, zip(*parts, strict=True))
+    return ItemModel(np.append(0, kept.cumsum()), targets, weights, columns, ranks)
+
+
+def _affordable(likes: int) -> int:
+    """How many operations each like may cost."""
+    return int(np.clip(WORK // likes, 200, 2000))
+
+
+def _row_lengths(fans: Offsets, sizes: Offsets) -> Offsets:
+    """How many weights each item keeps.
+
+    What is cut adds up over a collection, so large collections get longer rows. A rare item's
+    row is mostly noise, and is short. A small model is left whole.
+    """
+    likes = int(sizes.sum())
+    longest = min(max(400, 12 * likes // np.count_nonzero(sizes)), _affordable(likes))
+    shortest = max(32, SMALL_MODEL // len(fans))
+    return np.maximum(longest * np.minimum(fans, 32) // 32, shortest)
+
+
+def _solve(
+    held: Matrix, fans: Offsets, count: int, head: int, spread: Spread
+) -> tuple[_Users, _Terms]:
+    holdings, is_head = to_sparse(held), np.arange(len(fans)) < head
+    penalties = (PENALTY + PENALTY_PER_FAN * fans).astype(np.float32)
+    sizes = np.diff(held.user_starts)
+    variances = np.sqrt(np.maximum(sizes, 1)) * np.sqrt(sizes).sum() / sizes.sum()
+
+    # Eliminating an item with one fan adds 1 / penalty to the inverse of that fan's weight.
+    # The head treats every item outside it so.
+    weights = (1 / (variances + holdings @ (~is_head / penalties))).astype(np.float32)
+    gram = np.zeros((head, head), np.float32)
+    spread(partial(_fill_lower_gram, held, weights, gram), head, 32)
+    _mirror(gram)
+
+    factors, pivots = np.zeros((count, 0), np.float32), penalties[:count].copy()
+    if head < count:
+        weights, factors = _low_rank_part(holdings, gram, penalties, variances)
+        unexplained = holdings.T @ weights - np.einsum("ij,ij->i", factors, factors)
+        pivots[head:] += np.maximum(unexplained[head:count], 0)
+
+    inverse = _invert(gram, penalties[:head])
+    popularity = (fans[:count] ** POPULARITY_EXPONENT).astype(np.float32)
+    scales = UNIT / popularity
+    scales[:head] /= inverse.diagonal()
+    inverse *= -popularity[:head, None]
+    inverse *= scales[:head]
+    scales[:head] /= penalties[:head]
+    shrunk = scales * (fans / (fans + SHRINKAGE)).astype(np.float32)[:count]
+
+    in_head = (holdings @ is_head).astype(np.int64)
+    in_tail = (holdings @ (np.arange(len(fans)) < count)).astype(np.int64) - in_head
+    head_ends = held.user_starts[:-1] + in_head
+    tail_ends = head_ends + np.minimum(in_tail, _affordable(holdings.nnz))
+    terms = _Terms(inverse, factors, popularity / pivots, scales, shrunk)
+    return _Users(weights, head_ends, tail_ends), terms
+
+
+def _invert(gram: Floats, penalties: Floats) -> Floats:
+    """(gram + diag(penalties))⁻¹, in the memory of `gram`."""
+    gram[np.diag_indices(len(gram))] += penalties
+    # LAPACK reads the transpose, so its upper triangle is the lower one here.
+    inverse = lapack.spotri(lapack.spotrf(gram.T, overwrite_a=True)[0], overwrite_c=True)[0].T
+    _mirror(inverse)
+    return inverse
+
+
+def _low_rank_part(
+    holdings: sparse.csr_array, gram: Floats, penalties: Floats, variances: Doubles
+) -> tuple[Floats, Floats]:
+    """Users' weights W and items' factors F, for which Xᵀ K⁻¹ X is near Xᵀ W X - F Fᵀ.
+
+    With D the penalties, P = D⁻¹ - D⁻¹ Xᵀ K⁻¹ X D⁻¹ for K = diag(variances) + X D⁻¹ Xᵀ. Here K is
+    taken to be diagonal, but for the head's leading eigenvectors.
+    """
+    scales = penalties[: len(gram), None] ** np.float32(-0.5)
+    block = gram[:, : 2 * EIGENVECTORS] * scales
+    for _ in range(4):
+        basis = np.linalg.qr(block)[0]
+        block = gram @ (basis * scales) * scales
+    leading = (basis @ np.linalg.eigh(basis.T @ block)[1] * scales)[:, -EIGENVECTORS:]
+    projected = holdings @ np.pad(leading, ((0, len(penalties) - len(gram)), (0, 0)))
+
+    rest = holdings @ (1 / penalties) - np.einsum("ij,ij->i", projected, projected)
+    weights = (1 / (variances + np.maximum(rest, 0))).astype(np.float32)
+    weighted = projected * weights[:, None]
+    root = np.linalg.cholesky(np.eye(leading.shape[1]) + projected.T @ weighted)
+    return weights, holdings.T @ weighted @ np.linalg.inv(root).T.astype(np.float32)
+
+
+@kernel
+def _fill_lower_gram(held: Matrix, weights: Floats, gram: Floats, first: int, stop: int) -> None:
+    """Adds to these rows of `gram`, up to the diagonal."""
+    for item in range(first, stop):
+        row = gram[item]
+        for user in held.item_users[held.item_starts[item] : held.item_starts[item + 1]]:
+            weight, at = weights[user], np.uint64(held.user_starts[user])
+            other = -1
+            while other != item:
+                other = held.user_items[at]
+                row[np.uint32(other)] += weight
+                at += np.uint64(1)
+
+
+@kernel
+def _mirror(square: Floats) -> None:
+    """Overwrites the upper triangle with the lower, in strips that stay in the cache."""
+    for strip in range(0, len(square), 16):
+        for row in range(strip, len(square)):
+            for column in range(strip, min(strip + 16, row)):
+                square[column, row] = square[row, column]
+
+
+@kernel(fastmath={"reassoc", "contract"})
+def _cut_rows(
+    held: Matrix, users: _Users, terms: _Terms, lengths: Offsets, first: int, stop: int
+) -> tuple[Offsets, Ints, Ints]:
+    """These rows' lengths, and their targets and weights: the largest of either sign."""
+    exact_weights, factors, row_scales, plain_scales, shrunk_scales = terms
+    count, head = len(lengths), len(exact_weights)
+    together = np.zeros(count, np.float32)
+    others, places = np.empty(count + 1, np.uint32), np.empty(count + 1, np.int32)
+    row, magnitudes = np.empty(count, np.int32), np.empty(count, np.int32)
+    kept, total = np.empty(stop - first, np.int64), 0
+    targets = np.empty(min(lengths[first], count) * (stop - first), np.int32)
+    weights = np.empty_like(targets)
+    for item in range(first, stop):
+        exact, scales = (head, shrunk_scales) if item < head else (0, plain_scales)
+        for other in range(exact):
+            others[other], row[other] = other, np.rint(exact_weights[item, other])
+        found = exact + _co_occurrences(held, users, item, exact > 0, together, others[exact:])
+        for at in range(exact, found):
+            other, explained = others[at], np.float32(0)
+            for axis in range(factors.shape[1]):
+                explained += factors[item, axis] * factors[other, axis]
+            scale = row_scales[item] * scales[other]
+            row[at], together[other] = np.rint((together[other] - explained) * scale), 0
+        for at in range(found):
+            magnitudes[at] = abs(row[at]) * (others[at] != item)
+        kept[item - first] = largest_places(magnitudes[:found], lengths[item], places)
+        for at in places[: kept[item - first]]:
+            targets[total], weights[total] = others[at], row[at]
+            total += 1
+    return kept, targets[:total].copy(), weights[:total].copy()
+
+
+@kernel
+def _co_occurrences(
+    held: Matrix, users: _Users, item: int, tail_only: bool, together: Floats, others: Ints
+) -> int:
+    """Adds the item's row of the Gram matrix to `together`, which is all zero.
+
+    Lists the items that it reached in `others`, and gives their number.
+    """
+    found = np.uint64(0)
+    for user in held.item_users[held.item_starts[item] : held.item_starts[item + 1]]:
+        start = users.head_ends[user] if tail_only else held.user_starts[user]
+        weight = users.weights[user]
+        # Unsigned indices spare numba its check for negative ones.
+        for at in range(np.uint64(start), np.uint64(users.tail_ends[user])):
+            other = np.uint32(held.user_items[at])
+            others[found] = other
+            found += np.uint64(together[other] == 0)
+            together[other] += weight
+    return np.int64(found)

@@ -1,0 +1,183 @@
+"""What the item model recommends: a collection's scores are the sum of its items' rows."""
+
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from tastedb.arrays.dtypes import Doubles, Ints, Spread
+from tastedb.arrays.kernels import kernel
+from tastedb.arrays.matrix import Rows
+from tastedb.arrays.selection import threshold
+from tastedb.representative.item_model import ItemModel
+
+NONE = -1
+TOP = 20
+
+
+class Recommended(NamedTuple):
+    """Each is users by places, best first. Items are columns of the user-item matrix."""
+
+    items: Ints
+    """NONE past the end of a short list."""
+    scores: Ints
+    """In 1 / UNIT. It is 0 for the popular items that fill up a list."""
+    reasons: Ints
+    """The held item with the largest weight for it; NONE for those that fill up."""
+
+
+class Scratch(NamedTuple):
+    sums: Ints
+    """One for each item, all zero between calls."""
+    items: Ints
+    scores: Ints
+
+
+@kernel
+def new_scratch(model: ItemModel) -> Scratch:
+    # A sum that returns to zero is listed again. Memory that is never written costs nothing.
+    items = np.empty(len(model.targets) + 1, np.int32)
+    return Scratch(
+        np.zeros(len(model.ranks), np.int32), items, np.empty(len(model.starts), np.int32)
+    )
+
+
+def top_items(
+    model: ItemModel,
+    given: sparse.csr_array,
+    spread: Spread,
+    count: int = TOP,
+    known: sparse.csr_array | None = None,
+) -> Recommended:
+    """For each row of `given`, the best items that neither it nor that row of `known` has.
+
+    Equal scores go by fans, and then by column.
+    """
+    sets = [
+        Rows(matrix.indptr.astype(np.int64), model.ranks[matrix.indices])
+        for matrix in (given, given[:, :0] if known is None else known)
+    ]
+    shape = given.shape[0], count
+    found = Recommended(*(np.full(shape, empty, np.int32) for empty in (NONE, 0, NONE)))
+    spread(partial(_fill_top_items, model, *sets, found), shape[0], 2048)
+    return found
+
+
+def recalls(items: Ints, hidden: sparse.csr_array) -> Doubles:
+    """For each user, the share of their `hidden` items that are in their row of `items`."""
+    users, places = np.nonzero(items != NONE)
+    offered = sparse.csr_array((np.ones(len(users)), (users, items[users, places])), hidden.shape)
+    return offered.multiply(hidden != 0).sum(axis=1) / np.maximum(np.diff(hidden.indptr), 1)
+
+
+@kernel
+def score(model: ItemModel, given: Ints, known: Ints, scratch: Scratch) -> int:
+    """Lists the items with a positive score, outside `given` and `known`, and gives their number.
+
+    All items are ranks. The list overwrites `scratch.items` and `scratch.scores`, in no order.
+    """
+    sums, items, scores = scratch
+    reached = np.uint64(0)
+    for item in given:
+        start, stop = row_of(model, item)
+        for at in range(start, stop):
+            target = np.uint32(model.targets[at])
+            items[reached] = target
+            reached += np.uint64(sums[target] == 0)
+            sums[target] += model.weights[at]
+    for item in given:
+        sums[item] = 0
+    for item in known:
+        sums[item] = 0
+    found = np.uint64(0)
+    for at in range(reached):
+        target = np.uint32(items[at])
+        items[found], scores[found] = target, sums[target]
+        found += np.uint64(sums[target] > 0)
+        sums[target] = 0
+    return np.int64(found)
+
+
+@kernel(inline="always")
+def row_of(model: ItemModel, item: int) -> tuple[np.uint64, np.uint64]:
+    """Where an item's weights start and stop: unsigned, which spares numba a check on each use."""
+    last = len(model.starts) - 1
+    return np.uint64(model.starts[min(item, last)]), np.uint64(model.starts[min(item + 1, last)])
+
+
+@kernel
+def _fill_top_items(
+    model: ItemModel, given: Rows, known: Rows, found: Recommended, first: int, stop: int
+) -> None:
+    """Overwrites these users' rows of `found`. `given` and `known` hold ranks, in any order."""
+    scratch, count = new_scratch(model), found.items.shape[1]
+    marks, strongest = scratch.sums, np.empty(count + 1, np.int32)
+    for user in range(first, stop):
+        own = given.values[given.starts[user] : given.starts[user + 1]]
+        skipped = known.values[known.starts[user] : known.starts[user + 1]]
+        scored = score(model, own, skipped, scratch)
+        best = _sort_best(scratch, scored, count)
+        for place in range(best):
+            item = scratch.items[place]
+            found.items[user, place] = model.columns[item]
+            found.scores[user, place], marks[item] = scratch.scores[place], place + 1
+        _find_reasons(model, own, marks, strongest, found.reasons[user, :best])
+
+        if best < count:
+            _mark(marks, own, skipped, 1)
+            place, item = best, 0
+            while place < count and item < len(model.starts) - 1:
+                if not marks[item]:
+                    found.items[user, place] = model.columns[item]
+                    place += 1
+                item += 1
+            _mark(marks, own, skipped, 0)
+        for place in range(best):
+            marks[scratch.items[place]] = 0
+
+
+@kernel
+def _mark(marks: Ints, some: Ints, more: Ints, mark: int) -> None:
+    for item in some:
+        marks[item] = mark
+    for item in more:
+        marks[item] = mark
+
+
+@kernel
+def _sort_best(scratch: Scratch, scored: int, count: int) -> int:
+    """Moves the best `count` of what `score` listed to the front, in order. Gives their number."""
+    _, items, scores = scratch
+    bound, best = threshold(scores[:scored], count), 0
+    for at in range(scored):
+        item, value = items[at], scores[at]
+        if value < bound:
+            continue
+        place = best
+        while place and (value, items[place - 1]) > (scores[place - 1], item):
+            items[place], scores[place] = items[place - 1], scores[place - 1]
+            place -= 1
+        items[place], scores[place], best = item, value, min(best + 1, count)
+    return best
+
+
+@kernel
+def _find_reasons(
+    model: ItemModel, own: Ints, places: Ints, strongest: Ints, reasons: Ints
+) -> None:
+    """Overwrites `reasons` with the column of the item in `own` that weighs most for each place.
+
+    `places` has each recommended item's place from 1, and else 0. `strongest` is scratch space.
+    """
+    strongest[:] = 0
+    for item in own:
+        start, stop = row_of(model, item)
+        for at in range(start, stop):
+            place = places[np.uint32(model.targets[at])] - 1
+            if place < 0:
+                continue
+            weight = model.weights[at]
+            is_tie = weight > 0 and weight == strongest[place]
+            if weight > strongest[place] or (is_tie and item < model.ranks[reasons[place]]):
+                strongest[place], reasons[place] = weight, model.columns[item]
