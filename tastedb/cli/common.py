@@ -5,14 +5,16 @@ from __future__ import annotations
 import csv
 import functools
 import json
+import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 import click
 
 import tastedb
+from tastedb.present.terminal.escapes import CONTROL, printable
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -20,6 +22,8 @@ if TYPE_CHECKING:
     from tastedb.pipeline.runner import Progress
 
 Command = Callable[..., None]
+# The spaces with which rich fills a line, among the codes that set their style.
+PADDING = re.compile(r"(?m)(?<! )(?: |\x1b\[[\d;]*m)++$")
 
 warehouse_option = click.option(
     "--warehouse",
@@ -54,28 +58,37 @@ def pass_warehouse(command: Command) -> Command:
 
 
 def say(*parts: RenderableType) -> None:
-    """Print text as it is, and tables from `tastedb.terminal`."""
+    """Print text as it is, and the widgets of `tastedb.present.terminal`."""
     from rich.console import Console
 
     from tastedb.present.terminal.widgets import plain
 
     # In a pipe or a log, nothing should be folded to fit a screen.
     console = Console(width=None if sys.stdout.isatty() else 10_000)
-    for part in parts:
-        console.print(plain(part) if isinstance(part, str) else part)
+    with console.capture() as captured:
+        for part in parts:
+            console.print(plain(part) if isinstance(part, str) else part)
+    sys.stdout.write(PADDING.sub(lambda end: end[0].replace(" ", ""), captured.get()))
+    sys.stdout.flush()
 
 
 def say_json(value: object) -> None:
-    click.echo(json.dumps(value, indent=2, ensure_ascii=False, default=str))
+    text = json.dumps(value, indent=2, ensure_ascii=False, default=str)
+    click.echo(CONTROL.sub(lambda code: json.dumps(code[0])[1:-1], text))
+
+
+def say_rows(rows: Iterable[Iterable[object]]) -> None:
+    """Print CSV. A file or a pipe gets every character, and a terminal no control code."""
+    if sys.stdout.isatty():
+        rows = ([printable(c) if isinstance(c, str) else c for c in row] for row in rows)
+    csv.writer(sys.stdout, lineterminator="\n").writerows(rows)
 
 
 def say_csv(value: object) -> None:
     """Nested data as rows of a field's path and its value."""
     from tastedb.warehouse.spreadsheet import as_text_cell
 
-    writer = csv.writer(sys.stdout, lineterminator="\n")
-    writer.writerow(["field", "value"])
-    writer.writerows((path, as_text_cell(leaf)) for path, leaf in _leaves(value, ""))
+    say_rows([("field", "value"), *(map(as_text_cell, leaf) for leaf in _leaves(value, ""))])
 
 
 def _leaves(value: object, path: str) -> Iterator[tuple[str, object]]:
@@ -95,12 +108,13 @@ def progress_bar() -> Iterator[Progress]:
     from rich import progress
     from rich.console import Console
 
-    columns = progress.TextColumn("{task.description}"), progress.BarColumn()
+    columns = progress.TextColumn("{task.description}", markup=False), progress.BarColumn()
     with progress.Progress(
         *columns, progress.TimeElapsedColumn(), console=Console(stderr=True), transient=True
     ) as bars:
 
         def show(label: str, done: float) -> None:
+            label = printable(label)
             if not bars.tasks or bars.tasks[0].description != label:
                 for finished in bars.task_ids:
                     bars.remove_task(finished)

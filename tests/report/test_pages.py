@@ -26,7 +26,7 @@ def words_of(path):
 def test_the_crowd_page_opens_with_the_answers(pages):
     sets = [set(items) for items in LIKES.values()]
     identifiable = sum(sum(own <= other for other in sets) == 1 for own in sets)
-    opening = words_of(pages["crowd"]).partition("Who can be singled out")[0]
+    opening = words_of(pages["crowd"]).partition("A unique fingerprint is")[0]
     assert f"{identifiable} of 42 users can be singled out by their liked artists" in opening
     assert "By how few items?" in opening and "Are those items representative?" in opening
     assert "58% of 871,248 users" in opening
@@ -101,8 +101,7 @@ def test_a_users_page_has_their_own_figures(scenes):
     )
 
 
-def test_a_backtick_in_a_name_is_not_taken_for_code(monkeypatch):
-    monkeypatch.setattr(page.gzip, "compress", lambda *_, **__: b"")  # Plotly is slow to pack
+def test_a_backtick_in_a_name_is_not_taken_for_code():
     answer = blocks.Answer("Who?", "1", "Guns N` Roses. ", advice="Run `this`.")
     text = page.render(blocks.Page("", "", [], [answer]))
     assert "Guns N` Roses. Run <code>this</code>." in text

@@ -15,17 +15,46 @@ class Bar:
 
 @dataclass(frozen=True)
 class Name:
-    """A table cell with a second, quieter line."""
+    """A table cell with up to two quieter lines below its text."""
 
     text: str
-    detail: str | None
+    detail: str | None = None
+    note: str | None = None
+
+
+@dataclass(frozen=True)
+class Code:
+    """A table cell that is a command."""
+
+    text: str
 
 
 @dataclass(frozen=True)
 class Table:
     columns: Sequence[str]
     rows: Sequence[Sequence[object]]
-    """Cells are text, a `numbers.Figure`, a `Name` or a `Bar`."""
+    """Cells are text, a `numbers.Figure`, a `Name`, a `Code` or a `Bar`."""
+
+
+@dataclass(frozen=True)
+class Tile:
+    label: str
+    text: str
+    detail: str = ""
+
+
+@dataclass(frozen=True)
+class Tiles:
+    """A grid of small facts."""
+
+    rows: Sequence[Tile]
+
+
+@dataclass(frozen=True)
+class Notes:
+    """A list of sentences, in which backticks mark code."""
+
+    lines: Sequence[str]
 
 
 @dataclass(frozen=True)
@@ -38,8 +67,6 @@ class Plot:
     legend: dict[str, str] = field(default_factory=dict)
     """Each series' colour."""
     height: int = 250
-    min_width: int = 0
-    """On a narrower screen the chart scrolls sideways."""
 
 
 @dataclass(frozen=True)
@@ -53,15 +80,17 @@ class Paper:
 @dataclass(frozen=True)
 class Card:
     title: str
-    body: Plot | Table | None
+    body: Plot | Table | Tiles | Notes | None
     """Without a body, the caption says what is missing."""
     caption: str = ""
     paper: Paper | None = None
     source: str = ""
-    """The table of `main` that it is drawn from."""
+    """The tables of `main` that it is drawn from, separated by commas."""
     is_wide: bool = False
-    rest: Table | None = None
+    rest: Table | Tiles | None = None
     """More rows of the body, which the reader may unfold."""
+    scope: str = ""
+    """If given, it is shown only while the reader has chosen this one of `Page.scopes`."""
 
 
 @dataclass(frozen=True)
@@ -73,6 +102,7 @@ class Answer:
     paper: str = ""
     advice: str = ""
     """What to run, where there is no answer yet."""
+    scope: str = ""
 
 
 @dataclass(frozen=True)
@@ -96,3 +126,10 @@ class Page:
     answers: Sequence[Answer] = ()
     warning: str = ""
     footnotes: Sequence[str] = ()
+    scopes: dict[str, str] = field(default_factory=dict)
+    """The title of each scope that the reader may choose. The page opens with the first."""
+
+    @property
+    def has_plots(self) -> bool:
+        groups = (cards for part in self.sections for cards in (part.cards, *part.tabs.values()))
+        return any(isinstance(card.body, Plot) for cards in groups for card in cards)

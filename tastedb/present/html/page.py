@@ -4,13 +4,13 @@ import base64
 import gzip
 import hashlib
 import os
+from functools import cache
 from importlib import resources
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from tastedb.domain.errors import TasteError, UsageError
-from tastedb.present import numbers
 from tastedb.present.html import blocks
 from tastedb.warehouse.files import replacing
 
@@ -47,14 +47,20 @@ def render(page: blocks.Page) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    for kind in (blocks.Plot, blocks.Table, blocks.Bar, blocks.Name, numbers.Figure):
-        templates.tests[kind.__name__] = lambda value, kind=kind: isinstance(value, kind)
-    script = (TEMPLATES / "page.js").read_text(encoding="utf-8")
-    # Packed, Plotly takes under 2 MB of the page, and not nearly 5.
-    plotly = (resources.files("plotly") / "package_data" / "plotly.min.js").read_bytes()
+    templates.filters["kind"] = lambda value: type(value).__name__
+    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
+    is_interactive = page.has_plots or page.scopes or any(part.tabs for part in page.sections)
+    script = (TEMPLATES / "page.js").read_text(encoding="utf-8") if is_interactive else ""
     return templates.get_template("page.html").render(
         page=page,
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        plotly=base64.b64encode(gzip.compress(plotly, compresslevel=3, mtime=0)).decode(),
+        plotly=_plotly() if page.has_plots else "",
     )
+
+
+@cache
+def _plotly() -> str:
+    """Plotly's script, compressed from nearly 5 MB to about 2."""
+    source = (resources.files("plotly") / "package_data" / "plotly.min.js").read_bytes()
+    return base64.b64encode(gzip.compress(source, compresslevel=4, mtime=0)).decode()

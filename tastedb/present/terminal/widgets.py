@@ -1,6 +1,5 @@
 """Tables for people to read. Users' text is never taken for markup or control codes."""
 
-import re
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
@@ -9,12 +8,11 @@ from rich.table import Table
 from rich.text import Text
 
 from tastedb.present.numbers import Figure
-
-CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+from tastedb.present.terminal.escapes import printable
 
 
 def plain(value: object, style: str = "") -> Text:
-    return Text(CONTROL.sub("\N{REPLACEMENT CHARACTER}", _spell(value)), style)
+    return Text(printable(_spell(value)), style)
 
 
 def _spell(value: object) -> str:

@@ -1,7 +1,5 @@
 """How people listen: sections 4.1 and 4.2 of Guidotti et al., and the measures of 4.4."""
 
-from dataclasses import replace
-
 from tastedb.domain.features import FEATURES, MUSIC
 from tastedb.domain.words import spoken
 from tastedb.present.html import advice, charts
@@ -161,7 +159,7 @@ def _correlations(tables: Tables) -> Card:
     axis = Axis("", lambda name: INDICATORS[name].capitalize())
     return Card(
         "What goes together",
-        replace(charts.heatmap(cells, axis, axis, decimal, is_signed=True), min_width=680),
+        charts.heatmap(cells, axis, axis, decimal, is_signed=True),
         "Pearson's correlation between indicators. Blue rise together, and orange go "
         "opposite ways.",
         Paper("figure 6", "Albums go with artists at 0.86, and with genres at 0.64."),

@@ -39,6 +39,7 @@ def page(db: DuckDBPyConnection, scopes: Sequence[str]) -> Page:
         f"{held or 'No data'}. " + ("" if tables.scopes else advice.NO_CROWD),
         [part.section(tables) for part in SECTIONS],
         list(_answers(tables, tables.main_scopes[0])) if tables.scopes else [],
+        scopes={scope: tables.title(scope).capitalize() for scope in tables.scopes},
         footnotes=[DISCRETION, *CITATIONS],
     )
 

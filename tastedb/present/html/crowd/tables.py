@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from duckdb import DuckDBPyConnection
 
+from tastedb.present.html import advice
 from tastedb.present.html.blocks import Card
 from tastedb.warehouse import scripts
 from tastedb.warehouse.quoting import literal
@@ -48,6 +50,15 @@ class Tables:
 
     def by_scope(self, sql: str) -> dict[str, list[Record]]:
         return {scope: rows for scope in self.scopes if (rows := self.of(scope, sql))}
+
+    def per_scope(self, cards: Callable[["Tables", str], list[Card]]) -> list[Card]:
+        """Each scope's cards, of which the page shows those of the scope that is chosen."""
+        unbuilt = [Card("Not built yet", None, advice.NOT_BUILT, is_wide=True)]
+        return [
+            replace(card, scope=scope)
+            for scope in self.scopes
+            for card in cards(self, scope) or unbuilt
+        ]
 
     def tabs(self, cards: Callable[["Tables", str], list[Card]]) -> dict[str, list[Card]]:
         made = {self.title(scope).capitalize(): cards(self, scope) for scope in self.main_scopes}

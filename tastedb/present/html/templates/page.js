@@ -30,13 +30,22 @@ function theme() {
   };
 }
 
-// One chart at a time, so that the page answers meanwhile. A hidden tab's charts wait until shown.
-let queue = loadPlotly();
+// A heat map with many columns has no room for text in its cells, or for level labels below them.
+function fitted({ data, layout }, width) {
+  if (data[0]?.texttemplate && width / data[0].x.length < 40) {
+    delete data[0].texttemplate;
+    Object.assign(layout.xaxis, { tickangle: -90, ticktext: data[0].x });
+  }
+  return { data, layout };
+}
+
+// One chart at a time, so that the page answers meanwhile. Hidden charts wait until they are shown.
+let queue;
 function draw(plot) {
   plot.ariaBusy = true;
-  queue = queue.then(async () => {
+  queue = (queue ?? loadPlotly()).then(async () => {
     if (plot.clientWidth) {
-      const { data, layout } = JSON.parse(plot.dataset.figure);
+      const { data, layout } = fitted(JSON.parse(plot.dataset.figure), plot.clientWidth);
       const size = { width: plot.clientWidth, height: plot.clientHeight };
       await Plotly.newPlot(plot, data, { ...layout, ...size, template: theme() }, { displayModeBar: false });
       await new Promise((resume) => setTimeout(resume));
@@ -45,9 +54,19 @@ function draw(plot) {
   }).catch(console.error);
 }
 
-const resized = new ResizeObserver((entries) => entries.forEach((entry) => draw(entry.target)));
-all(".plot").forEach((plot) => resized.observe(plot));
-matchMedia("(prefers-color-scheme: dark)").onchange = () => all(".plot").forEach(draw);
+// The chosen scope is kept in the address, so that a reload or a bookmark opens with it.
+const picker = document.getElementById("scope");
+if (picker) {
+  const address = () => new URL(location);
+  const show = () => all("[data-scope]").forEach((part) => (part.hidden = part.dataset.scope !== picker.value));
+  const kept = address().searchParams.get("scope");
+  if (all("option", picker).some((option) => option.value === kept)) picker.value = kept;
+  show();
+  picker.onchange = () => {
+    show();
+    history.replaceState(null, "", Object.assign(address(), { search: new URLSearchParams({ scope: picker.value }) }));
+  };
+}
 
 for (const button of all("button[data-tab]")) {
   button.onclick = () => {
@@ -55,4 +74,17 @@ for (const button of all("button[data-tab]")) {
     all("button[data-tab]", section).forEach((other) => (other.ariaPressed = other === button));
     all(".tab", section).forEach((tab) => (tab.hidden = tab.dataset.tab !== button.dataset.tab));
   };
+}
+
+const resized = new ResizeObserver((entries) => entries.forEach((entry) => draw(entry.target)));
+all(".plot").forEach((plot) => resized.observe(plot));
+matchMedia("(prefers-color-scheme: dark)").onchange = () => all(".plot").forEach(draw);
+
+// The menu stays at the top of a wide window, and must cover neither a link's target nor the focus.
+for (const menu of all("nav")) {
+  new ResizeObserver(() => document.body.style.setProperty("--menu", `${menu.offsetHeight}px`)).observe(menu);
+  document.querySelector("main").addEventListener("focusin", ({ target }) => requestAnimationFrame(() => {
+    const covered = Math.max(menu.getBoundingClientRect().bottom, 0) + 8 - target.getBoundingClientRect().top;
+    if (covered > 0 && target.matches(":focus-visible")) scrollBy(0, -covered);
+  }));
 }

@@ -1,0 +1,21 @@
+"""Keeps the control codes in users' text from reaching a terminal, which would obey them."""
+
+import logging
+import re
+
+# Line feeds and tabs are harmless. Surrogates stand for bytes of a file name that are not UTF-8.
+CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    return CONTROL.sub("\N{REPLACEMENT CHARACTER}", text)
+
+
+class _PrintableRecord(logging.LogRecord):
+    def getMessage(self) -> str:
+        return printable(super().getMessage())
+
+
+def escape_logs() -> None:
+    """Make every log message of this process printable, whichever handler writes it."""
+    logging.setLogRecordFactory(_PrintableRecord)
