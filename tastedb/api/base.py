@@ -95,14 +95,13 @@ class Base:
     def set(self, key: str, value: object) -> None:
         """Change a setting. Results follow it at the next refresh."""
         key = settings.known_key(key)
-        parsed = settings.parse(key, settings.spell(value).strip())
+        spell = settings.SETTINGS[key].spell
+        parsed = settings.parse(key, spell(value).strip())
         if self.settings()[key] == parsed:
             return
         with self.store.write() as draft:
             draft.db.execute(f"DELETE FROM tastedb_raw.settings WHERE key = {literal(key)}")
-            draft.db.execute(
-                f"INSERT INTO tastedb_raw.settings {rows([(key, settings.spell(parsed))])}"
-            )
+            draft.db.execute(f"INSERT INTO tastedb_raw.settings {rows([(key, spell(parsed))])}")
             if settings.SETTINGS[key].shapes_results:
                 draft.facts_changed()
 

@@ -54,7 +54,7 @@ def set_(warehouse: Warehouse, key: str | None, value: str | None) -> None:
     if key and value is not None:
         warehouse.set(key, value)
     rows = [
-        (name, settings.spell(current), settings.SETTINGS[name].meaning)
+        (name, settings.SETTINGS[name].spell(current), settings.SETTINGS[name].meaning)
         for name, current in warehouse.settings().items()
         if key in (None, name)
     ]

@@ -11,7 +11,7 @@ from duckdb import DuckDBPyConnection
 from tastedb.domain.errors import UsageError
 from tastedb.domain.zones import named_zone
 
-AUTO = "auto"
+AUTO, ALL = "auto", "all"
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ def one_of(*words: str) -> Kind:
 
 def _memory(text: str) -> str | None:
     size = re.fullmatch(r"(\d+(?:\.\d+)?) ?([MGT])(I?B)", text.upper())
-    if not size or float(size[1]) * 1000 ** "MGT".index(size[2]) < 100:
+    if not size or not 100 <= float(size[1]) * 1000 ** "MGT".index(size[2]) <= 1e9:
         return None
     return f"{size[1]}{size[2]}{size[3].replace('I', 'i')}"
 
@@ -47,7 +47,7 @@ def _memory(text: str) -> str | None:
 FLAG = Kind("true or false", "BOOLEAN", lambda t: {"true": True, "false": False}.get(t.lower()))
 ZONE = Kind("a named time zone, such as Europe/Paris", "VARCHAR", named_zone)
 DAY = Kind("a date, such as 2024-03-31", "DATE", date.fromisoformat)
-MEMORY = Kind("a size of at least 100MB, such as 4GB", "VARCHAR", _memory)
+MEMORY = Kind("a size from 100MB to 1000TB, such as 4GB", "VARCHAR", _memory)
 
 
 @dataclass(frozen=True)
@@ -56,6 +56,17 @@ class Setting:
     kind: Kind
     meaning: str
     shapes_results: bool = True
+
+    @property
+    def blank(self) -> str | None:
+        """The word for leaving it unset, if it may be."""
+        return self.default if self.default in (AUTO, ALL) else None
+
+    def spell(self, value: Any) -> str:
+        """The inverse of `parse`."""
+        if value is None:
+            return self.blank or AUTO
+        return str(value).lower() if isinstance(value, bool) else str(value)
 
 
 SETTINGS = {
@@ -67,6 +78,9 @@ SETTINGS = {
     "minsup": Setting("3", whole(1, 10**6), "Days on which a frequent sequence must occur."),
     "sequence_mode": Setting(
         "contiguous", one_of("contiguous", "gapped"), "Whether a sequence may skip listens."
+    ),
+    "last_listens": Setting(
+        ALL, whole(1, 10**9), "Profiles use only each user's latest listens, this many."
     ),
     "segments": Setting(AUTO, whole(1, 30), "Segments of listeners; auto is the SSE curve's knee."),
     "min_fans": Setting("2", whole(1, 10**9), "Fans that an item needs to get an embedding."),
@@ -90,28 +104,23 @@ def known_key(typed: str) -> str:
 
 
 def parse(key: str, text: str) -> Any:
-    """The value that `text` stands for; None for `auto`."""
+    """The value that `text` stands for; None for `auto` or `all`."""
     setting = SETTINGS[key]
-    if setting.default == AUTO == text.lower():
+    if text.lower() == setting.blank:
         return None
     try:
         value = setting.kind.parse(text)
     except ValueError:
         value = None
     if value is None:
-        or_auto = ", or auto" if setting.default == AUTO else ""
-        raise UsageError(f"{key} takes {setting.kind.description}{or_auto}, not {text!r}.")
+        or_blank = f", or {setting.blank}" if setting.blank else ""
+        raise UsageError(f"{key} takes {setting.kind.description}{or_blank}, not {text!r}.")
     return value
-
-
-def spell(value: Any) -> str:
-    """The inverse of `parse`."""
-    if value is None:
-        return AUTO
-    return str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def read(db: DuckDBPyConnection | None) -> dict[str, Any]:
     """Every setting's value in a warehouse, or without one the defaults."""
     stored = dict(db.sql("SELECT key, value FROM tastedb_raw.settings").fetchall()) if db else {}
+    if not _memory(stored.get("memory", "")):  # 0.1.0 stored sizes that DuckDB refuses
+        stored.pop("memory", None)
     return {key: parse(key, stored.get(key, setting.default)) for key, setting in SETTINGS.items()}

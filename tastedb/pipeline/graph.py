@@ -14,7 +14,7 @@ from tastedb.pipeline.step import Model, Step
 
 ALWAYS = "facts"
 BY_DEFAULT = ("unique", "representative", "profiles")
-ON_REQUEST = ("studies", "audit")
+ON_REQUEST = ("studies", "audit", "recommendations")
 FAMILIES = (ALWAYS, "scopes", *BY_DEFAULT, *ON_REQUEST)
 
 

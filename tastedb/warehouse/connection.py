@@ -90,8 +90,8 @@ def apply_settings(db: DuckDBPyConnection) -> None:
     """Limit the connection's resources, and offer each setting to SQL through `getvariable`."""
     values, statements = settings.read(db), []
     for key, value in values.items():
-        text = literal(None if value is None else settings.spell(value))
-        statements.append(f"SET VARIABLE {key} = {text}::{settings.SETTINGS[key].kind.sql_type}")
+        sql_type = settings.SETTINGS[key].kind.sql_type
+        statements.append(f"SET VARIABLE {key} = {literal(value)}::{sql_type}")
     limits = {"threads": values["threads"], "memory_limit": values["memory"]}
     statements += [f"SET {key} = {literal(value)}" for key, value in limits.items() if value]
     db.execute(";".join(statements))
