@@ -10,13 +10,13 @@ from tastedb.warehouse.records import artist_of
 
 def section(tables: Tables) -> Section:
     title = "Privacy audit"
-    if not (tabs := tables.tabs(_cards)):
-        return Section(title, advice.NOT_BUILT if tables.scopes else advice.NO_CROWD)
+    if not tables.scopes:
+        return Section(title, advice.NO_CROWD)
     intro = (
         "What someone could do with this data and a little knowledge of a person. It measures "
         "risk, and is no finding that the data is anonymous in law."
     )
-    return Section(title, intro, [_linkage(tables)], tabs)
+    return Section(title, intro, [*tables.per_scope(_cards), _linkage(tables)])
 
 
 def _cards(tables: Tables, scope: str) -> list[Card]:
