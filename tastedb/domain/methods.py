@@ -70,6 +70,14 @@ UNIQUE_METHODS = (
 )
 
 REPRESENTATIVE_METHODS = (
+    RepresentativeMethod(
+        name="predictive",
+        title="Predictive",
+        description="Takes the items that together recommend most like the whole collection.",
+        kernel="tastedb.representative.predictive:pick",
+        prepare="tastedb.representative.predictive:prepare",
+        reads=("item_weights",),
+    ),
     KMEDOIDS,
     RepresentativeMethod(
         name="coverage",

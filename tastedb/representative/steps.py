@@ -47,6 +47,21 @@ STEPS = [
         per="scope",
     ),
     PythonStep(
+        name="item_model",
+        call="tastedb.representative.item_model_table:fit_and_write",
+        reads=SCOPE,
+        writes=(
+            # A row of the model for each item. Weights are in hundred-thousandths.
+            Table(
+                "item_weights",
+                f"{ITEM}, target_keys INTEGER[], weights INTEGER[]",
+                ("scope", "item_key"),
+            ),
+        ),
+        settings=("min_fans",),
+        per="scope",
+    ),
+    PythonStep(
         name="representative_fingerprints",
         call=f"{JOBS}:pick_fingerprints",
         also_calls=METHOD_CALLS,
