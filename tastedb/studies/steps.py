@@ -1,7 +1,7 @@
-from tastedb.domain.methods import UNIQUE_METHODS
+from tastedb.domain.methods import GREEDY, UNIQUE_METHODS
 from tastedb.pipeline.step import PythonStep, Table
 from tastedb.representative.steps import EMBEDDING_SETTINGS, METHOD_CALLS, METHOD_READS, SCORES
-from tastedb.unique.steps import SCOPE
+from tastedb.unique.steps import SCOPE, USER
 
 STEPS = [
     PythonStep(
@@ -12,6 +12,21 @@ STEPS = [
         writes=(
             Table("unseen_scores", SCORES, ("scope", "method", "user_key")),
             Table("unseen_samples", "scope VARCHAR, sampled_users INTEGER", ("scope",)),
+        ),
+        settings=(*EMBEDDING_SETTINGS, "neighbors", "kmedoids_engine"),
+        per="scope",
+    ),
+    PythonStep(
+        name="held_out_recalls",
+        call="tastedb.studies.held_out:score_on_hidden_likes",
+        also_calls=(*METHOD_CALLS, GREEDY.kernel),
+        reads=(*SCOPE, *METHOD_READS, "likes", "listens", "neighbor_searches"),
+        writes=(
+            Table(
+                "held_out_recalls",
+                f"{USER}, method VARCHAR, k INTEGER, recall DOUBLE, sampled_users INTEGER",
+                ("scope", "method", "user_key"),
+            ),
         ),
         settings=(*EMBEDDING_SETTINGS, "neighbors", "kmedoids_engine"),
         per="scope",
