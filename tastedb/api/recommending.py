@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tastedb.api.base import Base
+from tastedb.api.base import Base, log
 from tastedb.domain.errors import UsageError
 from tastedb.recommend import items, playlist
 from tastedb.recommend.moment import Moment
@@ -15,8 +15,13 @@ MOST_ROWS = 10_000
 class Recommending(Base):
     def recommend(self, user: str | int, limit: int = 20, scope: str | None = None) -> list[Record]:
         """Items that are new to a user, best first, each with its `reason`."""
-        with self._reading(warn_if_behind="representative") as db:
-            return items.recommend(Subject(db, user), scope, _in_range(limit))
+        with self._reading() as db:
+            subject = Subject(db, user)
+            scope = items.chosen_scope(subject, scope)
+            rows = items.recommend(subject, scope, _in_range(limit))
+            if items.is_behind(subject, scope):
+                log.warning("Behind the loaded facts: representative. Run `tastedb refresh`.")
+            return rows
 
     def playlist(
         self,

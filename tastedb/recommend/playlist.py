@@ -7,7 +7,7 @@ from tastedb.domain.errors import TasteError
 from tastedb.domain.words import WEEKDAY_NAMES, counted, hours
 from tastedb.recommend.moment import Moment
 from tastedb.recommend.subject import Subject
-from tastedb.warehouse.records import Record, grouped
+from tastedb.warehouse.records import Record, credited, grouped
 
 LONGEST_RUN = 4
 """So that one album, always played through, does not take the whole list."""
@@ -38,7 +38,7 @@ def playlist(subject: Subject, moment: Moment, limit: int) -> list[Record]:
             if not (step := next((s for s in steps if s["next_key"] not in reasons), None)):
                 break
             days = counted(step["support"], "day")
-            reasons[step["next_key"]] = f"Followed {songs[key]['item_name']} on {days}"
+            reasons[step["next_key"]] = f"Followed {credited(songs[key])} on {days}"
             key = step["next_key"]
     return [
         {"position": position}

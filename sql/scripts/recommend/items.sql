@@ -1,68 +1,68 @@
--- New items for a user, best first. The candidates are the neighbours of their representative
--- fingerprint. Each item that they hold votes for its own neighbours among those, the nearer the
--- more. Neighbours lean to the obscure, so votes are weighed by the root of the fans. Popular items
--- fill up a list that would be short.
+-- New items for a user, best first. An item's score is the sum of its weights in the rows of the
+-- items that they hold. Popular items fill up a list that would be short.
 WITH known AS (
     SELECT scope, item_key FROM tastedb_core.holdings WHERE user_key = $user_key
 ),
 
-own AS (
-    SELECT item_key FROM known WHERE scope = $scope
+items AS (
+    SELECT item_key, item, fans FROM tastedb_core.scope_items WHERE scope = $scope
 ),
 
-near AS (
-    SELECT
-        item_key AS own_key,
-        unnest(neighbor_keys) AS item_key,
-        generate_subscripts(neighbor_keys, 1) AS nearness
-    FROM tastedb_core.neighbors
-    WHERE scope = $scope AND neighbors.item_key IN (FROM own)
+terms AS (
+    SELECT item_key AS near_key, unnest(target_keys) AS item_key, unnest(weights) AS weight
+    FROM tastedb_core.item_weights
+    WHERE scope = $scope AND item_weights.item_key IN (SELECT item_key FROM known WHERE scope = $scope)
 ),
 
-fingerprint AS (
-    SELECT item_key AS own_key, weight
-    FROM tastedb_core.representative_items
-    WHERE method = 'kmedoids' AND scope = $scope AND user_key = $user_key
-),
-
-candidates AS (
-    -- Someone with one embedded item has no fingerprint, and that item stands in for it.
-    SELECT item_key, arg_min(own_key, (nearness, id_order)) AS anchor
-    FROM near
-    LEFT JOIN fingerprint USING (own_key)
-    JOIN (SELECT item_key AS own_key, id_order FROM tastedb_core.catalogue) USING (own_key)
-    WHERE weight IS NOT NULL OR NOT EXISTS (FROM fingerprint)
+scores AS (
+    SELECT item_key, sum(weight)::BIGINT AS score, max(weight) AS strongest
+    FROM terms
     GROUP BY item_key
-),
-
-votes AS (
-    -- Whole numbers, whose sum is the same in any order.
-    SELECT item_key, sum(1000000 // (nearness + 100)) AS votes, count(*) AS voters
-    FROM near
-    GROUP BY item_key
+    HAVING score > 0
 ),
 
 best AS (
-    SELECT item_key, anchor, voters, fans, item, round(votes * sqrt(fans) / 1e6, 4) AS score
-    FROM tastedb_core.scope_items
+    FROM items
     ANTI JOIN known USING (item_key)
-    LEFT JOIN (candidates JOIN votes USING (item_key)) USING (item_key)
-    WHERE scope = $scope AND (anchor IS NOT NULL OR fans >= getvariable('min_fans'))
+    LEFT JOIN scores USING (item_key)
+    SEMI JOIN (FROM tastedb_core.item_weights WHERE scope = $scope) USING (item_key)
     ORDER BY score DESC NULLS LAST, fans DESC, item
     LIMIT $wanted
+),
+
+-- A held item counts as a reason if it has a quarter of the strongest one's weight.
+reasons AS (
+    SELECT
+        best.item_key,
+        min_by(near_key, (-weight, -near.fans, near.item), 2) AS near_keys,
+        count(*) - 1 AS also_near
+    FROM terms
+    JOIN best USING (item_key)
+    JOIN items AS near ON near.item_key = near_key
+    WHERE 4 * weight >= strongest
+    GROUP BY best.item_key
+),
+
+names AS (
+    SELECT item_key, item_id, item_name, if(level = 'artist', NULL, artist) AS artist
+    FROM tastedb_core.catalogue
+    WHERE item_key IN (SELECT item_key FROM best UNION ALL SELECT unnest(near_keys) FROM reasons)
 )
 
 SELECT
     row_number() OVER (ORDER BY score DESC NULLS LAST, fans DESC, item) AS rank,
-    found.item_id,
-    found.item_name,
-    if(found.level = 'artist', NULL, found.artist) AS artist,
-    score,
+    names.item_id,
+    names.item_name,
+    names.artist,
+    score / 1e5 AS score,
     fans,
-    anchoring.item_id AS near_id,
-    anchoring.item_name AS near_name,
-    voters - 1 AS also_near
+    strongest_name.item_id AS near_id,
+    strongest_name.item_name AS near_name,
+    also_near,
+    [strongest_name, second_name][:also_near + 1] AS near_items
 FROM best
-JOIN tastedb_core.catalogue AS found USING (item_key)
-LEFT JOIN tastedb_core.catalogue AS anchoring ON anchoring.item_key = anchor
+JOIN names USING (item_key)
+LEFT JOIN reasons USING (item_key)
+LEFT JOIN names AS strongest_name ON strongest_name.item_key = near_keys[1]
+LEFT JOIN names AS second_name ON second_name.item_key = near_keys[2]
 ORDER BY rank
