@@ -1,6 +1,6 @@
 """What `read` takes and what it gives."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -23,7 +23,11 @@ FIELDS = (
     "time",
     "ms_played",
     "timezone",
+    "weight",
+    "liked",
 )
+# The start of the name of a batch's column for a user attribute, as in `attribute:country`.
+ATTRIBUTE = "attribute:"
 
 
 @dataclass(frozen=True)
@@ -42,12 +46,18 @@ class Options:
     date_order: DateOrder | None = None
     # The encoding of a text file, such as cp1252 or shift_jis.
     encoding: str | None = None
-    # The character between the columns of a text file; "tab" for a tab.
+    # The character between the columns of a text file; also "tab" or "space".
     separator: str | None = None
     # The one sheet of a workbook to read.
     sheet: str | None = None
     # Whether a table has a header row.
     header: bool | None = None
+    # The columns, by header or position, that describe the row's user.
+    attributes: Sequence[str] = ()
+    # Whether rows that name no user are refused, rather than given to the default user.
+    require_user: bool = False
+    # Whether to read a table for checking: its users and items, and every column as text.
+    every_column: bool = False
 
 
 @dataclass(frozen=True)
@@ -56,12 +66,18 @@ class Batch:
 
     `relation` names a temporary table or view that has only the columns its source has:
 
-    - `FIELDS` other than `time` and `ms_played`: untrimmed text; ids keep the source's type
+    - the users, music, genres and zones of `FIELDS`: untrimmed text; ids keep the source's type
     - `time` TIMESTAMP: in UTC, the start of a play or the moment of a like
     - `has_time_of_day` BOOLEAN: absent when every time has one
     - `ms_played` BIGINT, `is_skipped` BOOLEAN, `is_private` BOOLEAN
-    - `set_aside` VARCHAR: why the row is not music, else null
-    - `row_number` BIGINT: the row's place among those read, from 1
+    - `former_time` TIMESTAMP: the start that release 0.1.0 gave the play, where that differs
+    - `weight` DOUBLE: for listens a whole count; else not negative, unless `is_rating`
+    - `is_liked` BOOLEAN: false for a no, which ends a like; never null
+    - `attribute:NAME` VARCHAR: untrimmed, for each of `Options.attributes` that the table has
+    - `cell_0`, `cell_1`, ... VARCHAR: the columns in `cells`, under `Options.every_column`
+    - `set_aside` VARCHAR: why the row does not count, else null. A podcast or audiobook has its
+      show as `artist` and its episode as `song`, so that other files' rows can be matched to it.
+    - `row_number` BIGINT: the row's place among those read, from 1; only where rows were parsed
 
     Text files are parsed into a table beforehand, so a second scan is cheap. Parquet and data
     frames are views: scan them inside `readers.explained(batch.source)`.
@@ -74,6 +90,9 @@ class Batch:
     columns: tuple[str, ...]
     mapping: Mapping[str, str] = field(default_factory=dict)  # field -> the source's column
     notes: tuple[str, ...] = ()  # what was assumed, in plain words
+    unread: tuple[str, ...] = ()  # the source's other columns; to show, never to store
+    is_rating: bool = False
+    cells: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
