@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from tastedb.api.base import Base
@@ -24,23 +24,21 @@ class Loading(Base):
         timezone: str | None = None,
         replace: bool = False,
         dry_run: bool = False,
+        attributes: str | Iterable[str] | None = None,
         **reading: Any,
     ) -> Receipt:
         """Add the rows of files, archives, folders, data frames, Arrow tables or ibis tables.
 
         The call is one load: all of it is stored, or none. With `replace`, its likes are the full
-        list for its users. `reading` takes `date_order`, `encoding`, `separator`, `sheet` and
-        `header`.
+        list for its users. `attributes` names columns about the users that are to be stored.
+        `reading` takes `date_order`, `encoding`, `separator`, `sheet` and `header`.
         """
         from tastedb.ingest.load import load
-        from tastedb.ingest.readers.batch import Options
+        from tastedb.ingest.sources import options_of
 
         if not sources:
             raise UsageError("There is nothing to load.")
-        if user is not None and not (user := str(user).strip()):
-            raise UsageError("--user cannot be blank.")
-        columns = {field: str(column) for field, column in sorted((map or {}).items())}
-        options = Options(kind=kind, map=columns, user=user, timezone=timezone, **reading)
+        options = options_of(map, user, attributes, kind=kind, timezone=timezone, **reading)
         return load(self.store, sources, options, replace=replace, dry_run=dry_run)
 
     def loaded(self, load_id: int) -> dict[str, Any]:
@@ -60,7 +58,22 @@ class Loading(Base):
 
     def merge_artist(self, artist: str, into: str) -> None:
         """Count one artist, given by name or id, as another, with their songs and albums."""
-        repairs.merge(self.store, artist, into)
+        repairs.merge(self.store, [(artist, into)])
+
+    def merge_artists(self, merges: object) -> None:
+        """Many merges in one write, or none if one is refused.
+
+        `merges` is a dict from artist to target, or a file or data frame with the columns `artist`
+        and `target`.
+        """
+        from tastedb.ingest.alias_lists import read_aliases
+
+        if isinstance(merges, Mapping):
+            pairs = [(str(artist), str(target)) for artist, target in merges.items()]
+        else:
+            with self.store.read() as db:
+                pairs = read_aliases(db, merges)
+        repairs.merge(self.store, pairs)
 
     def keep_apart(self, spelling: str) -> None:
         """Make an exact spelling an artist of its own, whatever it folds to or would join."""

@@ -35,7 +35,14 @@ artist_option = click.option("--artist", metavar="NAME", help="Only this artist'
     metavar="FIELD=COLUMN",
     help="Read a field from a header, or a position from 1. Fields: user_id, artist, artist_id, "
     "album, album_id, album_artist, song, song_id, item, item_id, genre, time, ms_played, "
-    "timezone.",
+    "timezone, weight, liked.",
+)
+@click.option(
+    "--attribute",
+    "attributes",
+    multiple=True,
+    metavar="COLUMN",
+    help="Store a column about the users, such as country.",
 )
 @click.option("--user", metavar="ID", help="Whose rows these are, for one person's file.")
 @click.option("--timezone", metavar="ZONE", help="The zone of times that name none.")
@@ -86,13 +93,23 @@ def undo(warehouse: Warehouse, load_id: int, yes: bool) -> None:
 @click.argument("target", required=False)
 @click.option("--apart", is_flag=True, help="Make this exact spelling an artist of its own.")
 @click.option("--remove", is_flag=True, help="Reverse the alias for ARTIST.")
+@click.option("--from", "file", metavar="FILE", help="Merge many: columns `artist` and `target`.")
 @pass_warehouse
 def alias(
-    warehouse: Warehouse, artist: str | None, target: str | None, apart: bool, remove: bool
+    warehouse: Warehouse,
+    artist: str | None,
+    target: str | None,
+    apart: bool,
+    remove: bool,
+    file: str | None,
 ) -> None:
     """Merge ARTIST into TARGET, keep a spelling apart, or list the aliases."""
-    if (target is not None) + apart + remove != (artist is not None):
-        raise UsageError("Give ARTIST TARGET, or ARTIST --apart, or ARTIST --remove.")
+    if (target is not None) + apart + remove != (artist is not None) or (file and artist):
+        raise UsageError("Give ARTIST TARGET, ARTIST --apart, ARTIST --remove, or --from FILE.")
+    if file:
+        warehouse.merge_artists(file)
+        say(f"The merges in {file} are recorded, and `tastedb alias` lists them. {NEXT}")
+        return
     if artist is not None:
         if target is not None:
             warehouse.merge_artist(artist, target)

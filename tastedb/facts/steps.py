@@ -2,6 +2,7 @@ from tastedb.pipeline.step import PythonStep, Table
 
 # One row per mention and item that it names. `spelling` is a hash of the name, the subject is the
 # finest item named, and `tie_breaker` decides between records of a play that are otherwise equal.
+# `row_key` is a hash of the subject as written: a later weight replaces those with the same one.
 MENTION_ITEMS = """
     mention_key INTEGER,
     role ENUM('artist', 'album', 'song', 'item', 'genre', 'album_artist'),
@@ -13,6 +14,7 @@ MENTION_ITEMS = """
     album_key INTEGER,
     genre_key INTEGER,
     tie_breaker INTEGER,
+    row_key UBIGINT,
     digest UBIGINT
 """
 
@@ -30,12 +32,13 @@ ITEMS = """
 """
 
 ITEM_KEYS = "item_key INTEGER, level VARCHAR, item_id VARCHAR"
+DUPLICATES = "user_key INTEGER, play_id BIGINT, mention_key INTEGER"
 
 STEPS = [
     PythonStep(
         name="mention_items",
         call="tastedb.facts.catalogue:mention_items",
-        reads=("tastedb_raw.mentions", "credited_mentions", "title_matches"),
+        reads=("mentions", "credited_mentions", "title_matches"),
         writes=(
             Table("item_keys", ITEM_KEYS, ("item_key",), keeps_rows=True, is_permanent=True),
             Table("mention_items", MENTION_ITEMS, ("mention_key", "role"), keeps_rows=True),
@@ -50,8 +53,12 @@ STEPS = [
     PythonStep(
         name="duplicate_plays",
         call="tastedb.facts.duplicates:duplicate_plays",
-        reads=("tastedb_raw.plays", "tastedb_raw.files", "mention_keys"),
-        writes=(Table("duplicate_plays", "user_key INTEGER, play_id BIGINT", ("play_id",)),),
+        reads=(
+            *("tastedb_raw.plays", "tastedb_raw.files", "tastedb_raw.loads"),
+            *("tastedb_raw.episodes", "tastedb_raw.mentions", "mention_songs"),
+        ),
+        writes=(Table("duplicate_plays", DUPLICATES, ("play_id",)),),
         per="user",
+        listeners="play_digests",
     ),
 ]

@@ -16,10 +16,18 @@ class Receipt:
     set_aside: dict[str, int] = field(default_factory=dict)
     """The number of rows for each reason."""
     likes_removed: int = 0
+    """Earlier likes that a full list or a no has ended."""
+    rows_corrected: int = 0
+    """Rows that release 0.1.0 read from the same files, and that this load replaces."""
     files: list[tuple[Batch, int]] = field(default_factory=list)
     """Each file that was read, with its number of rows."""
     passed_over: list[PassedOver] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+
+    @property
+    def unread(self) -> list[str]:
+        """The columns of the files that were left unread."""
+        return list(dict.fromkeys(name for batch, _ in self.files for name in batch.unread))
 
     @property
     def rows_set_aside(self) -> int:

@@ -1,5 +1,6 @@
 """Aliases and exclusions. They are only recorded here; the models apply them."""
 
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from duckdb import DuckDBPyConnection
@@ -14,18 +15,39 @@ from tastedb.warehouse.store import Store
 Row = tuple[Any, ...]
 
 
-def merge(store: Store, artist: str, target: str) -> None:
+def merge(store: Store, pairs: Sequence[tuple[str, str]]) -> None:
+    """Record that each artist stands for its target, in one write or not at all."""
+    if not pairs:
+        raise UsageError("There is no artist to merge.")
     with store.read() as db:
-        artist_id, target_id = _one_artist(db, artist), _one_artist(db, target)
-        aliases = "SELECT artist_id, target_id FROM tastedb_raw.aliases WHERE target_id NOT NULL"
-        targets = dict(db.sql(aliases).fetchall())
-    link = target_id
-    while link != artist_id and link in targets:
-        link = targets.pop(link)
-    if link == artist_id:
-        raise UsageError(f"{target!r} already stands for {artist!r}.")
-    row = artist.strip(), artist_id, target.strip(), target_id
-    _record(store, "aliases", f"artist_id = {literal(artist_id)}", row)
+        ids = _references(db, "artist", [text for pair in pairs for text in pair], is_single=True)
+        stored = db.sql("FROM tastedb_raw.aliases WHERE target_id IS NOT NULL").fetchall()
+    targets = {artist_id: target_id for _, artist_id, _, target_id in stored}
+    new: dict[str, Row] = {}
+    for artist, target in pairs:
+        artist_id, target_id = ids[artist.strip()], ids[target.strip()]
+        # A list of spellings usually has some that already fold to their target.
+        if artist_id == target_id and len(pairs) > 1:
+            continue
+        if artist_id in new and targets[artist_id] != target_id:
+            raise UsageError(
+                f"{artist!r} is merged into both {new[artist_id][2]!r} and {target!r}."
+            )
+        if _leads_to(targets, target_id, artist_id):
+            raise UsageError(f"{target!r} already stands for {artist!r}.")
+        new[artist_id] = artist.strip(), artist_id, target.strip(), target_id
+        targets[artist_id] = target_id
+    if new:
+        same = f"target_id IS NOT NULL AND artist_id IN ({rows(zip(new))})"
+        _record(store, "aliases", same, *new.values())
+
+
+def _leads_to(targets: dict[str, str], start: str, end: str) -> bool:
+    seen = set()
+    while start != end and start in targets and start not in seen:
+        seen.add(start)
+        start = targets[start]
+    return start == end
 
 
 def keep_apart(store: Store, spelling: str) -> None:
@@ -54,8 +76,8 @@ def exclude(store: Store, level: str, name: str, artist: str | None) -> None:
     if artist and level in ("artist", "genre"):
         raise UsageError("--artist narrows down a song, an album or an item.")
     with store.read() as db:
-        item_id = _reference(db, level, name)
-        if artist and not _reference(db, "artist", artist).startswith("name:"):
+        [item_id] = _references(db, level, [name]).values()
+        if artist and not _references(db, "artist", [artist])[artist.strip()].startswith("name:"):
             raise UsageError("--artist takes a name, not an id.")
     folded = fold(artist.removeprefix("name:")) if artist else None
     same = f"item_id = {literal(item_id)} AND {_of_kind(level, artist)}"
@@ -73,44 +95,43 @@ def _of_kind(level: str, artist: str | None) -> str:
     return f"level = {literal(level)} AND artist_folded IS NOT DISTINCT FROM {literal(folded)}"
 
 
-def _reference(db: DuckDBPyConnection, level: str, text: str) -> str:
-    """The id that `text` stands for. Unknown text is refused as a typo, unless it has a prefix."""
-    text = text.strip()
-    if text.startswith("id:"):
-        return text.removeprefix("id:")
-    if text.startswith("name:"):
-        return text if " AS " in text or "|" in text else f"name:{fold(text.removeprefix('name:'))}"
-    [(is_id, is_name, apart_id)] = run(
-        db, "ingest/look_up", level=level, text=text, folded=fold(text)
-    )
-    if is_id and is_name:
-        raise UsageError(f"{text!r} is both an id and a name. Write id:{text} or name:{text}.")
-    if not (is_id or is_name):
-        raise UsageError(
-            f"No {level} has the name or id {text!r}. For one not loaded yet, write name:{text}."
-        )
-    return apart_id or (text if is_id else f"name:{fold(text)}")
+def _references(
+    db: DuckDBPyConnection, level: str, texts: Iterable[str], is_single: bool = False
+) -> dict[str, str]:
+    """The id that each trimmed text stands for. Unknown text is a typo, unless it has a prefix.
+
+    With `is_single`, a name that several artists with ids share is refused.
+    """
+    distinct = list(dict.fromkeys(text.strip() for text in texts))
+    folded = [fold(text.removeprefix("name:")) for text in distinct]
+    found = run(db, "ingest/look_up", level=level, texts=distinct, folded=folded)
+    answers = {text: answer for text, *answer in found}
+    ids = {}
+    for text, name in zip(distinct, folded, strict=True):
+        is_id, is_name, apart_id, own_ids = answers[text]
+        if text.startswith("id:"):
+            ids[text] = text.removeprefix("id:")
+        elif text.startswith("name:"):
+            ids[text] = text if " AS " in text or "|" in text else f"name:{name}"
+        elif is_id and is_name:
+            raise UsageError(f"{text!r} is both an id and a name. Write id:{text} or name:{text}.")
+        elif is_id or is_name:
+            ids[text] = apart_id or (text if is_id else f"name:{name}")
+        else:
+            advice = f"For one not loaded yet, write name:{text}."
+            raise UsageError(f"No {level} has the name or id {text!r}. {advice}")
+        if is_single and ids[text] == f"name:{name}" and len(own_ids) > 1:
+            listed = ", ".join(f"id:{own_id}" for own_id in own_ids[:10])
+            raise UsageError(f"Several artists are called {text!r}. Give one of {listed}.")
+    return ids
 
 
-def _one_artist(db: DuckDBPyConnection, text: str) -> str:
-    """As `_reference`, but a name that several artists with ids share is refused."""
-    artist_id = _reference(db, "artist", text)
-    [(ids, is_without_id)] = db.sql(
-        "SELECT list(DISTINCT artist_id ORDER BY artist_id), bool_or(artist_id IS NULL) "
-        f"FROM tastedb_raw.mentions WHERE 'name:' || artist_folded = {literal(artist_id)}"
-    ).fetchall()
-    if ids and len(ids) > 1 and not is_without_id:
-        listed = ", ".join(f"id:{own_id}" for own_id in ids[:10])
-        raise UsageError(f"Several artists are called {text!r}. Give one of {listed}.")
-    return artist_id
-
-
-def _record(store: Store, table: str, same: str, row: Row) -> None:
-    """Put `row` in the place of those that meet the condition `same`."""
-    if _rows(store, table, same) != [row]:
+def _record(store: Store, table: str, same: str, *new: Row) -> None:
+    """Put the new rows in the place of those that meet the condition `same`."""
+    if set(_rows(store, table, same)) != set(new):
         with store.write() as draft:
             draft.db.execute(f"DELETE FROM tastedb_raw.{table} WHERE {same}")
-            draft.db.execute(f"INSERT INTO tastedb_raw.{table} {rows([row])}")
+            draft.db.execute(f"INSERT INTO tastedb_raw.{table} {rows(new)}")
             draft.facts_changed()
 
 

@@ -1,7 +1,7 @@
 """Which stored plays are one play, against a plain oracle."""
 
 from collections import Counter, defaultdict
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
 import duckdb
@@ -9,7 +9,14 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from tastedb.domain.names import fold
 from tastedb.facts.duplicates import find_duplicates
+from tastedb.warehouse import formats
+from tastedb.warehouse.quoting import rows
+
+FORMATS = "a", "b", "lastfm_benjaminbenben", "a"
+# Songs 0 and 2 are versions, which only the match between formats takes for one.
+NAMES = [("Vela", "Orbit"), ("Vela", "Arc"), ("Vela & Moss", "Orbit - 2011 Remaster")]
 
 
 class Play(NamedTuple):
@@ -18,99 +25,123 @@ class Play(NamedTuple):
     file: int
     second: int | None
     is_timed: bool
-    ms: int
+    ms: int | None
     fullness: int
 
     @property
     def format(self):
-        return "abca"[self.file]
+        return FORMATS[self.file]
+
+    @property
+    def length(self):
+        return -1 if self.ms is None else self.ms
 
 
 def kept_by_oracle(plays):
     seen, records = Counter(), defaultdict(list)
-    for play in sorted(plays, key=lambda play: (-play.ms, -play.fullness)):
+    for play in sorted(plays, key=lambda play: (-play.length, -play.fullness)):
         slot = play.user, play.song, play.second, play.is_timed
         seen[slot, play.file] += 1
         records[slot, play.format if play.is_timed else seen[slot, play.file]].append(play)
     longest = [copies[0] for copies in records.values()]
-    timed = sorted((play for play in longest if play.is_timed), key=lambda play: play.format)
+
+    def track(play):
+        return play.format, play.user, play.song
+
+    timed = sorted((p for p in longest if p.is_timed), key=lambda p: (track(p), p.second))
+    doubles = {
+        play
+        for before, play in pairwise(timed)
+        if track(before) == track(play) and play.ms is None and play.second - before.second <= 10
+    }
+    timed = [play for play in timed if play not in doubles]
+
+    def rank(play):
+        details = play.fullness + (play.ms is not None)
+        return -details, -play.length, play.format, play.second, play.song
+
     groups = {play: frozenset([play]) for play in timed}
     pairs = [
-        (one, other)
+        (abs(one.second - other.second), one.second, other.second, one.format, other.format)
+        + (rank(one), rank(other), one, other)  # noqa: RUF005
         for one, other in combinations(timed, 2)
-        if (one.user, one.song) == (other.user, other.song) and abs(one.second - other.second) <= 90
+        if (one.user, one.song % 2) == (other.user, other.song % 2)
     ]
-    pairs.sort(
-        key=lambda p: (
-            abs(p[0].second - p[1].second),
-            p[0].second,
-            p[1].second,
-            p[0].format,
-            p[1].format,
-        )
-    )
-    for one, other in pairs:
+    for distance, *_, one, other in sorted(pairs):
         joined = groups[one] | groups[other]
-        if len({play.format for play in joined}) == len(joined):
+        if distance <= 90 and len({play.format for play in joined}) == len(joined):
             groups.update(dict.fromkeys(joined, joined))
-    fullest = [
-        min(group, key=lambda play: (-play.fullness, -play.ms, play.format))
-        for group in set(groups.values())
-    ]
+    fullest = [min(group, key=rank) for group in set(groups.values())]
     return [play for play in longest if not play.is_timed] + fullest
 
 
 @pytest.fixture(scope="module")
 def kept():
-    db = duckdb.connect()
-    db.execute("""
-        CREATE SCHEMA tastedb_raw;
-        CREATE TABLE tastedb_raw.files AS
-        SELECT range AS file_id, 'abca'[range + 1] AS format, 'listens' AS kind FROM range(4)
-    """)
+    db = duckdb.connect(config={"threads": 1})
+    formats.create(db)
+    files = rows((file, format, "listens") for file, format in enumerate(FORMATS))
+    db.execute(f"INSERT INTO tastedb_raw.files (file_id, format, kind) {files}")
     songs = """
-        SELECT range AS mention_key, range // 3 AS item_key, range % 3 AS details, 0 AS tie_breaker
-        FROM range(6)
+        SELECT
+            mention_key, mention_key // 3 AS item_key, hash(artist_folded) AS artist_key,
+            item_key AS row_key, mention_key % 3 AS details, 0 AS tie_breaker
+        FROM tastedb_raw.mentions
     """
 
-    def kept(plays):
-        db.execute(
-            """
-            CREATE OR REPLACE TABLE stored AS
-            SELECT
-                play_id, play.user AS user_key, play.song * 3 + play.fullness AS mention_key,
-                play.file AS file_id, play.is_timed AS has_time_of_day, play.ms AS ms_played,
-                TIMESTAMP '2020-01-01' + to_seconds(play.second::INT) AS started_at,
-                false AS is_private, false AS is_skipped
-            FROM (SELECT unnest($1) AS play, generate_subscripts($1, 1) - 1 AS play_id)
-            """,
-            [[play._asdict() for play in plays]],
-        )
-        count = find_duplicates(db, "FROM stored", songs)
-        repeats = {play_id for _, play_id in db.sql("FROM duplicates").fetchall()}
-        assert count == len(repeats)
-        return [play for play_id, play in enumerate(plays) if play_id not in repeats]
+    def kept(plays, names=NAMES):
+        mentions = [(key, *map(fold, names[key // 3])) for key in range(3 * len(names))]
+        stored = [
+            (
+                n,
+                1,
+                p.file,
+                p.user,
+                p.song * 3 + p.fullness,
+                p.is_timed,
+                p.ms,
+                False,
+                False,
+                p.second,
+            )
+            for n, p in enumerate(plays)
+        ]
+        db.execute(f"""
+            TRUNCATE tastedb_raw.mentions;
+            INSERT INTO tastedb_raw.mentions (mention_key, artist_folded, song_folded) {rows(mentions)};
+            TRUNCATE tastedb_raw.plays;
+            INSERT INTO tastedb_raw.plays (
+                play_id, load_id, file_id, user_key, mention_key, has_time_of_day, ms_played,
+                is_private, is_skipped, started_at
+            )
+            SELECT * REPLACE (TIMESTAMP '2020-01-01' + to_seconds(col9::INT) AS col9)
+            FROM ({rows(stored)})
+        """)
+        count = find_duplicates(db, "FROM tastedb_raw.plays", songs)
+        dropped = {play_id for _, play_id, _ in db.sql("FROM duplicates").fetchall()}
+        assert count == len(dropped)
+        return [play for play_id, play in enumerate(plays) if play_id not in dropped]
 
     return kept
 
 
 @st.composite
 def plays(draw):
-    second = draw(st.sampled_from([None, 0, 0, 30, 45, 60, 89, 90, 91, 135, 180, 181, 270]))
+    second = draw(st.sampled_from([None, 0, 0, 10, 20, 31, 45, 89, 90, 91, 135, 180, 181, 270]))
     is_timed = second is not None and draw(st.integers(0, 5)) < 5
-    user, song = draw(st.sampled_from([(0, 0), (0, 0), (0, 0), (0, 1), (1, 0)]))
-    file, ms, fullness = (draw(st.integers(0, most)) for most in (3, 2, 2))
-    return Play(user, song, file, second, is_timed, ms, fullness)
+    user, song = draw(st.sampled_from([(0, 0), (0, 0), (0, 0), (0, 2), (0, 1), (1, 0)]))
+    file, fullness = draw(st.integers(0, 3)), draw(st.integers(0, 2))
+    return Play(user, song, file, second, is_timed, draw(st.sampled_from([None, 1, 2])), fullness)
 
 
 def contents(plays):
     return Counter((*play._replace(file=0), play.is_timed and play.format) for play in plays)
 
 
-@settings(max_examples=40)
-@given(st.lists(plays(), min_size=8, max_size=40))
+@settings(max_examples=25)
+@given(st.lists(plays(), min_size=15, max_size=50))
 @example([Play(0, 0, 0, 0, True, 1, 1), Play(0, 0, 1, 90, True, 1, 0)])
 @example([Play(0, 0, 0, 0, True, 1, 1), Play(0, 0, 1, 91, True, 1, 0)])
+@example([Play(0, 0, 0, second, True, None, 0) for second in (0, 10, 20, 31)])
 def test_the_kept_plays_are_the_oracles(kept, plays):
     assert contents(kept(plays)) == contents(kept_by_oracle(plays))
 
@@ -119,3 +150,36 @@ def test_the_nearest_pair_is_matched_first_and_each_play_once(kept):
     early, late = Play(0, 0, 0, 0, True, 0, 0), Play(0, 0, 0, 80, True, 0, 0)
     fuller = Play(0, 0, 1, 70, True, 0, 2)
     assert kept([early, late, fuller]) == [early, fuller]
+
+
+SAME = [
+    ("Vela", "Hello, Orbit - 2011 Remaster"),
+    ("Vela", "Hello, Orbit - Remastered 2009"),
+    ("Vela", "Hello, Orbit (2015 Digital Remaster)"),
+    ("Vela", "Hello, Orbit [Remastered]"),
+    ("Vela", "Hello, Orbit (feat. Moss) - Remastered"),
+    ("Vela", "Hello, Orbit (with Moss)"),
+    ("Vela", "Hello, Orbit ft. Moss"),
+    ("Vela", "Hello, Orbit - feat. Moss"),
+    ("Vela", "Hello Orbit"),
+    ("Vela, Moss", "Hello, Orbit"),
+    ("Moss & Vela", "Hello, Orbit"),
+    ("Vela feat. Moss", "Hello, Orbit"),
+    ("Vela; Moss", "Hello, Orbit"),
+]
+DIFFERENT = [
+    ("Vela", "Hello, Orbit - Live"),
+    ("Vela", "Hello, Orbit (Moss Remix)"),
+    ("Vela", "Hello, Orbit (feat. Moss) - Acoustic"),
+    ("Vela", "Hello, Orbit (Without You)"),
+    ("Moss", "Hello, Orbit"),
+    ("Vela Moss", "Hello, Orbit"),
+]
+
+
+@pytest.mark.parametrize(("file", "unmatched"), [(1, DIFFERENT), (2, DIFFERENT[:-1])])
+def test_formats_match_without_commas_guests_and_remasters(kept, file, unmatched):
+    names = [("Vela", "Hello, Orbit"), *SAME, *DIFFERENT]
+    plain = [Play(song, 0, 0, 0, True, 1, 0) for song in range(1, len(names))]
+    written = [Play(song, song, file, 30, True, None, 0) for song in range(1, len(names))]
+    assert [names[play.song] for play in kept(plain + written, names) if play.song] == unmatched

@@ -112,11 +112,6 @@ def test_an_empty_list_in_a_library_takes_away_the_last_like(warehouse, write, r
     assert select(LIKES) == []
 
 
-def test_ids_that_a_spreadsheet_rounded_get_a_note(load):
-    [rounded] = load("user_id artist_id", ("1.23457E+11", 5)).notes
-    assert "1.23457E+11 look rounded" in rounded
-
-
 def test_users_whom_the_option_merges_get_a_note(warehouse, write):
     files = [write(f"{user}.csv", f"user,artist\n{user},A\n") for user in ("ann", "bo")]
     [merged] = warehouse.load(*files, user="me").notes
@@ -128,14 +123,6 @@ def test_a_user_has_one_zone_that_duckdb_knows(load):
     assert "such as u, are given several time zones" in several
     with pytest.raises(TasteError, match="not a named time zone"):
         load("user_id timezone", ("u", "localtime"))
-
-
-@pytest.mark.parametrize(
-    ("yes", "no"), [(1, 0), (1.0, 0.0), (True, False), ("Yes", "no"), ("2021-03-04", "FALSE")]
-)
-def test_a_row_that_is_marked_as_not_liked_is_set_aside(load, yes, no):
-    receipt = load("user_id artist liked", ("u", "A", yes), ("u", "B", yes), ("u", "C", no))
-    assert (receipt.rows_kept, receipt.set_aside) == (2, {"not liked": 1})
 
 
 def test_a_private_play_stays_private_beside_a_longer_record(

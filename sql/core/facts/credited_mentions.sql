@@ -7,10 +7,11 @@ WITH apart AS (
 credited AS (
     SELECT
         mentions.*,
+        artist_id AS own_artist_id,
         coalesce(artist_id, song_by.id, 'name:' || artist_folded) AS credit,
         coalesce(album_by.id, 'name:' || album_artist_folded) AS album_credit,
         hash(song_by.id IS NULL, 1, album_by.id IS NULL) AS apart_digest
-    FROM tastedb_raw.mentions AS mentions
+    FROM tastedb_core.mentions AS mentions
     LEFT JOIN apart AS song_by ON song_by.spelling = artist
     LEFT JOIN apart AS album_by ON album_by.spelling = album_artist
 )

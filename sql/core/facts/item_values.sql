@@ -8,11 +8,12 @@ WITH said AS (
         role,
         spelling,
         artist_key,
-        CASE WHEN mention_key IN (SELECT mention_key FROM tastedb_raw.descriptions) THEN album_key END
+        CASE WHEN mention_key IN (SELECT mention_key FROM tastedb_core.descriptions) THEN album_key END
             AS album_key,
         CASE WHEN is_subject THEN genre_key END AS own_genre_key,
         CASE WHEN NOT is_subject THEN genre_key END AS usual_genre_key
     FROM tastedb_core.mention_items
+    ANTI JOIN tastedb_core.unused_mentions USING (mention_key)
 )
 SELECT
     item_key,

@@ -39,7 +39,8 @@ SELECT
         16, 16, 11, 11, 11, 11, 11, 11, 12, 12, 12, 12,
         13, 13, 13, 14, 14, 14, 15, 15, 15, 15, 16, 16
     ][1 + hour(local_time - INTERVAL 1 MICROSECOND)] END AS time_slot_key,
-    ms_played
+    ms_played,
+    weight
 FROM zoned
 LEFT JOIN offsets USING (zone, day)
 ORDER BY user_key, listened_at  -- which packs smaller, and makes one user quick to read

@@ -1,27 +1,39 @@
--- One row per item whose mentions disagree, with what most loaded rows say; a tie goes to the
--- smaller text. Two things come before the votes: an alias's target names the artist, and a table
--- of items knows an item's artist and genre better than a play does.
+-- One row per item whose mentions disagree, with what most likes, plays and rows of items say.
+-- Duplicates have no vote. Of tags that tie the first in its table wins, and otherwise the smaller
+-- text. Two things come before the votes: an alias's target names the artist, and a table of items
+-- knows an item's artist and genre better than a play does.
 -- key: item_key
 WITH disputed AS (
-    SELECT *, mention_key IN (SELECT mention_key FROM tastedb_raw.descriptions) AS is_described
     FROM tastedb_core.mention_items
     JOIN (
         SELECT item_key, is_name_disputed FROM tastedb_core.item_values
         WHERE is_name_disputed OR is_link_disputed
     ) USING (item_key)
 ),
+liked AS NOT MATERIALIZED (
+    SELECT mention_key, user_key FROM tastedb_raw.likes SEMI JOIN disputed USING (mention_key)
+    WHERE ended_by IS NULL
+),
 uses AS (
-    SELECT mention_key, count(*) AS votes
+    SELECT mention_key, sum(votes) AS votes
     FROM (
-        SELECT mention_key FROM tastedb_raw.likes
-        UNION ALL SELECT mention_key FROM tastedb_raw.plays
-        UNION ALL SELECT mention_key FROM tastedb_raw.descriptions
+        SELECT mention_key, 1 AS votes FROM liked ANTI JOIN tastedb_core.reloaded_users USING (user_key)
+        UNION ALL
+        SELECT mention_key, 1 FROM (SELECT DISTINCT * FROM liked JOIN tastedb_core.reloaded_users USING (user_key))
+        UNION ALL
+        SELECT mention_key, coalesce(weight, 1)
+        FROM (FROM tastedb_raw.plays SEMI JOIN disputed USING (mention_key) WHERE ended_by IS NULL)
+        ANTI JOIN tastedb_core.duplicate_plays USING (play_id)
+        UNION ALL
+        SELECT mention_key, 1 FROM tastedb_core.descriptions SEMI JOIN disputed USING (mention_key)
     )
-    SEMI JOIN disputed USING (mention_key)
     GROUP BY mention_key
 ),
 weighed AS (
-    FROM disputed JOIN uses USING (mention_key)
+    SELECT disputed.*, uses.votes, listed.votes AS listed_votes, first_row
+    FROM disputed
+    JOIN uses USING (mention_key)
+    LEFT JOIN tastedb_core.descriptions AS listed USING (mention_key)
 ),
 spellings AS (
     SELECT
@@ -45,10 +57,18 @@ names AS (
     END) = 1
 ),
 tallies AS (
-    SELECT item_key, link, linked_key, is_described, is_merged, sum(votes) AS votes
+    SELECT
+        item_key,
+        link,
+        linked_key,
+        listed_votes IS NOT NULL AS is_described,
+        is_merged,
+        fsum(if(suffix(link, 'genre'), listed_votes, NULL)) AS tag_votes,
+        min(if(link = 'own_genre', first_row, NULL)) AS first_tag_row,
+        sum(votes) AS votes
     FROM (
         SELECT *, 'artist' AS link, artist_key AS linked_key FROM weighed
-        UNION ALL SELECT *, 'album', album_key FROM weighed WHERE is_described
+        UNION ALL SELECT *, 'album', album_key FROM weighed WHERE listed_votes IS NOT NULL
         UNION ALL SELECT *, if(is_subject, 'own_genre', 'usual_genre'), genre_key FROM weighed
     )
     WHERE linked_key IS NOT NULL
@@ -59,7 +79,8 @@ winners AS (
     FROM tallies
     JOIN tastedb_core.item_keys AS linked ON linked.item_key = linked_key
     QUALIFY row_number() OVER (
-        PARTITION BY tallies.item_key, link ORDER BY is_described DESC, is_merged, votes DESC, item_id
+        PARTITION BY tallies.item_key, link
+        ORDER BY is_described DESC, is_merged, coalesce(tag_votes, votes) DESC, first_tag_row, item_id
     ) = 1
 ),
 links AS (

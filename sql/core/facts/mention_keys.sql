@@ -10,7 +10,7 @@ WITH filled AS (
         if(role = 'artist', item_key, coalesce(own.artist_key, item.artist_key)) AS artist_key,
         if(role = 'album', item_key, coalesce(own.album_key, item.album_key)) AS album_key,
         coalesce(own.genre_key, item.own_genre_key) AS genre_key,
-        tie_breaker
+        row_key
     FROM tastedb_core.mention_items AS own
     JOIN tastedb_core.item_details AS item USING (item_key)
     WHERE is_subject

@@ -16,8 +16,9 @@ SELECT
         WHEN ms_played < 1000 * getvariable('min_play_seconds')::DOUBLE THEN 'short'
         WHEN ms_played IS NULL AND is_skipped THEN 'skipped'
     END::ENUM('excluded', 'private', 'short', 'skipped') AS not_counted,
-    not_counted IS NULL AS is_listen
+    not_counted IS NULL AS is_listen,
+    coalesce(weight, 1) AS weight
 FROM tastedb_raw.plays
 JOIN tastedb_core.mention_keys USING (mention_key)
 JOIN tastedb_raw.files USING (file_id)
-WHERE play_id NOT IN (SELECT play_id FROM tastedb_core.duplicate_plays)
+WHERE ended_by IS NULL AND play_id NOT IN (SELECT play_id FROM tastedb_core.duplicate_plays)

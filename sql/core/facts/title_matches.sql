@@ -1,9 +1,9 @@
 -- One row per name of a song, album or item that has exactly one id and also comes without one.
 -- key: level, name_id
 WITH titles AS NOT MATERIALIZED (
-    SELECT mention_key, 'song' AS level, song_id AS own_id, song_folded AS folded FROM tastedb_raw.mentions
-    UNION ALL SELECT mention_key, 'album', album_id, album_folded FROM tastedb_raw.mentions
-    UNION ALL SELECT mention_key, 'item', item_id, item_folded FROM tastedb_raw.mentions
+    SELECT mention_key, 'song' AS level, song_id AS own_id, song_folded AS folded FROM tastedb_core.mentions
+    UNION ALL SELECT mention_key, 'album', album_id, album_folded FROM tastedb_core.mentions
+    UNION ALL SELECT mention_key, 'item', item_id, item_folded FROM tastedb_core.mentions
 ),
 shared AS (
     FROM (FROM titles WHERE own_id IS NOT NULL AND folded IS NOT NULL)

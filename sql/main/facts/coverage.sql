@@ -1,8 +1,8 @@
 -- One row: how much of the data has a genre and an album. A share is null without such data.
 SELECT
-    count(*) AS listens,  -- Plays that count as listens.
-    count(genre_key) / nullif(count(*), 0) AS genre_share,  -- The share of listens with a genre.
-    count(album_key) / nullif(count(*), 0) AS album_share,  -- The share of listens with an album.
+    coalesce(sum(weight), 0)::BIGINT AS listens,  -- Plays that count as listens.
+    sum(if(genre_key IS NULL, 0, weight)) / sum(weight) AS genre_share,  -- The share of listens with a genre.
+    sum(if(album_key IS NULL, 0, weight)) / sum(weight) AS album_share,  -- The share of listens with an album.
     (
         SELECT count(genre_key) / nullif(count(*), 0)
         FROM tastedb_core.likes AS likes

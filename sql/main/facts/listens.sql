@@ -13,7 +13,8 @@ SELECT
     genre.item_name AS genre,  -- The listen's own genre, else its song's, else its artist's.
     weekday.value_id AS weekday,  -- mon to sun, in local time; null without a date.
     time_slot.value_id AS time_slot,  -- Local hours, such as 8-12; null without a time of day.
-    ms_played  -- Milliseconds played; null if unknown.
+    ms_played,  -- Milliseconds played; null if unknown.
+    weight  -- How many listens the row stands for: its count, else 1.
 FROM tastedb_core.listens AS listens
 JOIN tastedb_core.users AS users USING (user_key)
 LEFT JOIN tastedb_core.items AS song ON song.item_key = listens.song_key

@@ -14,7 +14,8 @@ SELECT
     ms_played,  -- Milliseconds played; null if unknown.
     format,  -- The format of the record that was kept.
     is_listen,  -- Whether the play counts as a listen.
-    not_counted::VARCHAR AS not_counted  -- Why not: excluded, private, short or skipped.
+    not_counted::VARCHAR AS not_counted,  -- Why not: excluded, private, short or skipped.
+    weight  -- How many plays the row stands for: its count, else 1.
 FROM tastedb_core.plays AS plays
 JOIN tastedb_core.users AS users USING (user_key)
 LEFT JOIN tastedb_core.items AS song ON song.item_key = plays.song_key

@@ -1,4 +1,4 @@
--- One row per loaded file and reason for which rows of it were not stored.
+-- One row per loaded file and reason for which rows of it were set aside.
 SELECT
     files.load_id,  -- The load.
     source,  -- The file, followed by the member or sheet.

@@ -4,7 +4,7 @@ WITH counted AS (
     SELECT
         date_trunc('month', local_time)::DATE AS month,
         genre_key AS item_key,
-        count(*) AS listens,
+        sum(weight)::BIGINT AS listens,
         count(DISTINCT user_key) AS listeners
     FROM tastedb_core.listens
     WHERE local_time IS NOT NULL AND genre_key IS NOT NULL

@@ -27,6 +27,12 @@ SELECT
     artist_id,
     album_artist_id,
     genre_folded AS genre_id,
+    spelling_of(named.level || CASE named.level
+        WHEN 'artist' THEN coalesce(own_artist_id, 'name:' || artist)
+        WHEN 'album' THEN coalesce(album_id, concat(coalesce(own_artist_id, artist), chr(0), album))
+        WHEN 'song' THEN coalesce(title_id, concat(coalesce(own_artist_id, artist), chr(0), song))
+        ELSE coalesce(title_id, 'name:' || item)
+    END) AS row_key,
     spelling_of(if(named.level = 'song', song, item)) AS title_spelling,
     spelling_of(album) AS album_spelling,
     spelling_of(artist) AS artist_spelling,

@@ -14,6 +14,6 @@ ANTI JOIN (FROM tastedb_core.mention_items WHERE is_subject) USING (mention_key,
 
 DELETE FROM tastedb_core.mention_items
 WHERE mention_key BETWEEN (SELECT first_key FROM stale) AND (SELECT last_key FROM stale)
-    OR mention_key NOT IN (SELECT mention_key FROM tastedb_raw.mentions);
+    OR mention_key NOT IN (SELECT mention_key FROM tastedb_core.mentions);
 
 SELECT coalesce(first_key, 1), coalesce(last_key, 0) FROM stale;

@@ -28,7 +28,7 @@ CREATE OR REPLACE TEMP TABLE keyed AS
 SELECT
     mention_key,
     identities.level,
-    COLUMNS('_spelling$|_merged$|digest'),
+    COLUMNS('_spelling$|_merged$|row_key|digest'),
     title.item_key AS title_key,
     album.item_key AS album_key,
     artist.item_key AS artist_key,
@@ -48,23 +48,24 @@ DROP TABLE identities;
 INSERT INTO tastedb_core.mention_items
 SELECT
     mention_key, level::VARCHAR, title_key, title_spelling, true, false,
-    artist_key, if(level = 'song', album_key, NULL), genre_key, tie_breaker, digest
+    artist_key, if(level = 'song', album_key, NULL), genre_key, tie_breaker, row_key, digest
 FROM keyed WHERE title_key IS NOT NULL
 UNION ALL
 SELECT
     mention_key, 'album', album_key, album_spelling, level = 'album', false,
-    coalesce(album_artist_key, artist_key), NULL, genre_key, if(level = 'album', tie_breaker, NULL), digest
+    coalesce(album_artist_key, artist_key), NULL, genre_key,
+    if(level = 'album', tie_breaker, NULL), if(level = 'album', row_key, NULL), digest
 FROM keyed WHERE album_key IS NOT NULL
 UNION ALL
 SELECT
     mention_key, 'artist', artist_key, artist_spelling, level = 'artist', is_artist_merged,
-    NULL, NULL, genre_key, if(level = 'artist', tie_breaker, NULL), digest
+    NULL, NULL, genre_key, if(level = 'artist', tie_breaker, NULL), if(level = 'artist', row_key, NULL), digest
 FROM keyed WHERE artist_key IS NOT NULL
 UNION ALL
 SELECT
     mention_key, 'album_artist', album_artist_key, album_artist_spelling, false, is_album_artist_merged,
-    NULL, NULL, NULL, NULL, digest
+    NULL, NULL, NULL, NULL, NULL, digest
 FROM keyed WHERE album_artist_key IS NOT NULL
 UNION ALL
-SELECT mention_key, 'genre', genre_key, genre_spelling, false, false, NULL, NULL, NULL, NULL, digest
+SELECT mention_key, 'genre', genre_key, genre_spelling, false, false, NULL, NULL, NULL, NULL, NULL, digest
 FROM keyed WHERE genre_key IS NOT NULL;

@@ -1,10 +1,12 @@
 -- Gives the accepted users and music their keys. Lists the new names that lower() cannot fold.
--- inputs: accepted_users, accepted_music, clean_music, spelled_music
--- results: user_keys, new_mentions, new_keys, mention_refs, foldings
+-- inputs: accepted_users, accepted_music, clean_music, spelled_music, staged_episodes
+-- results: user_keys, new_mentions, new_keys, mention_refs, described, foldings
 INSERT INTO tastedb_raw.users
 SELECT (SELECT last_user_key FROM tastedb_raw.meta) + row_number() OVER (), user_id
 FROM (
-    SELECT DISTINCT user_id FROM accepted_users ANTI JOIN tastedb_raw.users USING (user_id)
+    SELECT DISTINCT user_id
+    FROM (SELECT user_id FROM accepted_users UNION ALL SELECT user_id FROM staged_episodes)
+    ANTI JOIN tastedb_raw.users USING (user_id)
     WHERE user_id IS NOT NULL
 );
 
@@ -30,16 +32,21 @@ JOIN (
     UNION ALL SELECT signature, mention_key FROM new_keys
 ) USING (signature);
 
+CREATE TEMP TABLE described AS
+SELECT mention_key, sum(coalesce(votes, row_count)) AS votes, sum(row_count) AS row_count, min(first_row) AS first_row
+FROM (FROM clean_music WHERE kind = 'items')
+JOIN mention_refs USING (music_ref)
+GROUP BY mention_key;
+
 DROP TABLE clean_music;
 
-CREATE TEMP TABLE foldings (spelling VARCHAR, folding VARCHAR);
+CREATE TEMP TABLE foldings (text VARCHAR, result VARCHAR);
 
 SELECT DISTINCT spelling
 FROM (
     SELECT unnest([artist, album, album_artist, song, item, genre]) AS spelling
     FROM spelled_music
     SEMI JOIN new_mentions USING (music_ref)
-    WHERE strlen(concat(artist, album, album_artist, song, item, genre))
-        > length(concat(artist, album, album_artist, song, item, genre))
+    WHERE regexp_matches(concat(artist, album, album_artist, song, item, genre), $not_plain)
 )
-WHERE strlen(spelling) > length(spelling);
+WHERE regexp_matches(spelling, $not_plain);

@@ -1,21 +1,36 @@
 -- Decides what each spelled user and piece of music stands for, or why its rows are set aside.
--- inputs: staged_files, spelled_users, spelled_music, staged_rows, trimmed
+-- inputs: staged_files, spelled_users, spelled_music, staged_rows, decompositions
 -- results: clean_users, described_music, clean_music, refused, accepted_users, accepted_music
--- results: zone_names, is_placeholder, is_no_album, is_no_genre
+-- results: staged_episodes, zone_names, is_placeholder, is_no_album, is_no_genre
 CREATE TEMP TABLE clean_users AS
-WITH named AS (
-    SELECT spelled_users.* REPLACE (coalesce(trimmed(given_user), user_id) AS user_id), kind
+WITH named AS NOT MATERIALIZED (
+    SELECT
+        spelled_users.* REPLACE (nfc_normalize(coalesce(given_user, user_id)) AS user_id),
+        coalesce(given_user, user_id) AS spelled_id,
+        kind
     FROM spelled_users
     JOIN staged_files USING (file_id)
+),
+-- Only a hash of a forgotten id is kept, so each form that the id may have had is tried.
+forms AS (
+    SELECT user_id, unnest([
+        user_id, spelled_id, result, if(suffix(user_id, '.0'), user_id[:-3], user_id || '.0')
+    ]) AS form
+    FROM (FROM named WHERE EXISTS (FROM tastedb_raw.forgotten))
+    ANTI JOIN tastedb_raw.users USING (user_id)
+    LEFT JOIN decompositions ON text = user_id
+),
+barred AS (
+    SELECT user_id FROM forms
+    WHERE sha256((SELECT salt FROM tastedb_raw.meta) || form) IN (FROM tastedb_raw.forgotten)
 )
 SELECT
-    named.*,
+    * EXCLUDE (spelled_id),
     CASE
-        WHEN user_hash IS NOT NULL THEN 'forgotten user'
+        WHEN user_id IN (FROM barred) THEN 'forgotten user'
         WHEN user_id IS NULL AND kind <> 'items' THEN 'no user'
     END AS reason
-FROM named
-LEFT JOIN tastedb_raw.forgotten ON user_hash = sha256((SELECT salt FROM tastedb_raw.meta) || user_id);
+FROM named;
 
 CREATE TEMP MACRO is_placeholder(artist) AS
     coalesce(lower(artist) IN ('unknown artist', '[unknown]', '<unknown>', '<untagged>'), false);
@@ -66,8 +81,9 @@ SELECT
     file_id,
     row_count,
     first_row,
+    votes,
     kind::ENUM('likes', 'listens', 'items', 'users') AS kind,
-    level::tastedb_core."level" AS level,
+    level::ENUM $levels AS level,
     md5_number(concat(
         artist_id, chr(0), artist, chr(0), album_id, chr(0), album, chr(0), album_artist, chr(0),
         song_id, chr(0), song, chr(0), item_id, chr(0), item, chr(0), genre
@@ -109,6 +125,13 @@ SELECT clean_music.*
 FROM clean_music
 LEFT JOIN (SELECT music_ref, sum(row_count) AS lost FROM refused GROUP BY ALL) USING (music_ref)
 WHERE row_count > coalesce(lost, 0) AND kind <> 'users';
+
+CREATE TEMP TABLE staged_episodes AS
+SELECT DISTINCT user_id, md5_number(lower(artist || chr(0) || song)) AS title_hash
+FROM (SELECT user_ref, music_ref FROM refused WHERE reason IN ('podcast', 'audiobook'))
+JOIN spelled_music USING (music_ref)
+JOIN clean_users USING (user_ref)
+WHERE title_hash IS NOT NULL;
 
 CREATE TEMP TABLE zone_names (timezone VARCHAR, zone VARCHAR);
 

@@ -1,13 +1,15 @@
 -- What a load has read, before any of it is stored. Text is cleaned once per distinct value:
 -- a row is two numbers, for its user and its music as one file spelled them.
 -- results: staged_files, user_values, music_values, row_values, spelled_users, spelled_music
--- results: staged_rows, trimmed, first_tag, believable
+-- results: staged_rows, decompositions, trimmed, first_tag, believable
 CREATE TEMP TABLE staged_files (
     file_id INTEGER,
     source VARCHAR,
     format VARCHAR,
     kind VARCHAR,
     rows_read BIGINT,
+    path VARCHAR,
+    is_rating BOOLEAN,
     has_artists BOOLEAN,
     finest_level VARCHAR,
     given_user VARCHAR
@@ -22,7 +24,10 @@ CREATE TEMP TABLE row_values (user_ref INTEGER, music_ref INTEGER);
 CREATE TEMP VIEW spelled_users AS
 FROM user_values
 UNION ALL BY NAME
-SELECT NULL::VARCHAR AS user_id, NULL::VARCHAR AS timezone WHERE false;
+SELECT
+    NULL::VARCHAR AS user_id, NULL::VARCHAR AS timezone,
+    NULL::STRUCT(attribute VARCHAR, value VARCHAR)[] AS attributes
+WHERE false;
 
 CREATE TEMP VIEW spelled_music AS
 FROM music_values
@@ -32,7 +37,7 @@ SELECT
     NULL::VARCHAR AS album_id, NULL::VARCHAR AS album, NULL::VARCHAR AS album_artist,
     NULL::VARCHAR AS song_id, NULL::VARCHAR AS song,
     NULL::VARCHAR AS item_id, NULL::VARCHAR AS item,
-    NULL::VARCHAR AS genre, NULL::VARCHAR AS set_aside
+    NULL::VARCHAR AS genre, NULL::VARCHAR AS set_aside, NULL::DOUBLE AS votes
 WHERE false;
 
 CREATE TEMP VIEW staged_rows AS
@@ -40,8 +45,11 @@ SELECT rowid AS place, * FROM row_values
 UNION ALL BY NAME
 SELECT
     NULL::TIMESTAMP AS time, NULL::BOOLEAN AS has_time_of_day, NULL::BIGINT AS ms_played,
-    NULL::BOOLEAN AS is_skipped, NULL::BOOLEAN AS is_private
+    NULL::BOOLEAN AS is_skipped, NULL::BOOLEAN AS is_private, NULL::DOUBLE AS weight,
+    NULL::BOOLEAN AS is_liked, NULL::BIGINT AS row_number, NULL::TIMESTAMP AS former_time
 WHERE false;
+
+CREATE TEMP TABLE decompositions (text VARCHAR, result VARCHAR);
 
 -- Most text starts and ends with a visible ASCII character, and needs no pattern.
 CREATE TEMP MACRO trimmed(text) AS CASE

@@ -12,3 +12,4 @@ CREATE OR REPLACE TEMP MACRO scrubbed(path) AS once(once(nfc_normalize(path)));
 
 UPDATE tastedb_raw.loads SET source = scrubbed(source) WHERE scrubbed(source) <> nfc_normalize(source);
 UPDATE tastedb_raw.files SET source = scrubbed(source) WHERE scrubbed(source) <> nfc_normalize(source);
+UPDATE tastedb_raw.files SET path = scrubbed(path) WHERE scrubbed(path) <> nfc_normalize(path);

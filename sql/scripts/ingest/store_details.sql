@@ -1,41 +1,72 @@
--- Stores the staged items and time zones. Gives how many rows of items or users tell anything new.
--- inputs: clean_users, user_keys, mention_refs, zone_names
+-- Stores the staged items, time zones and attributes.
+-- Gives how many rows of items or users tell anything new.
+-- inputs: clean_users, user_keys, described, zone_names
 INSERT INTO tastedb_raw.descriptions
-SELECT DISTINCT $load_id, mention_key FROM mention_refs WHERE kind = 'items';
+SELECT $load_id, mention_key, if(genre IS NULL, 1, votes), first_row, NULL
+FROM described
+JOIN tastedb_raw.mentions USING (mention_key);
 
 CREATE TEMP TABLE named_zones AS
 WITH tallies AS (
-    SELECT user_id, zone, bool_or(kind = 'users') AS is_listed, sum(row_count) AS votes
-    FROM (FROM clean_users SEMI JOIN user_keys USING (user_ref))
+    SELECT user_key, zone, bool_or(kind = 'users') AS is_listed, sum(row_count) AS votes
+    FROM clean_users
     LEFT JOIN zone_names USING (timezone)
+    JOIN user_keys USING (user_ref)
     WHERE zone IS NOT NULL OR kind = 'users'
-    GROUP BY user_id, zone
+    GROUP BY user_key, zone
 )
 SELECT
     user_key,
     first(zone ORDER BY zone IS NULL, is_listed DESC, votes DESC, zone) AS timezone,
     bool_or(is_listed) AS is_listed
 FROM tallies
-JOIN tastedb_raw.users USING (user_id)
 GROUP BY user_key;
 
-INSERT INTO tastedb_raw.zones SELECT $load_id, user_key, timezone FROM named_zones;
+INSERT INTO tastedb_raw.zones SELECT $load_id, user_key, timezone, NULL FROM named_zones;
 
-WITH before AS (
-    SELECT user_key, arg_max(timezone, load_id) AS timezone
-    FROM tastedb_raw.zones
-    WHERE load_id < $load_id
-    GROUP BY user_key
+-- Attributes become columns, whose names ignore case, so each keeps its first spelling.
+INSERT INTO tastedb_raw.attributes
+WITH tallies AS (
+    SELECT user_key, attribute, value, bool_or(kind = 'users') AS is_listed, sum(row_count) AS votes
+    FROM (SELECT user_ref, kind, row_count, unnest(attributes, recursive := true) FROM clean_users)
+    JOIN user_keys USING (user_ref)
+    WHERE value IS NOT NULL
+    GROUP BY ALL
 ),
-first_described AS (
-    SELECT min(load_id) AS load_id
-    FROM tastedb_raw.descriptions
-    SEMI JOIN (FROM mention_refs WHERE kind = 'items') USING (mention_key)
+spellings AS (
+    SELECT lower(attribute) AS folded, arg_min(attribute, (is_new, attribute)) AS spelling
+    FROM (
+        SELECT DISTINCT attribute, false AS is_new FROM tastedb_raw.attributes
+        UNION ALL SELECT DISTINCT attribute, true FROM tallies
+    )
+    GROUP BY folded
+)
+SELECT $load_id, user_key, spelling, arg_min(value, (NOT is_listed, -votes, value)), NULL
+FROM tallies
+JOIN spellings ON folded = lower(attribute)
+GROUP BY user_key, spelling;
+
+WITH said AS (
+    SELECT load_id, user_key, 'timezone' AS attribute, timezone AS value, ended_by FROM tastedb_raw.zones
+    UNION ALL SELECT load_id, user_key, attribute, value, ended_by FROM tastedb_raw.attributes
+),
+changed_users AS (
+    SELECT DISTINCT user_key
+    FROM said
+    SEMI JOIN (FROM named_zones WHERE is_listed) USING (user_key)
+    WHERE ended_by IS NULL
+    GROUP BY user_key, attribute
+    HAVING min(load_id) = $load_id
+        OR arg_max(value, load_id) IS DISTINCT FROM arg_max(value, load_id) FILTER (load_id < $load_id)
+),
+new_items AS (
+    SELECT least(
+        any_value(row_count),
+        ceil(max(stored.votes) - coalesce(max(stored.votes) FILTER (load_id < $load_id), 0))
+    ) AS row_count
+    FROM tastedb_raw.descriptions AS stored
+    JOIN described USING (mention_key)
+    WHERE ended_by IS NULL
     GROUP BY mention_key
 )
-SELECT (SELECT count(*) FROM first_described WHERE load_id = $load_id) + count(*)
-FROM named_zones AS now
-LEFT JOIN before USING (user_key)
-WHERE is_listed AND (
-    before.user_key IS NULL OR now.timezone IS NOT NULL AND now.timezone IS DISTINCT FROM before.timezone
-);
+SELECT (SELECT count(*) FROM changed_users) + (SELECT coalesce(sum(row_count), 0)::BIGINT FROM new_items);

@@ -1,11 +1,12 @@
--- Stores which files were read and what was set aside. Gives the reasons with their counts.
--- inputs: staged_files, refused
+-- Stores which files were read and what was set aside.
+-- inputs: staged_files, refused, staged_episodes
 INSERT INTO tastedb_raw.files
-SELECT file_id, $load_id, source, format, kind, rows_read FROM staged_files;
+SELECT file_id, $load_id, coalesce($source_name, source), format, kind, rows_read, path FROM staged_files;
 
 INSERT INTO tastedb_raw.set_aside
 SELECT $load_id, file_id, reason, sum(row_count), min(first_row)
 FROM refused
 GROUP BY file_id, reason;
 
-SELECT reason, sum(row_count) AS total FROM refused GROUP BY reason ORDER BY total DESC, reason;
+INSERT INTO tastedb_raw.episodes
+SELECT $load_id, user_key, title_hash, NULL FROM staged_episodes JOIN tastedb_raw.users USING (user_id);

@@ -1,83 +1,87 @@
--- Stores the staged likes. Gives how many are new, and how many a full list takes away.
+-- Stores the staged likes and nos, one row per user and mention, and the full lists.
 -- inputs: staged_files, staged_rows, user_keys, mention_refs, subjects, believable
-INSERT INTO tastedb_raw.likes
-SELECT $load_id, user_key, mention_key, believable(time)
+-- results: loaded_likes
+CREATE TEMP VIEW like_rows AS
+SELECT
+    user_key, mention_key, user_key::BIGINT << 32 | mention_key AS pair, believable(time) AS moment,
+    weight, coalesce(is_liked, true) AS is_liked, file_id, coalesce(row_number, 0) AS row_number
 FROM staged_rows
-JOIN (SELECT music_ref, mention_key FROM mention_refs WHERE kind = 'likes') USING (music_ref)
+JOIN (SELECT music_ref, mention_key, file_id FROM mention_refs WHERE kind = 'likes') USING (music_ref)
 JOIN user_keys USING (user_ref);
 
-CREATE TEMP VIEW loaded AS
-SELECT rowid AS place, *, user_key::BIGINT << 32 | mention_key AS pair
-FROM tastedb_raw.likes
-WHERE load_id = $load_id;
+INSERT INTO tastedb_raw.likes
+SELECT $load_id, user_key, mention_key, moment, weight, NULL FROM like_rows WHERE is_liked;
 
--- Few likes come twice, and sorting finds those much faster than grouping all would.
-CREATE TEMP TABLE doubled AS
-SELECT DISTINCT pair FROM (SELECT pair FROM loaded QUALIFY pair = lag(pair) OVER (ORDER BY pair));
+CREATE TEMP TABLE nos AS
+SELECT like_rows.*, item_key FROM like_rows JOIN subjects USING (mention_key) WHERE $has_nos AND NOT is_liked;
 
-DELETE FROM tastedb_raw.likes WHERE rowid IN (
-    SELECT place
-    FROM loaded
-    JOIN doubled USING (pair)
-    QUALIFY row_number() OVER (PARTITION BY pair ORDER BY liked_at) > 1
-);
+INSERT INTO tastedb_raw.unlikes
+SELECT $load_id, user_key, mention_key, max(moment), NULL FROM nos GROUP BY user_key, mention_key;
 
-CREATE TEMP TABLE held AS
-WITH full_lists AS (
-    SELECT user_key, level, max(load_id) AS since FROM tastedb_raw.replacements GROUP BY ALL
+INSERT INTO tastedb_raw.set_aside
+SELECT $load_id, file_id, 'not liked', count(*), min(row_number) FROM nos GROUP BY file_id;
+
+CREATE TEMP VIEW loaded_likes AS
+SELECT *, user_key::BIGINT << 32 | mention_key AS pair FROM tastedb_raw.likes WHERE load_id = $load_id;
+
+-- The likes that come twice or beside a no are stored again, with more care. They are few, and
+-- sorting finds them much faster than grouping all would.
+CREATE TEMP TABLE contested AS
+SELECT pair FROM loaded_likes QUALIFY pair = lag(pair) OVER (ORDER BY pair)
+UNION
+SELECT user_key::BIGINT << 32 | subjects.mention_key FROM nos JOIN subjects USING (item_key);
+
+DELETE FROM tastedb_raw.likes
+WHERE load_id = $load_id AND (user_key::BIGINT << 32 | mention_key) IN (FROM contested);
+
+-- In one file, counts add up unless their time is the same, and the latest rating holds.
+-- Of several files, the largest weight holds.
+INSERT INTO tastedb_raw.likes
+WITH standing AS (
+    SELECT yes.*
+    FROM (FROM like_rows SEMI JOIN contested USING (pair) WHERE is_liked) AS yes
+    ANTI JOIN (SELECT nos.* REPLACE (subjects.mention_key AS mention_key) FROM nos JOIN subjects USING (item_key)) AS no
+        ON no.user_key = yes.user_key AND no.mention_key = yes.mention_key AND if(
+            no.moment <> yes.moment,
+            no.moment > yes.moment,
+            (no.file_id, no.row_number) > (yes.file_id, yes.row_number)
+        )
 ),
-earlier AS (
-    FROM tastedb_raw.likes
-    WHERE load_id < $load_id AND user_key IN (
-        SELECT user_key FROM user_keys
-        UNION ALL SELECT user_key FROM tastedb_raw.users JOIN staged_files ON user_id = given_user
-    )
+by_moment AS (
+    SELECT
+        user_key, mention_key, file_id, is_rating, moment,
+        if(moment IS NULL AND NOT is_rating, fsum(weight), max(weight)) AS weight
+    FROM standing
+    JOIN staged_files USING (file_id)
+    GROUP BY user_key, mention_key, file_id, is_rating, moment
+),
+by_file AS (
+    SELECT
+        user_key, mention_key, min(moment) AS moment,
+        if(is_rating, arg_max(weight, coalesce(moment, '-infinity')), fsum(weight)) AS weight
+    FROM by_moment
+    GROUP BY user_key, mention_key, file_id, is_rating
 )
-SELECT DISTINCT user_key, level, item_key
-FROM earlier
-JOIN subjects USING (mention_key)
-LEFT JOIN full_lists USING (user_key, level)
-WHERE load_id >= coalesce(since, 0);
+SELECT $load_id, user_key, mention_key, min(moment), max(weight), NULL
+FROM by_file
+GROUP BY user_key, mention_key;
 
--- One person's empty list is a full list too.
+-- A file is a full list only at its finest level, so that a song without its title ends no like
+-- of an artist. One person's empty list is a full list too.
 INSERT INTO tastedb_raw.replacements
-WITH empty_lists AS (
-    FROM staged_files WHERE kind = 'likes' AND rows_read = 0
+WITH levels AS (
+    SELECT DISTINCT finest_level
+    FROM mention_refs
+    JOIN staged_files USING (file_id)
+    WHERE staged_files.kind = 'likes' AND level = finest_level
 )
-SELECT $load_id, user_key, level
+SELECT $load_id, user_key, finest_level, NULL
 FROM (
-    SELECT user_key, level
-    FROM (SELECT DISTINCT user_key FROM loaded)
-    CROSS JOIN (SELECT DISTINCT level::VARCHAR AS level FROM mention_refs WHERE kind = 'likes')
+    FROM (SELECT user_key FROM loaded_likes UNION SELECT user_key FROM nos) CROSS JOIN levels
     UNION
-    SELECT user_key, finest_level FROM empty_lists JOIN tastedb_raw.users ON user_id = given_user
+    SELECT user_key, finest_level
+    FROM staged_files
+    JOIN tastedb_raw.users ON user_id = given_user
+    WHERE kind = 'likes' AND rows_read = 0
 )
 WHERE $is_replacing;
-
-CREATE TEMP TABLE liked_subjects AS
-SELECT mention_key, item_key FROM subjects SEMI JOIN mention_refs USING (mention_key);
-
--- Only an item with several spellings can be among a user's stored rows twice.
-CREATE TEMP TABLE respelled AS
-FROM liked_subjects
-WHERE item_key IN (SELECT item_key FROM liked_subjects QUALIFY item_key = lag(item_key) OVER (ORDER BY item_key));
-
-WITH absent AS (
-    SELECT user_key, level
-    FROM held
-    ANTI JOIN (FROM loaded JOIN liked_subjects USING (mention_key)) USING (user_key, item_key)
-)
-SELECT
-    (SELECT count(*) FROM loaded)
-    - (
-        SELECT count(*) - count(DISTINCT (user_key, item_key))
-        FROM loaded
-        JOIN respelled USING (mention_key)
-    )
-    - (SELECT count(*) FROM held) + (SELECT count(*) FROM absent),
-    (
-        SELECT count(*)
-        FROM absent
-        JOIN tastedb_raw.replacements USING (user_key, level)
-        WHERE load_id = $load_id
-    );

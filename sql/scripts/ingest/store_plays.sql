@@ -13,7 +13,10 @@ SELECT
     started_at IS NOT NULL AND coalesce(has_time_of_day, true),
     CASE WHEN ms_played >= 0 THEN ms_played END,
     coalesce(is_skipped, false),
-    coalesce(is_private, false)
+    coalesce(is_private, false),
+    CASE WHEN started_at IS NULL THEN time END,
+    weight,
+    NULL
 FROM staged_rows
 JOIN (FROM mention_refs WHERE kind = 'listens') USING (music_ref)
 JOIN user_keys USING (user_ref);
@@ -32,8 +35,10 @@ CREATE TEMP VIEW near AS
 SELECT *
 FROM tastedb_raw.plays
 SEMI JOIN user_keys USING (user_key)
-WHERE started_at BETWEEN getvariable('span').first AND getvariable('span').last
-    OR started_at IS NULL AND getvariable('span').has_undated;
+WHERE ended_by IS NULL AND (
+    started_at BETWEEN getvariable('span').first AND getvariable('span').last
+    OR started_at IS NULL AND getvariable('span').has_undated
+);
 
 SELECT
     count(*) FILTER (load_id = $load_id),
