@@ -126,8 +126,8 @@ class _Load:
 
     def _check_attributes(self) -> None:
         found = {name for batch, _ in self.receipt.files for name in attributes_of(batch)}
-        by_name = [name for name in self.options.attributes if not name.isdecimal()]
-        for name in by_name if found else self.options.attributes:
+        by_name = [name for name in getattr(self.options, "attributes", ()) if not name.isdecimal()]
+        for name in by_name if found else getattr(self.options, "attributes", ()):
             if name not in found:
                 raise UsageError(f"No table of users, likes or listens has the column {name!r}.")
 

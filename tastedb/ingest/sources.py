@@ -27,7 +27,7 @@ def options_of(
     distinct = {str(name).strip().lower(): str(name).strip() for name in named}
     if "" in distinct:
         raise UsageError("--attribute cannot be blank.")
-    return Options(map=columns, user=user, attributes=tuple(sorted(distinct.values())), **others)
+    return Options(map=columns, user=user, **others)
 
 
 def is_path(source: object) -> bool:

@@ -45,7 +45,7 @@ class Staging:
         given_user, notes = self._owner(batch, count)
         levels = [level for level in FINEST_FIRST if {level, f"{level}_id"} & {*columns}]
         path = path_of(batch.source) if on_disk else None
-        file = self.file_id, batch.source, batch.format, batch.kind, count, path, batch.is_rating
+        file = self.file_id, batch.source, batch.format, batch.kind, count, path, getattr(batch, "is_rating", False)
         shape = "artist" in levels, levels[0] if levels else None
         self.db.execute(f"INSERT INTO staged_files {rows([(*file, *shape, given_user)])}")
         return count, notes
@@ -148,7 +148,7 @@ class Staging:
         if batch.kind == "items":
             return None, []
         if "user_id" not in batch.columns and not user:
-            if self.options.require_user and row_count:
+            if getattr(self.options, "require_user", False) and row_count:
                 raise TasteError(
                     f"{batch.source}: it does not say whose rows these are. Give --user, or "
                     "--user-from-folder with a folder for each person."
