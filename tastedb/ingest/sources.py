@@ -43,7 +43,7 @@ def name_of(source: object) -> str:
 def path_of(batch_source: str) -> str | None:
     """The file on disk that a batch came from, which for a member or sheet is its container."""
     named = Path(batch_source)
-    found = (path for path in (named, *named.parents) if os.path.isfile(path))
+    found = (path for path in (named, *named.parents) if path.is_file())
     return next((name_of(path.resolve()) for path in found), None)
 
 

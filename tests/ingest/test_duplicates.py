@@ -61,15 +61,17 @@ def kept_by_oracle(plays):
         return -details, -play.length, play.format, play.second, play.song
 
     groups = {play: frozenset([play]) for play in timed}
-    pairs = [
-        (abs(one.second - other.second), one.second, other.second, one.format, other.format)
-        + (rank(one), rank(other), one, other)  # noqa: RUF005
-        for one, other in combinations(timed, 2)
-        if (one.user, one.song % 2) == (other.user, other.song % 2)
-    ]
-    for distance, *_, one, other in sorted(pairs):
+
+    def nearness(pair):
+        one, other = pair
+        seconds = one.second, other.second
+        return abs(one.second - other.second), seconds, one.format, other.format, *map(rank, pair)
+
+    for one, other in sorted(combinations(timed, 2), key=nearness):
+        is_same_song = (one.user, one.song % 2) == (other.user, other.song % 2)
+        is_near = is_same_song and abs(one.second - other.second) <= 90
         joined = groups[one] | groups[other]
-        if distance <= 90 and len({play.format for play in joined}) == len(joined):
+        if is_near and len({play.format for play in joined}) == len(joined):
             groups.update(dict.fromkeys(joined, joined))
     fullest = [min(group, key=rank) for group in set(groups.values())]
     return [play for play in longest if not play.is_timed] + fullest
@@ -107,7 +109,8 @@ def kept():
         ]
         db.execute(f"""
             TRUNCATE tastedb_raw.mentions;
-            INSERT INTO tastedb_raw.mentions (mention_key, artist_folded, song_folded) {rows(mentions)};
+            INSERT INTO tastedb_raw.mentions (mention_key, artist_folded, song_folded)
+            {rows(mentions)};
             TRUNCATE tastedb_raw.plays;
             INSERT INTO tastedb_raw.plays (
                 play_id, load_id, file_id, user_key, mention_key, has_time_of_day, ms_played,
