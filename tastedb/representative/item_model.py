@@ -26,6 +26,8 @@ POPULARITY_EXPONENT = 0.2
 
 SMALLEST_HEAD, LARGEST_HEAD, HEAD_FANS = 1024, 4096, 12
 EIGENVECTORS = 32
+SHORTLIST = 2
+"""Weights that are worked out in full, for each one that a row keeps."""
 SHRINKAGE = 8
 """The fans at which a weight from the head to the tail is halved. It makes up for the negative
 weights from items that share no fan with the target, which a sparse matrix lacks."""
@@ -61,6 +63,8 @@ class _Terms(NamedTuple):
 
     head: Floats
     factors: Floats
+    first_factors: Floats
+    """The first column of `factors`, apart so that it stays in the cache."""
     row_scales: Floats
     scales: Floats
     shrunk_scales: Floats
@@ -122,7 +126,7 @@ def _solve(
     spread(partial(_fill_lower_gram, held, weights, gram), head, 32)
     _mirror(gram)
 
-    factors, pivots = np.zeros((count, 0), np.float32), penalties[:count].copy()
+    factors, pivots = np.zeros((count, 1), np.float32), penalties[:count].copy()
     if head < count:
         weights, factors = _low_rank_part(holdings, gram, penalties, variances)
         unexplained = holdings.T @ weights - np.einsum("ij,ij->i", factors, factors)
@@ -141,7 +145,7 @@ def _solve(
     in_tail = (holdings @ (np.arange(len(fans)) < count)).astype(np.int64) - in_head
     head_ends = held.user_starts[:-1] + in_head
     tail_ends = head_ends + np.minimum(in_tail, _affordable(holdings.nnz))
-    terms = _Terms(inverse, factors, popularity / pivots, scales, shrunk)
+    terms = _Terms(inverse, factors, factors[:, 0].copy(), popularity / pivots, scales, shrunk)
     return _Users(weights, head_ends, tail_ends), terms
 
 
@@ -167,7 +171,7 @@ def _low_rank_part(
     for _ in range(4):
         basis = np.linalg.qr(block)[0]
         block = gram @ (basis * scales) * scales
-    leading = (basis @ np.linalg.eigh(basis.T @ block)[1] * scales)[:, -EIGENVECTORS:]
+    leading = (basis @ np.linalg.eigh(basis.T @ block)[1] * scales)[:, ::-1][:, :EIGENVECTORS]
     projected = holdings @ np.pad(leading, ((0, len(penalties) - len(gram)), (0, 0)))
 
     rest = holdings @ (1 / penalties) - np.einsum("ij,ij->i", projected, projected)
@@ -205,11 +209,12 @@ def _cut_rows(
     held: Matrix, users: _Users, terms: _Terms, lengths: Offsets, first: int, stop: int
 ) -> tuple[Offsets, Ints, Ints]:
     """These rows' lengths, and their targets and weights: the largest of either sign."""
-    exact_weights, factors, row_scales, plain_scales, shrunk_scales = terms
+    exact_weights, factors, first_factors, row_scales, plain_scales, shrunk_scales = terms
     count, head = len(lengths), len(exact_weights)
-    together = np.zeros(count, np.float32)
-    others, places = np.empty(count + 1, np.uint32), np.empty(count + 1, np.int32)
-    row, magnitudes = np.empty(count, np.int32), np.empty(count, np.int32)
+    together, reached = np.zeros(count, np.float32), np.empty(count + 1, np.uint32)
+    shared = np.empty(count, np.float32)
+    others, row = np.empty(count, np.int32), np.empty(count, np.int32)
+    sizes, places = np.empty(count, np.int32), np.empty(count + 1, np.int32)
     kept, total = np.empty(stop - first, np.int64), 0
     targets = np.empty(min(lengths[first], count) * (stop - first), np.int32)
     weights = np.empty_like(targets)
@@ -217,16 +222,26 @@ def _cut_rows(
         exact, scales = (head, shrunk_scales) if item < head else (0, plain_scales)
         for other in range(exact):
             others[other], row[other] = other, np.rint(exact_weights[item, other])
-        found = exact + _co_occurrences(held, users, item, exact > 0, together, others[exact:])
-        for at in range(exact, found):
-            other, explained = others[at], np.float32(0)
-            for axis in range(factors.shape[1]):
-                explained += factors[item, axis] * factors[other, axis]
-            scale = row_scales[item] * scales[other]
-            row[at], together[other] = np.rint((together[other] - explained) * scale), 0
+
+        # Most of the correction is in the first factor, so it shortlists for the others.
+        found = _co_occurrences(held, users, item, exact > 0, together, reached)
+        row_scale = row_scales[item]
         for at in range(found):
-            magnitudes[at] = abs(row[at]) * (others[at] != item)
-        kept[item - first] = largest_places(magnitudes[:found], lengths[item], places)
+            other = reached[at]
+            shared[at], together[other] = together[other], 0
+            excess = shared[at] - first_factors[item] * first_factors[other]
+            sizes[at] = excess * row_scale * scales[other]
+        found = largest_places(sizes[:found], SHORTLIST * lengths[item], places)
+        for at in range(found):
+            other, excess = reached[places[at]], shared[places[at]]
+            one, two = factors[item], factors[other]
+            for axis in range(len(one)):
+                excess -= one[axis] * two[axis]
+            others[exact + at], row[exact + at] = other, np.rint(excess * row_scale * scales[other])
+
+        for at in range(exact + found):
+            sizes[at] = abs(row[at]) * (others[at] != item)
+        kept[item - first] = largest_places(sizes[: exact + found], lengths[item], places)
         for at in places[: kept[item - first]]:
             targets[total], weights[total] = others[at], row[at]
             total += 1
