@@ -10,12 +10,13 @@ from threadpoolctl import ThreadpoolController
 from tastedb.arrays import containment, matrix
 from tastedb.arrays.dtypes import Ints, Offsets, Words
 from tastedb.domain.methods import REPRESENTATIVE_METHODS
+from tastedb.pipeline.executors import Threads
 from tastedb.pipeline.job import Job
 from tastedb.representative import tables
 from tastedb.representative.neighbors import nearest
 from tastedb.representative.picking import pick_all
 from tastedb.representative.scoring import scores
-from tastedb.representative.svd import embed
+from tastedb.representative.svd import embed, fans_in
 from tastedb.representative.tastes import Inputs, Tastes
 
 # BLAS is held to one thread inside the job's own, so that no result depends on their number.
@@ -23,11 +24,10 @@ single_threaded_blas = ThreadpoolController().wrap(limits=1, user_api="blas")
 
 
 def space_of(job: Job, held: sparse.csr_array) -> tables.Space:
-    fans = np.bincount(held.indices, minlength=held.shape[1])
     columns = tables.columns_by_id(job)
-    columns = columns[fans[columns] >= job.settings["min_fans"]]
-    options = {key: job.settings[key] for key in ("dimensions", "normalize", "seed")}
-    kept, points = embed(held[:, columns], **options)
+    columns = columns[fans_in(held)[columns] >= job.settings["min_fans"]]
+    options = (job.settings[key] for key in ("dimensions", "normalize", "seed"))
+    kept, points = embed(held, *options, columns, job.map, Threads(job.threads))
     return tables.Space(columns[kept], points)
 
 

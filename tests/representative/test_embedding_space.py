@@ -42,6 +42,7 @@ def blocks(random, users, items, count):
 @pytest.mark.parametrize("shape", ["plain", "rank 3", "rank 1", "islands", "equal islands"])
 def test_iteration_matches_a_full_svd(monkeypatch, shape, is_transposed):
     monkeypatch.setattr(svd, "DENSE_SIDE", 0)
+    monkeypatch.setattr(svd, "LEAST_GAIN", -1)  # to see where all the passes lead
     plain = blocks(np.random.default_rng(0), 200, 120, 6)
     matrix = {
         "plain": plain,
