@@ -88,10 +88,7 @@ def weigh_greedy(inputs: Inputs) -> Picks:
 
 
 def pick_unique(shard: Tastes, medoids: Ints, greedy: Picks) -> Ints:
-    bounds = np.array([shard.first_user, shard.first_user + len(shard.embedded)], np.int32)
-    users, columns, shares = (
-        column[slice(*greedy.users.searchsorted(bounds))] for column in greedy
-    )
+    users, columns, shares = greedy.between(shard.first_user, shard.first_user + len(shard.seeds))
     weights = shard.no_fingerprints()
     weights[_places(shard, users - shard.first_user, shard.numbers[columns])] = shares
     return weights

@@ -8,16 +8,20 @@ from scipy import sparse
 from threadpoolctl import ThreadpoolController
 
 from tastedb.arrays import containment, matrix
-from tastedb.arrays.dtypes import Ints, Offsets, Words
+from tastedb.arrays.dtypes import Floats, Ints, Words
 from tastedb.domain.methods import REPRESENTATIVE_METHODS
 from tastedb.pipeline.executors import Threads
 from tastedb.pipeline.job import Job
 from tastedb.representative import tables
-from tastedb.representative.neighbors import nearest
+from tastedb.representative.breadth import breadths
+from tastedb.representative.neighbors import Neighbors, nearest
 from tastedb.representative.picking import pick_all
 from tastedb.representative.scoring import scores
+from tastedb.representative.shortlists import halves_of
 from tastedb.representative.svd import embed, fans_in
-from tastedb.representative.tastes import Inputs, Tastes
+from tastedb.representative.tastes import Inputs, Picks, Tastes
+
+USERS_PER_TASK = 8192
 
 # BLAS is held to one thread inside the job's own, so that no result depends on their number.
 single_threaded_blas = ThreadpoolController().wrap(limits=1, user_api="blas")
@@ -31,6 +35,11 @@ def space_of(job: Job, held: sparse.csr_array) -> tables.Space:
     return tables.Space(columns[kept], points)
 
 
+def _neighbors_of(job: Job, points: Floats) -> Neighbors:
+    local = Threads(job.threads).map
+    return nearest(points, job.settings["neighbors"], job.settings["seed"], job.map, local)
+
+
 def fitted_inputs(
     job: Job,
     training: sparse.csr_array,
@@ -40,7 +49,7 @@ def fitted_inputs(
 ) -> Inputs:
     """For a study: the users of `held`, in a space that is built from `training` alone."""
     columns, points = space_of(job, training)
-    found = nearest(points, job.settings["neighbors"], job.settings["seed"], job.map)
+    found = _neighbors_of(job, points)
     return Inputs(job, Tastes.of(held, seeds, columns, found.lists), points, greedy, training)
 
 
@@ -52,8 +61,8 @@ def embed_items(job: Job) -> None:
 @single_threaded_blas
 def find_neighbors(job: Job) -> None:
     points = tables.space(job).points
-    found = nearest(points, job.settings["neighbors"], job.settings["seed"], job.map)
-    tables.write_neighbors(job, found.lists)
+    found = _neighbors_of(job, points)
+    tables.write_neighbors(job, found)
     search = {"items": [len(points)], "sampled": [found.sampled], "recall": [found.recall]}
     job.write("neighbor_searches", search)
     if found.sampled:
@@ -79,17 +88,34 @@ def score_fingerprints(job: Job) -> None:
 
 
 def count_crowds(job: Job) -> None:
-    index, keys = containment.of_scope(job), tables.users(job)["user_key"]
-    for method in (method.name for method in REPRESENTATIVE_METHODS if method.has_crowds):
-        users, columns, weights = tables.picks(job)[method]
-        # Columns ascend with their fans, so these rows have the rarest item first.
-        sets = sparse.csr_array((weights, (users, columns)), (len(keys), len(index.item_starts)))
-        starts, items = sets.indptr.astype(np.int64), sets.indices.astype(np.int32)
-        crowds = np.concatenate(job.map(partial(_crowds, index, starts, items), len(keys), 4096))
-        holders = np.flatnonzero(np.diff(starts))
-        rows = pa.table({"user_key": keys[holders], "crowd": crowds[holders]})
+    keys = tables.users(job)["user_key"]
+    picks = {m.name: tables.picks(job)[m.name] for m in REPRESENTATIVE_METHODS if m.has_crowds}
+    parts = job.map(partial(_crowds, containment.of_scope(job), picks), len(keys), USERS_PER_TASK)
+    for method in picks:
+        users, crowds = np.concatenate([part[method] for part in parts], axis=1)
+        rows = pa.table({"user_key": keys[users], "crowd": crowds})
         tables.write_for(job, "fingerprint_crowds", method, rows)
 
 
-def _crowds(index: containment.Index, starts: Offsets, items: Ints, first: int, stop: int) -> Ints:
-    return containment.crowds_of(index, starts[first : stop + 1], items)
+def _crowds(
+    index: containment.Index, picks: dict[str, Picks], first: int, stop: int
+) -> dict[str, Ints]:
+    """For each method, a row of the users who have a fingerprint, and a row of their crowds."""
+    crowds = {}
+    for method, everyone in picks.items():
+        users, columns, _ = everyone.between(first, stop)
+        starts = np.flatnonzero(np.diff(users, prepend=-1, append=-1))
+        # Columns ascend with their fans, and the rarest item first is quickest.
+        items = np.sort(users.astype(np.int64) << 32 | columns).astype(np.int32)
+        crowds[method] = np.array([users[starts[:-1]], containment.crowds_of(index, starts, items)])
+    return crowds
+
+
+def measure_breadth(job: Job) -> None:
+    held, (columns, points) = matrix.of_scope(job), tables.space(job)
+    keys, rows = tables.users(job)["user_key"], np.full(len(held.item_starts) - 1, -1, np.int32)
+    rows[columns] = np.arange(len(columns))
+    users = matrix.Rows(held.user_starts, held.user_items)
+    task = partial(breadths, users, rows, points, np.sqrt(2 * halves_of(points)))
+    found = np.concatenate(job.map(task, len(keys), USERS_PER_TASK))
+    job.write("breadths", {"user_key": keys[found >= 0], "breadth": found[found >= 0].round(6)})

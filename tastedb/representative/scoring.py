@@ -42,11 +42,11 @@ def _measure_shard(
 ) -> Doubles:
     shard, users = tastes.shard(cuts[first], cuts[stop]), np.arange(cuts[first], cuts[stop] + 1)
     starts, picked, weights = [], [], []
-    for picks in methods:
-        own = picks.users.searchsorted(users.astype(np.int32))
-        starts.append(own - own[0] + sum(map(len, picked)))
-        picked.append(shard.numbers[picks.columns[own[0] : own[-1]]])
-        weights.append(picks.weights[own[0] : own[-1]])
+    for everyone in methods:
+        picks = everyone.between(cuts[first], cuts[stop])
+        starts.append(picks.users.searchsorted(users) + sum(map(len, picked)))
+        picked.append(shard.numbers[picks.columns])
+        weights.append(picks.weights)
     measures = np.zeros((len(methods), 4, len(users) - 1))
     fingerprints = np.array(starts), np.concatenate(picked), np.concatenate(weights)
     _measure(shard, *fingerprints, genres, genres.max() + 1, shard.no_marks(), measures)

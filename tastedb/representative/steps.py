@@ -32,19 +32,26 @@ STEPS = [
         ),
         settings=EMBEDDING_SETTINGS,
         per="scope",
+        maps_users=True,
     ),
     PythonStep(
         name="neighbors",
         call=f"{JOBS}:find_neighbors",
         reads=("scope_items", "embeddings"),
         writes=(
-            Table("neighbors", f"{ITEM}, neighbor_keys INTEGER[]", ("scope", "item_key")),
+            # `millionths` has the cosine with each neighbour. Whole numbers take less room.
+            Table(
+                "neighbors",
+                f"{ITEM}, neighbor_keys INTEGER[], millionths INTEGER[]",
+                ("scope", "item_key"),
+            ),
             Table(
                 "neighbor_searches", "scope VARCHAR, items INTEGER, sampled INTEGER, recall DOUBLE"
             ),
         ),
         settings=("seed", "neighbors"),
         per="scope",
+        maps_users=True,
     ),
     PythonStep(
         name="item_model",
@@ -77,6 +84,7 @@ STEPS = [
         reads=(*SPACE, "catalogue", "representative_items"),
         writes=(Table("fingerprint_scores", SCORES, ("scope", "method", "user_key")),),
         per="scope",
+        maps_users=True,
     ),
     PythonStep(
         name="fingerprint_crowds",
@@ -84,5 +92,14 @@ STEPS = [
         reads=(*SCOPE, "representative_items"),
         writes=(Table("fingerprint_crowds", f"{FINGERPRINT}, crowd INTEGER"),),
         per="scope",
+        maps_users=True,
+    ),
+    PythonStep(
+        name="breadths",
+        call=f"{JOBS}:measure_breadth",
+        reads=(*SCOPE, "embeddings"),
+        writes=(Table("breadths", f"{USER}, breadth DOUBLE"),),
+        per="scope",
+        maps_users=True,
     ),
 ]

@@ -13,7 +13,8 @@ from tastedb.arrays.dtypes import Doubles, Floats, Ints, Offsets, Spread
 from tastedb.arrays.kernels import kernel
 from tastedb.arrays.matrix import Rows
 from tastedb.pipeline.executors import Threads
-from tastedb.representative.products import LANES, gram_product
+from tastedb.representative.products import gram_product
+from tastedb.representative.simd import LANES
 
 DENSE_SIDE = 1000
 NOISE = 1e-8

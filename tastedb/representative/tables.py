@@ -11,10 +11,15 @@ import pyarrow as pa
 
 from tastedb.arrays import matrix
 from tastedb.arrays.dtypes import Array, Floats, Ints
+from tastedb.arrays.matrix import places_of
 from tastedb.domain.methods import REPRESENTATIVE_METHODS
 from tastedb.pipeline.job import Job
+from tastedb.representative.neighbors import Neighbors
 from tastedb.representative.tastes import Picks, Tastes
 from tastedb.warehouse import scripts
+
+ROWS_PER_WRITE = 2 * 122_880
+"""Two of DuckDB's row groups."""
 
 
 class Space(NamedTuple):
@@ -60,16 +65,19 @@ def space(job: Job) -> Space:
     def read() -> Space:
         stored = job.query("FROM tastedb_core.embeddings").to_arrow_table()
         order = stored["place"].to_numpy().argsort()
-        columns = _numbers(item_keys(job), stored["item_key"].to_numpy())
+        columns = places_of(item_keys(job), stored["item_key"].to_numpy())
         return Space(columns[order], _rows(stored["embedding"])[order])
 
     return job.shared(Space, read)
 
 
-def write_neighbors(job: Job, lists: Ints) -> None:
-    job.shared("neighbors", lambda: lists)
+def write_neighbors(job: Job, found: Neighbors) -> None:
+    job.shared("neighbors", lambda: found.lists)
     keys = item_keys(job)[space(job).columns]
-    job.write("neighbors", {"item_key": keys, "neighbor_keys": _lists(keys[lists])})
+    for first in range(0, len(keys), ROWS_PER_WRITE):
+        lists, similarities = (column[first : first + ROWS_PER_WRITE] for column in found[:2])
+        rows = {"neighbor_keys": _lists(keys[lists]), "millionths": _lists(similarities)}
+        job.write("neighbors", {"item_key": keys[first : first + ROWS_PER_WRITE], **rows})
 
 
 def _neighbors(job: Job) -> Ints:
@@ -77,8 +85,8 @@ def _neighbors(job: Job) -> Ints:
         "SELECT item_key, neighbor_keys FROM tastedb_core.neighbors"
     ).to_arrow_table()
     keys = item_keys(job)[space(job).columns]
-    order = _numbers(keys, stored["item_key"].to_numpy()).argsort()
-    return _numbers(keys, _rows(stored["neighbor_keys"])[order])
+    order = places_of(keys, stored["item_key"].to_numpy()).argsort()
+    return places_of(keys, _rows(stored["neighbor_keys"])[order])
 
 
 def tastes(job: Job) -> Tastes:
@@ -100,9 +108,9 @@ def picks(job: Job) -> dict[str, Picks]:
     def read(method: str) -> Picks:
         sql = "SELECT user_key, item_key, weight FROM tastedb_core.representative_items"
         user_keys, keys, weights = job.arrays(f"{sql} WHERE method = ?", [method]).values()
-        holders = _numbers(users(job)["user_key"], user_keys)
+        holders = places_of(users(job)["user_key"], user_keys)
         order = holders.argsort(kind="stable")
-        return Picks(holders[order], _numbers(item_keys(job), keys[order]), weights[order])
+        return Picks(holders[order], places_of(item_keys(job), keys[order]), weights[order])
 
     return job.shared(Picks, lambda: {m.name: read(m.name) for m in REPRESENTATIVE_METHODS})
 
@@ -113,13 +121,6 @@ def write_for(job: Job, table: str, method: str, rows: pa.Table) -> None:
     for name, value in {"method": method, "is_control": is_control}.items():
         rows = rows.append_column(name, pa.repeat(value, len(rows)))
     job.write(table, rows)
-
-
-def _numbers(keys: Ints, wanted: Ints) -> Ints:
-    """Where each wanted key stands in `keys`."""
-    places = np.zeros(keys.max(initial=0) + 1, np.int32)
-    places[keys] = np.arange(len(keys))
-    return places[wanted]
 
 
 def _lists(rows: Array) -> pa.Array:

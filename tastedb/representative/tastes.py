@@ -22,6 +22,11 @@ class Picks(NamedTuple):
     columns: Ints
     weights: Ints
 
+    def between(self, first: int, stop: int) -> "Picks":
+        """Those of the users from `first` to `stop`."""
+        own = slice(*self.users.searchsorted(np.array([first, stop], self.users.dtype)))
+        return Picks(self.users[own], self.columns[own], self.weights[own])
+
 
 class Tastes(NamedTuple):
     """User u holds `items[starts[u] : starts[u + 1]]`, ascending.

@@ -23,4 +23,11 @@ STEPS = [
         per="scope",
         maps_users=True,
     ),
+    PythonStep(
+        name="mainstreaminess",
+        call="tastedb.unique.mainstreaminess:measure",
+        reads=SCOPE,
+        writes=(Table("mainstreaminess", f"{USER}, mainstreaminess DOUBLE"),),
+        per="scope",
+    ),
 ]

@@ -69,7 +69,7 @@ def test_neighbors_are_nearest_first_and_then_by_number(seed, count, most, dimen
     points = np.random.default_rng(seed).integers(1, 6, (count, dimensions)).astype(np.float32)
     apart = distances(points) + np.diag(np.full(count, np.inf))
     expected = apart.argsort(axis=1, kind="stable")[:, : min(most, count - 1)]
-    found = neighbors.nearest(points, most, 0, serially)
+    found = neighbors.nearest(points, most, 0, serially, serially)
     np.testing.assert_array_equal(found.lists, expected)
     assert (found.recall, found.sampled) == (1, 0)
 
@@ -84,7 +84,7 @@ def test_a_large_space_keeps_its_recall_and_reports_it(monkeypatch, clusters, no
     points = random.choice(random.normal(size=(clusters, 12)), 2000)
     points = (points + noise * random.normal(size=points.shape)).astype(np.float32)
     points /= np.linalg.norm(points, axis=1, keepdims=True)
-    found = neighbors.nearest(points, 30, 0, serially)
+    found = neighbors.nearest(points, 30, 0, serially, serially)
 
     apart = distances(points) + np.diag(np.full(2000, np.inf))
     reached = np.take_along_axis(apart, found.lists, axis=1)

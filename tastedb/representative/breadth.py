@@ -1,0 +1,34 @@
+"""Breadth: how far a user's items lie from their own centroid (after Anderson et al., 2020)."""
+
+import numpy as np
+
+from tastedb.arrays.dtypes import Doubles, Floats, Ints
+from tastedb.arrays.kernels import kernel
+from tastedb.arrays.matrix import Rows
+
+
+@kernel(fastmath={"reassoc", "contract"})
+def breadths(
+    users: Rows, rows: Ints, points: Floats, lengths: Floats, first: int, stop: int
+) -> Doubles:
+    """1 less the mean cosine, for each user from `first` to `stop`; -1 without an embedded item.
+
+    `rows` gives each item's row in `points` and `lengths`, or -1.
+    """
+    found = np.full(stop - first, -1.0)
+    centroid, directions = np.empty(points.shape[1]), np.empty(points.shape[1])
+    for user in range(first, stop):
+        centroid[:], directions[:], count = 0, 0, 0
+        for item in users.values[users.starts[user] : users.starts[user + 1]]:
+            if (row := rows[item]) >= 0:
+                scale, count = 1.0 / lengths[row], count + 1
+                for axis in range(len(centroid)):
+                    centroid[axis] += points[row, axis]
+                    directions[axis] += points[row, axis] * scale
+        product = square = 0.0
+        for axis in range(len(centroid)):
+            product += directions[axis] * centroid[axis]
+            square += centroid[axis] ** 2
+        if count:
+            found[user - first] = max(1 - product / count / np.sqrt(square), 0) if square else 1
+    return found
