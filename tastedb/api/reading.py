@@ -6,13 +6,19 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from tastedb.api.base import Base
+from tastedb.domain import settings
+from tastedb.domain.errors import UsageError
+from tastedb.domain.names import fold
 from tastedb.present.status import status
 from tastedb.present.user_summary import user_summary
+from tastedb.unique import lookups
 from tastedb.warehouse.records import Record
 from tastedb.warehouse.scopes import named_scope, scopes_of
 
 if TYPE_CHECKING:
     import ibis
+
+Items = str | int | Iterable[str | int]
 
 
 class Reading(Base):
@@ -26,16 +32,55 @@ class Reading(Base):
         with self._reading() as db:
             return user_summary(db, user)
 
-    def holders(
-        self, items: str | int | Iterable[str | int], scope: str = "liked_artists"
-    ) -> ibis.Table:
-        """The `user_id` of everyone who holds all of `items`, each an `item_id` or an exact name.
+    def holders(self, items: Items, scope: str = "liked_artists") -> ibis.Table:
+        """The `user_id` of everyone who holds all of `items`, each an `item_id` or a name.
 
-        >>> warehouse.holders(["Madonna", "Kylie Minogue"]).count().execute()  # doctest: +SKIP
+        Names are matched as a load matches them, whatever their case or kind of apostrophe.
+
+        >>> warehouse.holders(["Madonna", "kylie minogue"]).count().execute()  # doctest: +SKIP
         """
-        from tastedb.unique.holders import holders
-
-        with self._reading() as db:
+        with self._reading(warn_if_behind="unique") as db:
             named_scope(scopes_of(db), scope)
-        items = [items] if isinstance(items, str | int) else items
-        return holders(self.backend, [str(item) for item in items], scope)
+            return lookups.holders(self.backend, _texts(items), scope)
+
+    def matrix(self, scope: str = "liked_artists") -> lookups.LabelledMatrix:
+        """A scope as a SciPy matrix of users by items, with the ids of its rows and columns.
+
+        >>> matrix, user_ids, item_ids = warehouse.matrix("liked_artists")  # doctest: +SKIP
+        """
+        with self._reading(warn_if_behind="unique") as db:
+            return lookups.labelled_matrix(db, named_scope(scopes_of(db), scope).name)
+
+    def fingerprint(self, items: Items, scope: str = "liked_artists") -> Record:
+        """The fingerprints that `items` would have as one more user's. Nothing is stored.
+
+        `unknown` lists those that no user holds, any one of which singles the collection out.
+
+        >>> warehouse.fingerprint(["Madonna", "Slayer", "Enya"])["crowd"]  # doctest: +SKIP
+        """
+        import numpy as np
+
+        from tastedb.representative.new_user import representative_fingerprints
+        from tastedb.unique.new_user import unique_fingerprints
+
+        texts = _texts(items)
+        if not texts or not all(texts):
+            raise UsageError("Give at least one item, and none that is blank.")
+        with self._reading(warn_if_behind="representative") as db:
+            found = lookups.find_items(db, texts, named_scope(scopes_of(db), scope).name)
+            if not found:
+                raise UsageError(f"None of these items is in {scope}, as of the last refresh.")
+            known = {item.pop("item_key"): item for item in found.values()}
+            unknown = {f"name:{fold(text)}": text for text in texts if text not in found}
+            own = [
+                {"item_id": id, "item_name": text, "artist": None} for id, text in unknown.items()
+            ]
+            seed = np.array([settings.read(db)["seed"]], np.uint64)
+            return unique_fingerprints(db, scope, known, own, seed) | {
+                "representative": representative_fingerprints(db, scope, known, seed),
+                "unknown": list(unknown.values()),
+            }
+
+
+def _texts(items: Items) -> list[str]:
+    return [str(item).strip() for item in ([items] if isinstance(items, str | int) else items)]

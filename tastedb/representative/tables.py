@@ -66,7 +66,7 @@ def space(job: Job) -> Space:
         stored = job.query("FROM tastedb_core.embeddings").to_arrow_table()
         order = stored["place"].to_numpy().argsort()
         columns = places_of(item_keys(job), stored["item_key"].to_numpy())
-        return Space(columns[order], _rows(stored["embedding"])[order])
+        return Space(columns[order], rows_of(stored["embedding"])[order])
 
     return job.shared(Space, read)
 
@@ -86,7 +86,7 @@ def _neighbors(job: Job) -> Ints:
     ).to_arrow_table()
     keys = item_keys(job)[space(job).columns]
     order = places_of(keys, stored["item_key"].to_numpy()).argsort()
-    return places_of(keys, _rows(stored["neighbor_keys"])[order])
+    return places_of(keys, rows_of(stored["neighbor_keys"])[order])
 
 
 def tastes(job: Job) -> Tastes:
@@ -127,6 +127,7 @@ def _lists(rows: Array) -> pa.Array:
     return pa.LargeListArray.from_arrays(np.arange(len(rows) + 1) * rows.shape[1], rows.ravel())
 
 
-def _rows(lists: pa.ChunkedArray) -> Array:
+def rows_of(lists: pa.ChunkedArray) -> Array:
+    """A column of lists of one length, as a matrix."""
     values = pa.chunked_array([c.flatten() for c in lists.chunks], lists.type.value_type)
     return values.to_numpy().reshape(len(lists), len(values) // max(len(lists), 1))

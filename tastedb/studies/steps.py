@@ -49,14 +49,14 @@ STEPS = [
     PythonStep(
         name="power_covers",
         call="tastedb.studies.power_users:measure",
-        reads=(*SCOPE, "crowds"),
+        reads=(*SCOPE, "crowds", "size_bands"),
         writes=(
-            # Of the tested users, `covered` are covered by this one. `cover_items` is the size of
-            # the largest collection that covers this one: 0 if none does, null if not tested.
+            # Of the tested users, `covered` are covered by this one. `covering_bands` has the
+            # `bit` of each of the `size_bands` in which someone covers this one; null if untested.
             Table(
                 "power_covers",
                 "scope VARCHAR, user_key INTEGER, items INTEGER,"
-                " covered INTEGER, cover_items INTEGER",
+                " covered INTEGER, covering_bands INTEGER",
             ),
         ),
         per="scope",

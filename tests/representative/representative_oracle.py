@@ -4,6 +4,7 @@ from collections import Counter
 
 import numpy as np
 import pyarrow as pa
+from numpy.linalg import norm
 
 
 def serially(function, count, chunk):
@@ -48,6 +49,13 @@ def scores(fingerprint, held, neighbors, genre_of):
         genre_accuracy = 1 - sum(map(abs, gaps)) / 2
     accuracy = hits / len(predicted) if predicted else 0
     return accuracy, hits / (len(held) - len(fingerprint)), genre_accuracy
+
+
+def breadth(points):
+    if not len(points):
+        return None
+    centroid = np.mean(points, axis=0)
+    return 1 - np.mean([p @ centroid / norm(p) / norm(centroid) for p in np.array(points)])
 
 
 def likes_table(collections, level="artist"):

@@ -5,7 +5,9 @@ from hypothesis import strategies as st
 from representative_oracle import distances, serially
 from scipy import linalg, sparse
 
+from tastedb.pipeline.executors import Threads
 from tastedb.representative import neighbors, svd
+from tastedb.synthetic.likes import crowd
 
 
 def embedded(matrix, dimensions, normalize=False):
@@ -55,6 +57,27 @@ def test_iteration_matches_a_full_svd(monkeypatch, shape, is_transposed):
     assert_is_truncated_svd(matrix.T if is_transposed else matrix, 8, 1e-4)
 
 
+def crowd_matrix(shape):
+    likes = crowd(1500).likes
+    users, ids = (column.to_numpy() for column in likes.columns)
+    items = np.unique(ids % 3000, return_inverse=True)[1]
+    plain = sparse.csr_array((np.ones(len(users)), (users, items))) > 0
+    # Twelve users hold 300 items of their own: a strong direction that no popular item shows.
+    extra = {"plain": np.ones((1, 1)), "bots": np.ones((12, 300)), "weak bots": np.ones((2, 50))}
+    return sparse.block_diag([plain, extra[shape]], "csr", np.float32)
+
+
+@pytest.mark.parametrize("shape", ["plain", "bots", "weak bots"])
+def test_the_passes_stop_with_nearly_all_of_the_exact_variance(shape):
+    matrix = sparse.csr_array(crowd_matrix(shape))
+    exact = linalg.eigvalsh((matrix @ matrix.T).toarray())[-128:].sum()
+    points = svd.embed(matrix, 128, False, 0)[1]
+    assert 0.999 * exact <= (points.astype(float) ** 2).sum() <= 1.00001 * exact
+    if shape == "plain":
+        threaded = svd.embed(matrix, 128, False, 0, None, Threads(3).map, Threads(3))[1]
+        np.testing.assert_array_equal(points, threaded)
+
+
 def test_embeddings_have_unit_length_and_equal_fans_share_one():
     matrix = blocks(np.random.default_rng(1), 40, 30, 3)
     _, points = embedded(np.c_[matrix, matrix[:, 4]], 5, normalize=True)
@@ -72,6 +95,9 @@ def test_neighbors_are_nearest_first_and_then_by_number(seed, count, most, dimen
     found = neighbors.nearest(points, most, 0, serially, serially)
     np.testing.assert_array_equal(found.lists, expected)
     assert (found.recall, found.sampled) == (1, 0)
+    unit = points / np.linalg.norm(points, axis=1, keepdims=True)
+    cosines = np.take_along_axis(unit @ unit.T, expected, axis=1)
+    np.testing.assert_allclose(found.similarities / 1e6, cosines, atol=2e-6)
 
 
 @pytest.mark.parametrize(
@@ -95,3 +121,4 @@ def test_a_large_space_keeps_its_recall_and_reports_it(monkeypatch, clusters, no
     assert (np.diff(reached) > -1e-4).all()
     assert (np.diff(np.sort(found.lists)) > 0).all()
     assert found.lists.min() >= 0
+    np.testing.assert_allclose(found.similarities / 1e6, 1 - reached**2 / 2, atol=2e-6)

@@ -1,7 +1,7 @@
 """Odd crowds, scopes and settings, and the real one."""
 
 import pytest
-from representative_oracle import likes_table, scenes
+from representative_oracle import breadth, likes_table, scenes
 
 
 def rows(warehouse, sql):
@@ -51,6 +51,10 @@ def test_the_papers_literal_settings_and_a_scope_on_request(warehouse):
     squares = "SELECT item_id, list_dot_product(embedding, embedding) FROM item_embeddings"
     fans = dict(rows(warehouse, "SELECT item_id, fans FROM item_popularity"))
     assert dict(rows(warehouse, squares)) == pytest.approx(fans, rel=1e-4)
+    points = dict(rows(warehouse, "SELECT item_id, embedding FROM item_embeddings"))
+    breadths = {user: breadth([points[item] for item in items]) for user, items in held.items()}
+    found = dict(rows(warehouse, "SELECT user_id, breadth FROM taste_measures"))
+    assert found == pytest.approx(breadths, abs=2e-6)
 
 
 def test_unseen_users_of_a_large_crowd_come_from_a_sample(warehouse, monkeypatch):

@@ -94,6 +94,34 @@ def test_neighbors_are_the_nearest(embeddings, neighbors, rows):
     assert rows("FROM neighbor_searches") == [("liked_artists", len(place), True, 0, 1)]
 
 
+def test_similarity_is_the_cosine(embeddings, rows):
+    items, others, found = zip(
+        *rows("SELECT item_id, neighbor_id, similarity FROM item_neighbors"), strict=True
+    )
+    ours, theirs = (np.array([embeddings[item] for item in side]) for side in (items, others))
+    np.testing.assert_allclose(found, (ours * theirs).sum(axis=1), atol=2e-6)
+
+
+def test_taste_measures(embeddings, rows):
+    fans = Counter(item for items in HELD.values() for item in items)
+    share = {n: sum(f for f in fans.values() if f <= n) / fans.total() for n in set(fans.values())}
+    found = rows("SELECT user_id, mainstreaminess, breadth FROM taste_measures")
+    assert len(found) == len(HELD)
+    for user, mainstreaminess, breadth in found:
+        assert mainstreaminess == pytest.approx(mean(share[fans[item]] for item in HELD[user]))
+        points = [embeddings[item] for item in HELD[user] & embeddings.keys()]
+        assert breadth == pytest.approx(oracle.breadth(points), abs=2e-6)
+
+
+@pytest.mark.parametrize("size", [2, 25, 160])
+def test_a_list_gets_the_fingerprints_of_a_user_with_those_items(built, fingerprints, size):
+    user = next(user for user, items in HELD.items() if len(items) >= size)
+    found = built.fingerprint(HELD[user])["representative"]
+    assert {"kmedoids", "coverage", "random"} <= found.keys()
+    for method in found.keys() - {"random"}:
+        assert {i["item_id"]: i["weight"] for i in found[method]} == fingerprints[method, user]
+
+
 def test_fingerprints_follow_their_definitions(fingerprints, embeddings, rows):
     greedy = dict(
         rows(

@@ -81,3 +81,22 @@ def test_power_users_cover_a_sample_and_say_so(studied, people):
     expected = mean(len(seeds) / TESTED for size, seeds in covers if 10 <= size < 25)
     assert studied.query(reach).fetchall() == [(approx(expected), TESTED)]
     assert expected > 0
+
+
+def test_overlap_among_power_users(studied, people):
+    def covered(least, most):
+        return {
+            seed
+            for seed, own in sorted(people)[:TESTED]
+            for holder, other in people
+            if seed != holder and least <= len(other) <= most and own <= other
+        }
+
+    ranges = [(10, 1, 4), (10, 1, 9), (10, 5, 9), (5, 1, 4)]
+    ranges += [(25, low, high) for low in (1, 5, 10) for high in (4, 9, 24) if low < high]
+    expected = [
+        (least, *other, len(power := covered(least, 999)), len(power & covered(*other)), True)
+        for least, *other in sorted(ranges)
+    ]
+    found = studied.query("SELECT * EXCLUDE (scope, share) FROM power_user_overlap ORDER BY ALL")
+    assert found.fetchall() == expected

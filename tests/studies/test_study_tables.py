@@ -78,6 +78,11 @@ KNOWN_ANSWERS = {
         "min_items, power_users, covered, share, is_sampled", LIKED,
         [(1, 8, 5, 5 / 8, False), (5, 1, 4, 4 / 8, False)],
     ),
+    # Of the four whom A covers, all but F are covered by someone with fewer than five items.
+    "power_user_overlap": (
+        "min_items, other_min_items, other_max_items, covered, also_covered, share, is_sampled",
+        LIKED, [(5, 1, 4, 4, 3, 3 / 4, False)],
+    ),
     # E did not listen on the last day, so is not counted.
     "identifiability_by_window": (
         "scope, users, identifiable, mean_greedy_size", "true",

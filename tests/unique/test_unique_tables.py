@@ -4,27 +4,13 @@ from collections import defaultdict
 
 import duckdb
 import pyarrow as pa
-import pytest
-from unique_oracle import Oracle
+from unique_oracle import Oracle, dense, likes
 
 import tastedb
 from tastedb.synthetic.likes import crowd
 from tastedb.unique import minimum
 
 TABLES = ("item_popularity", "identifiability", "unique_fingerprints")
-
-
-def likes(liked, column="artist_id"):
-    pairs = [(user, item) for user, items in liked.items() for item in sorted(items)]
-    return pa.table(list(zip(*pairs, strict=True)), names=["user_id", column])
-
-
-def dense(seed, users, items):
-    draw = random.Random(seed)
-    return {
-        str(user): set(map(str, draw.sample(range(items), draw.randint(1, items * 2 // 3))))
-        for user in range(users)
-    }
 
 
 def check(warehouse, scope, liked, bins=6):
@@ -111,24 +97,6 @@ def test_past_the_budget_minima_are_fingerprints_but_unproven(warehouse, monkeyp
         " FROM identifiability WHERE greedy_size > 2"
     )
     assert found.fetchall() == [(True, False, True)]
-
-
-def test_holders(warehouse):
-    warehouse.load(likes({"a": {"1", "2"}, "b": {"1", "2", "3"}, "c": {"1", "4"}}))
-    names = pa.table({"artist_id": list("1234"), "artist": ["Owls", "O'Hares", "Twice", "Twice"]})
-    warehouse.load(names, kind="items")
-    warehouse.refresh("unique")
-
-    def holders(items):
-        return warehouse.holders(items).user_id.to_list()
-
-    assert holders([1, 2]) == holders(["Owls", "O'Hares", "2"]) == ["a", "b"]
-    assert holders("Owls") == holders([]) == ["a", "b", "c"]
-    assert holders(["3", "4"]) == []
-    with pytest.raises(tastedb.UsageError, match="ids '3', '4'"):
-        holders("Twice")
-    with pytest.raises(tastedb.UsageError, match="No item in liked_songs has the id or name '1'"):
-        warehouse.holders(1, "liked_songs")
 
 
 def test_hetrec(warehouse, run, shared, tmp_path):

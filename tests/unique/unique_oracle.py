@@ -1,7 +1,23 @@
 """The definitions on plain sets. `liked` maps each user to a set of items."""
 
+import random
 from collections import defaultdict
 from itertools import combinations
+
+import pyarrow as pa
+
+
+def likes(liked, column="artist_id"):
+    pairs = [(user, item) for user, items in liked.items() for item in sorted(items)]
+    return pa.table(list(zip(*pairs, strict=True)), names=["user_id", column])
+
+
+def dense(seed, users, items):
+    draw = random.Random(seed)
+    return {
+        str(user): set(map(str, draw.sample(range(items), draw.randint(1, items * 2 // 3))))
+        for user in range(users)
+    }
 
 
 class Oracle:

@@ -5,9 +5,9 @@ SELECT
     scope,  -- Which set of items stands for a user, such as liked_artists.
     min_items,  -- The fewest items that make a power user.
     count(*) FILTER (items >= min_items) AS power_users,  -- Users with so many or more.
-    count(cover_items) AS tested,  -- Users who were tested for being covered.
-    count(*) FILTER (cover_items >= min_items) AS covered,  -- Those whom some power user covers.
-    count(*) FILTER (cover_items >= min_items) / tested AS share,  -- Their share.
+    count(covering_bands) AS tested,  -- Users who were tested for being covered.
+    count(*) FILTER (covering_bands >= bit) AS covered,  -- Those whom some power user covers.
+    count(*) FILTER (covering_bands >= bit) / tested AS share,  -- Their share.
     tested < count(*) AS is_sampled  -- Whether the tested users are a seeded sample.
 FROM tastedb_core.power_covers, tastedb_core.size_bands
 GROUP BY scope, min_items

@@ -6,7 +6,7 @@ WITH reaches AS (
     FROM tastedb_core.power_covers
     JOIN tastedb_core.size_bands ON items BETWEEN min_items AND coalesce(max_items, items)
     JOIN (
-        SELECT scope, count(cover_items) AS tested, count(*) AS users
+        SELECT scope, count(covering_bands) AS tested, count(*) AS users
         FROM tastedb_core.power_covers
         GROUP BY scope
     ) USING (scope)
