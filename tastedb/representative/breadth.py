@@ -18,10 +18,14 @@ def breadths(
     found = np.full(stop - first, -1.0)
     centroid, directions = np.empty(points.shape[1]), np.empty(points.shape[1])
     for user in range(first, stop):
-        centroid[:], directions[:], count = 0, 0, 0
+        centroid[:] = 0
+        directions[:] = 0
+        count = 0
         for item in users.values[users.starts[user] : users.starts[user + 1]]:
-            if (row := rows[item]) >= 0:
-                scale, count = 1.0 / lengths[row], count + 1
+            row = rows[item]
+            if row >= 0:
+                scale = 1.0 / lengths[row]
+                count += 1
                 for axis in range(len(centroid)):
                     centroid[axis] += points[row, axis]
                     directions[axis] += points[row, axis] * scale

@@ -104,7 +104,7 @@ def _crowds(
     crowds = {}
     for method, everyone in picks.items():
         users, columns, _ = everyone.between(first, stop)
-        starts = np.flatnonzero(np.diff(users, prepend=-1, append=-1))
+        starts = np.flatnonzero(np.diff(users, prepend=-1, append=stop))
         # Columns ascend with their fans, and the rarest item first is quickest.
         items = np.sort(users.astype(np.int64) << 32 | columns).astype(np.int32)
         crowds[method] = np.array([users[starts[:-1]], containment.crowds_of(index, starts, items)])

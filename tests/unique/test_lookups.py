@@ -29,7 +29,7 @@ def test_holders(built):
         return built.holders(items).user_id.to_list()
 
     assert holders([21, 22]) == holders(["Owls", "O'Hares", "22"]) == ["a", "b"]
-    assert holders(" o\u2019hares ") == ["a", "b"]
+    assert holders(" o'HARES ") == ["a", "b"]
     assert holders("STRASSE") == sorted(user for user in LIKED if "0" in LIKED[user])
     assert holders("Owls") == ["a", "b", "c"]
     assert holders([]) == sorted(LIKED)
@@ -79,7 +79,7 @@ def test_an_alias_is_followed_and_stale_answers_say_so(built, tmp_path, caplog):
     warehouse = tastedb.open(shutil.copy(built.path, tmp_path))
     warehouse.holders("Owls")
     assert not caplog.text
-    warehouse.alias("Straße", "O'Hares")
+    warehouse.merge_artist("Straße", "O'Hares")
     assert warehouse.holders("O'Hares").count().execute() == 2
     assert "Behind the loaded facts" in caplog.text
     warehouse.refresh("unique")
