@@ -1,4 +1,4 @@
-"""The input and output of the two sequence miners."""
+"""Listens as arrays of days, and the patterns that the two sequence miners find in them."""
 
 from typing import NamedTuple
 
@@ -29,6 +29,12 @@ class Patterns(NamedTuple):
     minsups: Ints  # per user: the threshold that was used
 
 
+def day_starts_of(user_keys: Ints, days: Ints) -> Offsets:
+    """Where each user's each day starts in listens sorted by both, followed by their end."""
+    is_new = (np.diff(user_keys, prepend=-1) != 0) | (np.diff(days, prepend=-1) != 0)
+    return np.append(np.flatnonzero(is_new), len(days))
+
+
 @kernel(signature="int32[::1](int64, int64)")
 def filled(size: int, value: int) -> Ints:
     """As np.full, which takes numba much longer to compile."""
@@ -43,6 +49,25 @@ def days_of(days: Days, user: int) -> tuple[Ints, Offsets]:
     """One user's values, and the start of each day in them, followed by their end."""
     starts = days.day_starts[days.user_starts[user] : days.user_starts[user + 1] + 1]
     return days.values[starts[0] : starts[-1]], starts - starts[0]
+
+
+@kernel
+def numbered(values: Ints) -> tuple[Ints, Ints]:
+    """Number the values in the order first heard; give the numbers, and the value of each."""
+    slots = 4
+    while slots < 2 * len(values):
+        slots *= 2
+    table, codes, keys = filled(slots, NONE), filled(len(values), 0), filled(len(values), 0)
+    count = 0
+    for place, value in enumerate(values):
+        slot = (value * 0x5851F42D4C957F2D >> 32) & (slots - 1)
+        while table[slot] != NONE and keys[table[slot]] != value:
+            slot = (slot + 1) & (slots - 1)
+        if table[slot] == NONE:
+            table[slot], keys[count] = count, value
+            count += 1
+        codes[place] = table[slot]
+    return codes, keys[:count]
 
 
 @kernel

@@ -11,7 +11,16 @@ import numpy as np
 
 from tastedb.arrays.dtypes import Ints, Offsets
 from tastedb.arrays.kernels import kernel
-from tastedb.profiles.days import NONE, Days, Patterns, add_pattern, as_patterns, days_of, filled
+from tastedb.profiles.days import (
+    NONE,
+    Days,
+    Patterns,
+    add_pattern,
+    as_patterns,
+    days_of,
+    filled,
+    numbered,
+)
 
 
 class Search(NamedTuple):
@@ -37,7 +46,7 @@ def mine_gapped(
     found, minsups = [0], filled(stop - start, minsup)
     for user in range(start, stop):
         values, day_starts = days_of(days, user)
-        codes, keys = _numbered(values)
+        codes, keys = numbered(values)
         steps = budget + budget_per_listen * len(codes)
 
         # Bisect for the lowest minsup within the budget. One above the number of days always is.
@@ -54,23 +63,6 @@ def mine_gapped(
         for place in range(1, len(best)):
             found.append(best[place])
     return as_patterns(found, minsups)
-
-
-@kernel
-def _numbered(values: Ints) -> tuple[Ints, Ints]:
-    """Number the values in the order first heard; give the numbers, and the value of each."""
-    slots = 2 * len(values) + 1
-    table, codes, keys = filled(slots, NONE), filled(len(values), 0), filled(len(values), 0)
-    count = 0
-    for place, value in enumerate(values):
-        slot = value * 0x9E3779B1 % slots
-        while table[slot] != NONE and keys[table[slot]] != value:
-            slot = (slot + 1) % slots
-        if table[slot] == NONE:
-            table[slot], keys[count] = count, value
-            count += 1
-        codes[place] = table[slot]
-    return codes, keys[:count]
 
 
 @kernel

@@ -10,7 +10,7 @@ from tastedb.arrays.dtypes import Array
 from tastedb.domain.features import MUSIC
 from tastedb.pipeline.job import Job
 from tastedb.profiles.contiguous import mine_contiguous
-from tastedb.profiles.days import Days, Patterns
+from tastedb.profiles.days import Days, Patterns, day_starts_of
 from tastedb.profiles.gapped import mine_gapped
 from tastedb.warehouse import scripts
 
@@ -23,8 +23,9 @@ BUDGET, BUDGET_PER_LISTEN = 5_000_000, 100
 def mine(job: Job) -> None:
     batches = scripts.text("profiles/batches", size=BATCH[job.settings["sequence_mode"]])
     for first, last in job.query(batches).fetchall():
-        listens = scripts.text("profiles/listens_in_order", first=first, last=last)
-        _mine_batch(job, job.arrays(listens))
+        listens = job.arrays(scripts.text("profiles/listens_in_order", first=first, last=last))
+        if len(listens["user_key"]):
+            _mine_batch(job, listens)
     if job.query("FROM tastedb_core.minsups WHERE is_raised LIMIT 1").fetchall():
         job.note(
             "Some listeners have too many gapped sequences, so only their more frequent ones are "
@@ -33,11 +34,9 @@ def mine(job: Job) -> None:
 
 
 def _mine_batch(job: Job, listens: dict[str, Array]) -> None:
-    is_new_user = np.diff(listens["user_key"], prepend=-1) != 0
-    day_starts = np.flatnonzero(is_new_user | (np.diff(listens["day"], prepend=-1) != 0))
-    user_starts = np.append(np.flatnonzero(is_new_user[day_starts]), len(day_starts))
-    day_starts = np.append(day_starts, len(is_new_user))
-    user_keys = listens["user_key"][is_new_user]
+    day_starts = day_starts_of(listens["user_key"], listens["day"])
+    user_keys, first_days = np.unique(listens["user_key"][day_starts[:-1]], return_index=True)
+    user_starts = np.append(first_days, len(day_starts) - 1)
 
     minsup = job.settings["minsup"]
     kernel: Callable[..., Patterns] = mine_contiguous

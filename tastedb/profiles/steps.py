@@ -4,12 +4,13 @@ from tastedb.domain.features import FEATURES
 from tastedb.pipeline.step import PythonStep, Table
 
 ENTROPIES = ", ".join(f"{feature}_entropy DOUBLE" for feature in FEATURES)
+DRIFTS = ", ".join(f"{f}_drift DOUBLE, {f}_chance_drift DOUBLE" for f in FEATURES)
 
 STEPS = [
     PythonStep(
         name="sequences",
         call="tastedb.profiles.sequences:mine",
-        reads=("listens", "items"),
+        reads=("profile_listens", "items"),
         writes=(
             Table(
                 "sequences",
@@ -22,6 +23,20 @@ STEPS = [
             ),
         ),
         settings=("minsup", "sequence_mode"),
+        per="user",
+    ),
+    PythonStep(
+        name="drifts",
+        call="tastedb.profiles.drift:measure",
+        reads=("profile_listens", "periods", "users"),
+        writes=(
+            Table(
+                "drifts",
+                f"user_key INTEGER, month DATE, {DRIFTS}, drift_p_value DOUBLE",
+                key=("user_key", "month"),
+            ),
+        ),
+        settings=("seed",),
         per="user",
     ),
     PythonStep(

@@ -12,10 +12,12 @@ ZONES = ["Europe/Paris", "America/St_Johns", "Australia/Lord_Howe", "America/Sao
 DAYS = [(2009, 10, 3), (2009, 10, 4), (2009, 10, 18), (2009, 10, 25), (2009, 10, 31), (2009, 11, 1)]
 DAYS += [(2009, 12, 31), (2010, 3, 28)]
 HOURS = [0, 2, 8, 12, 15, 18, 22]
+HEADER = "user_id time song_id song artist_id artist album_id album genre timezone xx ms_played"
+SECONDS = 180
 
 
 def awkward_crowd(users, seed=0):
-    """Listens with tied stamps, slot edges, and missing dates, times, albums and genres."""
+    """Listens with weights, tied stamps, slot edges, and missing dates, times and values."""
     rng = random.Random(seed)
     zones = {f"u{user}": rng.choice(ZONES) for user in range(users)}
     listens = []
@@ -26,7 +28,8 @@ def awkward_crowd(users, seed=0):
         plays = [
             p for i, p in enumerate(plays) if not isinstance(p[0], datetime) or p not in plays[:i]
         ]
-        listens += [listen(user, at, song) for at, song in plays]
+        weights = rng.choice([[1], [1]])
+        listens += [listen(user, at, song, rng.choice(weights)) for at, song in plays]
     rng.shuffle(listens)
     return listens, zones
 
@@ -39,11 +42,10 @@ def _stamp(rng, days, zone):
     )[0]
 
 
-def listen(user, at, song):
+def listen(user, at, song, weight=1):
     album = None if song % 5 == 0 else f"b{song // 2}"
-    return Listen(
-        user, at, f"s{song}", f"a{song // 4}", album, f"g{song // 8}" if song < 20 else None
-    )
+    genre = f"g{song // 8}" if song < 20 else None
+    return Listen(user, at, f"s{song}", f"a{song // 4}", album, genre, weight)
 
 
 def load(warehouse, folder, listens, zones=None):
@@ -51,11 +53,12 @@ def load(warehouse, folder, listens, zones=None):
     path = folder / f"listens-{len(list(folder.glob('*.csv')))}.csv"
     with path.open("w", newline="") as file:
         writer = csv.writer(file)
-        file.write("user_id,time,song_id,song,artist_id,artist,album_id,album,genre,timezone\r\n")
-        for user, at, song, artist, album, genre in listens:
+        writer.writerow(HEADER.split())
+        for user, at, song, artist, album, genre, weight in listens:
             stamp, zone = at and at.isoformat(), (zones or {}).get(user)
             stamp = f"{stamp}Z" if isinstance(at, datetime) else stamp
-            writer.writerow([user, stamp, song, song, artist, artist, album, album, genre, zone])
+            ids = song, song, artist, artist, album, album
+            writer.writerow([user, stamp, *ids, genre, zone, weight, 1000 * SECONDS])
     warehouse.load(path)
 
 

@@ -19,6 +19,7 @@ class Listen(NamedTuple):
     artist: str
     album: str | None = None
     genre: str | None = None
+    weight: int = 1
 
 
 def local(at, zone):
@@ -46,7 +47,22 @@ def counts(listens, zone, feature):
     else:
         name = weekday if feature == "weekday" else time_slot
         values = [name(local(listen.at, zone)) for listen in listens]
-    return Counter(value for value in values if value)
+    tally = Counter()
+    for value, listen in zip(values, listens, strict=True):
+        if value:
+            tally[value] += listen.weight
+    return tally
+
+
+def latest(listens, wanted):
+    """Expands the rows. Of a moment that does not fit whole, it keeps evenly spaced listens."""
+    moments, kept = defaultdict(list), []
+    for listen in sorted(listens, key=lambda listen: (listen.song, listen.weight)):
+        moments[listen.at] += [listen._replace(weight=1)] * listen.weight
+    for at in sorted(moments, key=lambda at: at.isoformat() if at else "", reverse=True):
+        room = min(wanted - len(kept), len(moments[at]))
+        kept += [moments[at][place * len(moments[at]) // room] for place in range(room)]
+    return kept
 
 
 def entropy(tally, feature):
@@ -79,6 +95,14 @@ def drift(tally, before):
         tally[value] / tally.total() - before[value] / before.total() for value in tally | before
     )
     return sum(map(abs, gaps)) / 2
+
+
+def shuffled_drifts(days, early_days):
+    """The drift for every way to give `early_days` of these tallies to the earlier month."""
+    for early in combinations(range(len(days)), early_days):
+        before = sum((days[day] for day in early), Counter())
+        if (found := drift(sum(days, Counter()) - before, before)) is not None:
+            yield found
 
 
 def months(listens, zone):

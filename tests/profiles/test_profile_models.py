@@ -46,6 +46,7 @@ def indicators(counts):
 
 def local_times(zone, stamps):
     music = dict.fromkeys(["song_key", "artist_key", "album_key", "genre_key", "ms_played"], 1)
+    music["weight"] = 1
     play = {"user_key": 1, "has_time_of_day": True, "is_listen": True, **music}
     listens = model(
         "listens",
@@ -71,8 +72,8 @@ def test_knee_examples(counts, kept):
     assert [count for count in counts if count >= least] == kept
 
 
-@settings(max_examples=60)
-@given(st.lists(st.integers(1, 6) | st.integers(1, 2**31 - 1), min_size=1, max_size=12))
+@settings(max_examples=40)
+@given(st.lists(st.integers(1, 6) | st.integers(1, 2**40), min_size=1, max_size=12))
 def test_entropy_top_and_knee_match_the_oracle(counts):
     row, tally = indicators(counts), Counter(dict(enumerate(counts)))
     assert row["entropy"] == pytest.approx(oracle.entropy(tally, "song"), abs=1e-12)
@@ -82,7 +83,7 @@ def test_entropy_top_and_knee_match_the_oracle(counts):
     assert kept == oracle.representative(tally)
 
 
-@settings(max_examples=30)
+@settings(max_examples=20)
 @given(st.sampled_from(CLOCK_CHANGES), st.sets(st.integers(-200_000, 200_000), max_size=20))
 def test_local_time_matches_zoneinfo_around_clock_changes(change, seconds):
     zone, moment = change

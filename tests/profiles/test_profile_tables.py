@@ -5,7 +5,7 @@ from datetime import date, datetime, timedelta
 
 import profile_oracles as oracle
 import pytest
-from profile_crowd import awkward_crowd, listen, load, rows
+from profile_crowd import SECONDS, awkward_crowd, listen, load, rows
 from profile_oracles import FEATURES, MUSIC
 
 import tastedb
@@ -13,7 +13,7 @@ import tastedb
 LISTENS, ZONES = awkward_crowd(120)
 TABLES = (
     "listens profiles supports frequent_sequences sequence_thresholds monthly_profiles "
-    "monthly_supports segments segment_curve"
+    "monthly_supports yearly_supports discoveries segments segment_curve"
 )
 
 
@@ -38,7 +38,8 @@ def copy(built, tmp_path):
 
 
 def indicators(listens, zone):
-    expected = {"listens": len(listens)}
+    total = sum(heard.weight for heard in listens)
+    expected = {"listens": total, "hours": total * SECONDS / 3600}
     for feature in FEATURES:
         tally = oracle.counts(listens, zone, feature)
         expected[f"{feature}_entropy"] = oracle.entropy(tally, feature)
@@ -81,7 +82,8 @@ def assert_sequences(warehouse, minsup, parts, default_zone="UTC"):
         ).items()
     ]
     assert len(expected) > 300
-    assert sorted(warehouse.query("FROM frequent_sequences").fetchall()) == sorted(expected)
+    found = warehouse.query("SELECT * EXCLUDE (artists) FROM frequent_sequences")
+    assert sorted(found.fetchall()) == sorted(expected)
 
 
 def test_profiles_match_the_oracle(built):
@@ -123,6 +125,55 @@ def test_months_match_the_oracle(built):
     assert not found
     monthly = built.query("SELECT * EXCLUDE (value, artist) FROM monthly_supports").fetchall()
     assert sorted(monthly) == sorted(expected_supports)
+
+
+def test_years_match_the_oracle(built):
+    expected = []
+    for user, listens, zone in histories():
+        years = defaultdict(list)
+        for month, heard in oracle.months(listens, zone).items():
+            years[month.year] += heard
+        expected += [(user, year, *row) for year in years for row in supports(years[year], zone)]
+    found = built.query("SELECT * EXCLUDE (value, artist) FROM yearly_supports").fetchall()
+    assert sorted(found) == sorted(expected)
+
+
+def test_discoveries_match_the_oracle(built):
+    expected = {}
+    for user, listens, zone in histories():
+        for feature in MUSIC:
+            for value, count in oracle.counts(listens, zone, feature).items():
+                stamps = [one.at for one in listens if one.at and getattr(one, feature) == value]
+                times = sorted(datetime.fromisoformat(at.isoformat()) for at in stamps) or [None]
+                days = sorted(str(oracle.local(at, zone))[:10] for at in stamps) or [None]
+                row = times[0], times[-1], days[0], days[-1], count, count * SECONDS / 3600
+                expected[user, feature, value] = row
+    found = built.query(
+        "SELECT * EXCLUDE (value, artist)"
+        " REPLACE (first_day::TEXT AS first_day, last_day::TEXT AS last_day) FROM discoveries"
+    )
+    assert {row[:3]: row[3:] for row in found.fetchall()} == expected
+
+
+def test_last_listens_keeps_the_latest_of_each_user(built, copy):
+    copy.set("last_listens", 12)
+    copy.refresh("profiles")
+    kept = [(user, oracle.latest(listens, 12), zone) for user, listens, zone in histories()]
+    expected = [(user, *row) for user, *history in kept for row in supports(*history)]
+    found = copy.query("SELECT * EXCLUDE (value, artist) FROM supports").fetchall()
+    assert sorted(found) == sorted(expected)
+    assert {row["listens"] for row in rows(copy, "profiles")} > {5, 12}
+    for user, feature, pattern, _, support, _ in copy.query("FROM frequent_sequences").fetchall():
+        [days] = [oracle.days(listens, zone, feature) for u, listens, zone in kept if u == user]
+        assert sum(tuple(pattern) in oracle.subsequences(day) for day in days) >= support
+    assert rows(copy, "discoveries") == rows(built, "discoveries")
+
+
+def test_a_sequence_names_the_artists_of_its_songs(built):
+    found = built.query("SELECT feature, value_ids, artists FROM frequent_sequences").fetchall()
+    artist_of = {value: one.artist for one in LISTENS for value in (one.song, one.album)}
+    assert {feature for feature, *_ in found} == set(MUSIC)
+    assert [artists for *_, artists in found] == [[*map(artist_of.get, i)] for _, i, _ in found]
 
 
 def test_contiguous_sequences_match_brute_force(built):

@@ -32,7 +32,7 @@ corners AS (
         *,
         (listens - lowest) * (n - 1) - (highest - lowest) * (step_end - width) AS above,
         (highest - lowest) * (step_end - 1) - (listens - lowest) * (n - 1) AS below,
-        if(above > 0 AND above >= below, listens, least(listens + 1::BIGINT, highest)) AS kept_from,
+        if(above > 0 AND above >= below, listens, least(listens + 1, highest)) AS kept_from,
         -- Entropy is summed in whole numbers, so that the order of rows cannot change it.
         (1e17 * width * listens / total * ln(total / listens))::BIGINT AS nats,
         CASE feature WHEN 'weekday' THEN 7 WHEN 'time_slot' THEN 6 ELSE n END AS choices

@@ -6,8 +6,9 @@ WITH days AS (
         user_key,
         local_time::DATE AS day,
         date_trunc('month', day)::DATE AS month,
-        count(*) AS listens
-    FROM tastedb_core.listens
+        sum(weight) AS listens,
+        sum(ms_played::HUGEINT * weight) AS ms_played
+    FROM tastedb_core.profile_listens
     GROUP BY user_key, day
 )
 SELECT
@@ -16,7 +17,8 @@ SELECT
     sum(listens)::BIGINT AS listens,
     count(day) AS days,
     min(day) AS first_day,
-    max(day) AS last_day
+    max(day) AS last_day,
+    sum(ms_played) / 3600000 AS hours
 FROM days
 GROUP BY GROUPING SETS ((user_key), (user_key, month))
 HAVING month IS NOT NULL OR grouping(month) = 1

@@ -7,8 +7,8 @@ WITH monthly AS MATERIALIZED (
         -- A row is grouped by one feature, and has nulls for the others.
         coalesce(song_key, artist_key, album_key, genre_key, weekday_key, time_slot_key)
             AS value_key,
-        count(*)::INTEGER AS listens
-    FROM tastedb_core.listens
+        sum(weight)::BIGINT AS listens
+    FROM tastedb_core.profile_listens
     GROUP BY
         user_key,
         month,
@@ -17,4 +17,4 @@ WITH monthly AS MATERIALIZED (
 )
 SELECT user_key, month, value_key, listens FROM monthly WHERE month IS NOT NULL
 UNION ALL
-SELECT user_key, NULL, value_key, sum(listens)::INTEGER FROM monthly GROUP BY user_key, value_key
+SELECT user_key, NULL, value_key, sum(listens)::BIGINT FROM monthly GROUP BY user_key, value_key

@@ -4,7 +4,9 @@ SELECT
     feature,  -- song, artist, album or genre.
     list(item_id ORDER BY position) AS value_ids,  -- The ids, in the order played.
     list(item_name ORDER BY position) AS sequence,  -- Their names.
-    support  -- Local days that contain the pattern.
+    support,  -- Local days that contain the pattern.
+    list(if(level IN ('song', 'album'), artist, NULL) ORDER BY position)
+        AS artists  -- The artist of each song or album; nulls for the other features.
 FROM (
     SELECT *, unnest(value_keys) AS item_key, generate_subscripts(value_keys, 1) AS position
     FROM (

@@ -1,5 +1,6 @@
 -- One row per user and local calendar month with listens: its indicators, tops and drift.
 -- A drift is null unless both this month and the one before have that feature.
+-- key: user_id, month
 SELECT
     user_id,  -- The listener.
     month,  -- The month's first day.
@@ -30,15 +31,16 @@ SELECT
     genre_drift,  -- The same for genres.
     weekday_drift,  -- The same for weekdays.
     time_slot_drift,  -- The same for time slots.
-    days  -- Local days with a listen.
+    days,  -- Local days with a listen.
+    hours,  -- Hours of the listens whose length is known; null if none is.
+    song_chance_drift,  -- The mean song drift when the two months' days are shuffled between them.
+    artist_chance_drift,  -- The same for artists.
+    album_chance_drift,  -- The same for albums.
+    genre_chance_drift,  -- The same for genres.
+    weekday_chance_drift,  -- The same for weekdays.
+    time_slot_chance_drift,  -- The same for time slots.
+    drift_p_value,  -- How often a shuffle reaches the artist drift; without artists, the song drift.
+    drift_p_value <= 0.01 AS is_taste_change  -- Whether that p-value is at most 0.01.
 FROM tastedb_core.period_profiles AS profiles
-LEFT JOIN (
-    PIVOT (
-        SELECT user_id, month, feature || '_drift' AS name, drift
-        FROM tastedb_core.drifts
-        JOIN tastedb_core.users USING (user_key)
-    )
-    ON name IN (song_drift, artist_drift, album_drift, genre_drift, weekday_drift, time_slot_drift)
-    USING any_value(drift)
-) AS drifts USING (user_id, month)
+LEFT JOIN tastedb_core.drifts AS drifts USING (user_key, month)
 WHERE month IS NOT NULL

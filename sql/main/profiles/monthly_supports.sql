@@ -1,4 +1,5 @@
 -- One row per user, local calendar month, feature and value listened to in that month.
+-- key: user_id, month, feature, value_id
 SELECT
     user_id,  -- The listener.
     month,  -- The month's first day.

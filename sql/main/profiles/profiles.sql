@@ -1,4 +1,6 @@
--- One row per user with listens: the indicators and tops of their whole history.
+-- One row per user with listens: the indicators and tops of their whole history, or of their
+-- latest listens if `last_listens` is set.
+-- key: user_id
 SELECT
     user_id,  -- The listener.
     listens,  -- Plays that count, dated or not.
@@ -25,7 +27,8 @@ SELECT
     segment,  -- Their row in `segments`; null without a crowd.
     days,  -- Local days with a listen.
     first_day,  -- The first of those days.
-    last_day  -- The last of those days.
+    last_day,  -- The last of those days.
+    hours  -- Hours of the listens whose length is known; null if none is.
 FROM tastedb_core.period_profiles AS profiles
 LEFT JOIN tastedb_core.user_segments AS segments USING (user_key)
 WHERE month IS NULL

@@ -1,4 +1,5 @@
 -- One row per number of segments tried.
+-- key: k
 SELECT
     k,  -- The number of segments.
     sse,  -- Squared distances from all users' entropies to their nearest centroids, summed.

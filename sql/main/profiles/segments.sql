@@ -1,4 +1,5 @@
 -- One row per segment: listeners with similar entropies, found by k-means, and their centroid.
+-- key: segment
 SELECT
     segment,  -- Numbered by size, 1 the largest.
     users,  -- Members.

@@ -1,4 +1,5 @@
 -- One row per user and feature that was mined for `frequent_sequences`.
+-- key: user_id, feature
 SELECT
     user_id,  -- The listener.
     feature,  -- song, artist, album or genre.

@@ -1,4 +1,5 @@
 -- One row per user, feature and value that they have listened to.
+-- key: user_id, feature, value_id
 SELECT
     user_id,  -- The listener.
     feature,  -- song, artist, album, genre, weekday or time_slot.

@@ -3,7 +3,7 @@ SELECT
     user_key,
     (local_time::DATE - DATE '1970-01-01')::INTEGER AS day,
     coalesce(COLUMNS('^(song|artist|album|genre)_key$'), -1) AS '\1'
-FROM tastedb_core.listens AS listens
+FROM tastedb_core.profile_listens AS listens
 LEFT JOIN (SELECT item_key, id_order FROM tastedb_core.items) AS played
     ON item_key = coalesce(song_key, album_key, artist_key)
 WHERE has_time_of_day AND local_time IS NOT NULL AND user_key BETWEEN $first AND $last
