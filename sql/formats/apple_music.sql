@@ -1,19 +1,90 @@
 -- Apple Music Play Activity.csv: a row per event, in columns that vary by year.
--- listens: has Event Start Timestamp, Play Duration Milliseconds, End Reason Type; zone UTC
+-- Newer files name no artists, so a play's is looked up by its title in the export's other files.
+-- listens: has Event Start Timestamp, Play Duration Milliseconds, End Reason Type, Artist Name; zone UTC
+-- listens: has Event Start Timestamp, Play Duration Milliseconds, End Reason Type; zone UTC; needs its artists are in 'Apple Music - Play History Daily Tracks.csv' and 'Apple Music Library Tracks.json', so load them with it, or the whole folder or zip
+WITH events AS (
+    SELECT
+        nullif(trim("Artist Name"), '') AS artist,
+        "Album Name" AS album,
+        coalesce("Content Name", "Song Name") AS song,
+        "Genre" AS genre,
+        "Event Start Timestamp" AS time,
+        "Play Duration Milliseconds" AS ms_played,
+        CASE
+            WHEN upper(trim("Event Type")) NOT IN ('PLAY_END', '') THEN 'not the end of a play'
+            WHEN "Content Specific Type" ILIKE '%video%' THEN 'video'
+            -- Newer files have `Song Name` and no content type.
+            WHEN "Song Name" IS NOT NULL AND upper("Media Type") = 'VIDEO' THEN 'video'
+            WHEN coalesce(lower(trim("Content Specific Type")) <> 'song', "Song Name" IS NULL) THEN 'not a song'
+            WHEN upper(trim("End Reason Type")) = 'SCRUB_END' THEN 'a jump within a song'
+            WHEN coalesce(trim("Event Start Timestamp"::VARCHAR), '') = '' THEN 'no start'
+        END AS set_aside,
+        -- The container is what the play was started from: an album, a playlist or a station.
+        CASE WHEN artist IS NULL THEN {
+            'title': lower(trim(song)),
+            'album': lower(trim(album)),
+            'day': try_cast(left(time::VARCHAR, 10) AS DATE),
+            'container_artist': lower(trim("Container Artist Name"))
+        } END AS clues,
+        row_number() OVER () AS place
+    FROM records
+),
+
+candidates AS (
+    SELECT
+        lower(trim(song)) AS title,
+        min(trim(artist)) AS artist,
+        min(genre) AS genre,
+        list(DISTINCT lower(trim(album))) AS albums,
+        list(DISTINCT day) AS days,
+        min(coalesce(dash, 1)) AS dash
+    FROM lookup
+    WHERE trim(artist) <> ''
+    GROUP BY title, lower(trim(artist))
+),
+
+-- The daily list is by local date, which can be a day from the UTC one.
+ranked AS (
+    SELECT clues, artist, genre
+    FROM (SELECT DISTINCT clues FROM events)
+    JOIN candidates ON title = clues.title
+    QUALIFY rank() OVER (PARTITION BY clues ORDER BY
+        list_contains(albums, clues.album) IS true DESC,
+        list_has_any(days, [clues.day - 1, clues.day, clues.day + 1]) IS true DESC,
+        (lower(artist) = clues.container_artist) IS true DESC,
+        list_contains(days, clues.day) IS true DESC,
+        dash
+    ) = 1
+),
+
+-- Where the clues leave two artists, the play gets neither.
+found AS (
+    SELECT clues, min(artist) AS artist, min(genre) AS genre FROM ranked GROUP BY clues HAVING count(*) = 1
+)
+
+SELECT events.* EXCLUDE (clues, place) REPLACE (
+    coalesce(events.artist, found.artist) AS artist, coalesce(events.genre, found.genre) AS genre
+)
+FROM events
+LEFT JOIN found USING (clues)
+ORDER BY place;
+
+-- lookup: has Title, Artist, Track Identifier
+SELECT "Artist" AS artist, "Title" AS song, "Album" AS album, "Genre" AS genre
+FROM records;
+
+-- A description is `Artist - Title`. Either may have dashes of its own, so each dash is tried.
+-- lookup: has Track Description
+-- lookup: has Track Name, Last Played Date; named ^Apple
 SELECT
-    "Artist Name" AS artist,
-    "Album Name" AS album,
-    coalesce("Content Name", "Song Name") AS song,
-    "Genre" AS genre,
-    "Event Start Timestamp" AS time,
-    "Play Duration Milliseconds" AS ms_played,
-    CASE
-        WHEN upper(trim("Event Type")) NOT IN ('PLAY_END', '') THEN 'not the end of a play'
-        WHEN "Content Specific Type" ILIKE '%video%' THEN 'video'
-        -- Newer files have `Song Name` and no content type.
-        WHEN "Song Name" IS NOT NULL AND upper("Media Type") = 'VIDEO' THEN 'video'
-        WHEN coalesce(lower(trim("Content Specific Type")) <> 'song', "Song Name" IS NULL) THEN 'not a song'
-        WHEN upper(trim("End Reason Type")) = 'SCRUB_END' THEN 'a jump within a song'
-        WHEN coalesce(trim("Event Start Timestamp"), '') = '' THEN 'no start'
-    END AS set_aside
-FROM records
+    array_to_string(parts[:dash], ' - ') AS artist,
+    array_to_string(parts[dash + 1:], ' - ') AS song,
+    day,
+    dash
+FROM (
+    SELECT
+        string_split(coalesce("Track Description", "Track Name"), ' - ') AS parts,
+        try_strptime(replace("Date Played", '-', ''), '%Y%m%d')::DATE AS day,
+        unnest(range(1, len(parts))) AS dash
+    FROM records
+)

@@ -3,8 +3,8 @@
 -- listens: has endTime, msPlayed, podcastName; zone UTC
 -- listens: has endTime, msPlayed, audiobookName; zone UTC
 SELECT
-    "artistName" AS artist,
-    "trackName" AS song,
+    coalesce("artistName", "podcastName", "audiobookName") AS artist,
+    coalesce("trackName", "episodeName", "chapterName") AS song,
     "endTime" AS time,
     "msPlayed" AS ms_played,
     "msPlayed" AS ms_before_time,

@@ -34,7 +34,7 @@ SAVED = {
     "no last line end": CLEAN.rstrip(),
     "utf-16": CLEAN.encode("utf-16"),
     "utf-16 without bom": CLEAN.encode("utf-16-le"),
-    "windows": CLEAN.encode("cp1252"),
+    "utf-32": CLEAN.encode("utf-32"),
     "semicolons": separated(";"),
     "tabs": separated("\t"),
     "bars": separated("|"),
@@ -109,17 +109,25 @@ def test_one_column_is_never_split(read_all, write):
         ("cp1252", "Señor Coconut"),
     ],
 )
-def test_a_guessed_encoding_is_reported(read_all, write, encoding, artist):
-    result = read_all(write(f"user,artist\nann,{artist}\n".encode(encoding)))
-    assert result.of("artist") == [artist]
-    assert "--encoding" in result.notes
+def test_a_code_page_is_never_guessed(read_all, write, encoding, artist):
+    path = write(f"user,artist\nann,Plain\nann,{artist}\n".encode(encoding))
+    with pytest.raises(TasteError, match=rf"(?s)music\.csv, line 3: .*--encoding {encoding}"):
+        read_all(path)
+    assert read_all(path, encoding=encoding).of("artist") == ["Plain", artist]
 
 
-def test_columns_that_could_be_the_time_or_the_user_are_named(read_all, write):
-    plays = write("Nutzer;artist;Datum\nann;Low;24.03.2021 18:30\n")
-    assert "'Nutzer', 'Datum'. If one should be, say --map time=" in read_all(plays).notes
-    assert "--map user_id=" in read_all(plays, user=None, map={"time": "Datum"}).notes
-    assert read_all(write("user,artist,weight\nann,Low,13883\n")).notes == ""
+def test_a_folders_encoding_is_for_the_files_that_are_not_unicode(read_all, write):
+    write("user,artist\nann,Motörhead\n".encode("cp1252"), "a.csv")
+    write("user,artist\nann,Björk\n".encode("utf-16"), "b.csv")
+    folder = write("user,artist\nann,Beyoncé\n", "c.csv").parent
+    assert read_all(folder, encoding="cp1252").of("artist") == ["Motörhead", "Björk", "Beyoncé"]
+    with pytest.raises(TasteError, match=r"a\.csv, line 2: not valid utf-8"):
+        read_all(folder)
+
+
+def test_text_that_holds_no_music_needs_no_encoding(read_all, write):
+    write("tagID\ttagValue\tkind\n1\tespañol\tx\n".encode("cp1252"), "tags.dat")
+    assert len(read_all(write(CLEAN).parent).passed_over) == 1
 
 
 def test_a_catalogue_has_no_times(read_all, write):
@@ -186,7 +194,7 @@ def test_an_unusual_header_is_told_by_its_values_or_by_the_user(read_all, write)
 @pytest.mark.parametrize(
     ("header", "kind", "fields"),
     [
-        ("userID,artistID,weight", "likes", "user_id artist_id"),
+        ("userID,artistID,weight", "likes", "user_id artist_id weight"),
         ("user,Artist Name,Title,Date Added", "likes", "user_id artist song time"),
         ("userId,movieId,title,timestamp", "likes", "user_id item_id item time"),
         ("listener,track_id,played_at,duration_ms", "listens", "user_id song_id time"),

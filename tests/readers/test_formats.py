@@ -99,7 +99,14 @@ def test_a_play_is_found_by_content_and_holds_only_music(read_all, write, format
     assert result.formats == [(format, "listens")]
     assert result.of("artist song time set_aside") == [("Radio", "One", TIME, None)]
     names = {field for field in FIELDS if not field.endswith("_id")}
-    marks = {"has_time_of_day", "is_private", "is_skipped", "set_aside", "row_number"}
+    marks = {
+        "has_time_of_day",
+        "is_private",
+        "is_skipped",
+        "set_aside",
+        "row_number",
+        "former_time",
+    }
     assert set(result.batches[0].columns) <= names | marks
 
 

@@ -1,6 +1,6 @@
 -- Macros for the readers' queries and for sql/formats.
--- results: is_missing, unreadable, from_epoch, whole, to_utc, yes_or_no, number_to_ms, text_to_ms
--- results: with_day
+-- results: is_missing, unreadable, from_epoch, whole, to_utc, yes_or_no, to_ms, to_number
+-- results: with_decimal_point, checked_weight, float_to_text, offline_start
 
 -- Blank and the words that spreadsheets and scripts write for a missing time or number.
 CREATE OR REPLACE TEMP MACRO is_missing(text) AS
@@ -23,29 +23,51 @@ CREATE OR REPLACE TEMP MACRO to_utc(moment, zone) AS
     CASE WHEN zone = 'UTC' THEN moment ELSE make_timestamp(epoch_us(timezone(zone, moment))) END;
 
 CREATE OR REPLACE TEMP MACRO yes_or_no(cell) AS
-    try_cast(regexp_replace(trim(cell::VARCHAR), '\.0$', '') AS BOOLEAN);
+    try_cast(regexp_replace(trim(cell::VARCHAR), '\.0$', '').regexp_replace('^-1$', '0') AS BOOLEAN);
 
 -- A length of time. A negative one stands for an unknown one.
-CREATE OR REPLACE TEMP MACRO number_to_ms(n, ms_per_unit) AS
+CREATE OR REPLACE TEMP MACRO to_ms(n, ms_per_unit) AS
     CASE WHEN n >= 0 THEN try_cast(n * ms_per_unit AS BIGINT) END;
 
--- 190,500 ms has a thousands separator, and 190,5 s a decimal comma.
-CREATE OR REPLACE TEMP MACRO text_to_ms(text, ms_per_unit) AS coalesce(
-    CASE WHEN NOT contains(text, '.') THEN try_cast(text AS UINTEGER)::BIGINT * ms_per_unit END,
-    CASE
-        WHEN text IS NULL OR is_missing(text) OR regexp_matches(text, '^\s*[-−]\d') THEN NULL
-        WHEN ms_per_unit = 1 AND regexp_full_match(trim(text), '[1-9]\d{0,2}\.\d{3}')
-            THEN unreadable('point', text)
-        WHEN ms_per_unit = 1 AND regexp_full_match(trim(text), '\d{1,3}([,.''\pZ]\d{3})+')
-            THEN try_cast(regexp_replace(text, '\D', '', 'g') AS BIGINT)
-        WHEN try_cast(replace(text, ',', '.') AS DOUBLE) IS NULL THEN unreadable('number', text)
-        ELSE number_to_ms(replace(text, ',', '.')::DOUBLE, ms_per_unit)
+-- A number without marks for thousands. Only the column's `decimal_mark` tells 1,112 from 1.112.
+CREATE OR REPLACE TEMP MACRO with_decimal_point(text, decimal_mark, column_name) AS CASE
+    WHEN regexp_full_match(text, '-?[1-9]\d{0,2}[.,]\d{3}') THEN CASE decimal_mark
+        WHEN '' THEN unreadable('mark ' || column_name, text)
+        WHEN text[-4] THEN replace(text, ',', '.')
+        ELSE translate(text, '.,', '')
     END
+    WHEN regexp_full_match(text, '-?[1-9]\d{0,2}((,\d\d)*[,''’\pZ]\d{3})+(\.\d+)?')
+        THEN regexp_replace(text, '[^-\d.]', '', 'g')
+    WHEN regexp_full_match(text, '-?[1-9]\d{0,2}([.''’\pZ]\d{3})+(,\d+)?')
+        THEN regexp_replace(text, '[^-\d,]', '', 'g').replace(',', '.')
+    ELSE replace(text, ',', '.')
+END;
+
+CREATE OR REPLACE TEMP MACRO to_number(text, decimal_mark, column_name, problem) AS coalesce(
+    CASE WHEN decimal_mark = '.' OR NOT contains(text, '.') OR text NOT LIKE '%.___%'
+        THEN try_cast(text AS DOUBLE)
+    END,
+    CASE WHEN text IS NULL OR is_missing(text) THEN NULL ELSE coalesce(
+        try_cast(with_decimal_point(trim(replace(text, '−', '-')), decimal_mark, column_name) AS DOUBLE),
+        unreadable(problem, text)
+    ) END
 );
 
--- A time of day gets its day from another column.
-CREATE OR REPLACE TEMP MACRO with_day(day, clock) AS CASE
-    WHEN clock IS NULL THEN day
-    WHEN NOT regexp_matches(clock, '^\s*\d\d?:\d\d') THEN clock
-    WHEN NOT is_missing(day) THEN regexp_replace(trim(day), ' 00:00:00$', '') || ' ' || trim(clock)
+-- `kind` is 'count', 'amount' or 'rating'. Past 2^53 a count is no longer exact.
+CREATE OR REPLACE TEMP MACRO checked_weight(n, cell, kind) AS CASE
+    WHEN CASE kind
+        WHEN 'count' THEN n BETWEEN 0 AND 2 ** 53 AND n = floor(n)
+        WHEN 'amount' THEN n BETWEEN 0 AND 1e300
+        ELSE isfinite(n)
+    END THEN n
+    WHEN NOT isnan(n) THEN unreadable(kind, cell::VARCHAR)
+END;
+
+-- A data frame holds whole numbers as floats once one is missing.
+CREATE OR REPLACE TEMP MACRO float_to_text(n) AS nullif(regexp_replace(n::VARCHAR, '\.0$', ''), 'nan');
+
+-- A device's clock is believed from the year that streaming began until the upload of the play.
+CREATE OR REPLACE TEMP MACRO offline_start(since_1970, uploaded) AS CASE
+    WHEN from_epoch(since_1970) BETWEEN TIMESTAMP '2008-01-01' AND coalesce(uploaded, 'infinity')
+    THEN from_epoch(since_1970)
 END;

@@ -1,14 +1,16 @@
 """CSV and its kin. DuckDB reads a regular file directly; any other is first made regular."""
 
+import mmap
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from itertools import islice
+from pathlib import Path
 from typing import NamedTuple
 
 from tastedb.domain.errors import TasteError
-from tastedb.ingest.readers import limits
+from tastedb.ingest.readers import headers, limits
 from tastedb.ingest.readers.batch import Options
 from tastedb.ingest.readers.grid import SAMPLE_ROWS, Grid, Row, likeliest_header, usual_width
 from tastedb.ingest.readers.table import UnrecognisedError
@@ -18,6 +20,7 @@ _SEPARATORS = "\t,;|"
 _NO_SEPARATOR = "\x1f"
 _LINES_IN_A_CELL = 200
 _QUOTED = r' *"((?:[^"]++|"")*+)" *'
+_LINE_END = re.compile(rb"[\r\n]")
 _TOO_LONG = f"is longer than the limit of {limits.LINE_BYTES // limits.MIB} MiB"
 
 
@@ -30,21 +33,28 @@ class Delimited(Grid):
             lines.pop()
             if not lines:
                 raise UnrecognisedError(text.source, f"line 1 {_TOO_LONG}")
-        stated = {"tab": "\t", "\\t": "\t"}.get(options.separator or "", options.separator)
+        stated = {"tab": "\t", "\\t": "\t", "space": " "}.get(
+            options.separator or "", options.separator
+        )
         if hint := re.match(r'"?sep=(.)', head):  # Excel's
             stated, lines[0] = stated or hint[1], ""
         self.separator = stated or _likeliest_separator(lines[:SAMPLE_ROWS], options)
         self.quote = "" if self.separator == "\t" and _has_bare_quotes(lines) else '"'
         sample = list(_split(lines[:SAMPLE_ROWS], self.separator, self.quote))
         super().__init__(text.source, sample, options, text.scratch)
-        self.notes += text.notes
+        self.may_have_decimal_commas = self.separator != ","
         self.is_rewritten = False
+
+    def check_encoding(self) -> None:
+        self.text.check()
 
     def scan(self, columns: Mapping[str, str], rows: str = "") -> str:
         if not self.relation:
             is_ready = self.text.is_utf8 and self.first_line == 1
             path = self.text.path if is_ready else self.text.as_utf8(self.first_line - 1)
             self.relation = self.read_csv(path, self.separator, self.quote)
+            if _has_long_line(path):
+                self.recover()
         select = super().scan(columns)
         if self.is_rewritten or not self.quote:
             return select
@@ -81,7 +91,32 @@ def _likeliest_separator(lines: list[str], options: Options) -> str:
             return score, 0, separator == _NO_SEPARATOR
         return score, sum(len(row.cells) == width for row in sample), separator == "\t"
 
-    return max([*(s for s in _SEPARATORS if s in "".join(lines)), _NO_SEPARATOR], key=merit)
+    best = max([*(s for s in _SEPARATORS if s in "".join(lines)), _NO_SEPARATOR], key=merit)
+    return " " if best == _NO_SEPARATOR and _has_spaced_columns(lines, options) else best
+
+
+def _has_spaced_columns(lines: list[str], options: Options) -> bool:
+    """Whether spaces part columns, as in `12 345 6`, rather than the words of one."""
+    rows = [row.cells for row in _split(lines, " ", '"') if not row.cells[0].startswith("#")]
+    if len({*map(len, rows)}) != 1 or len(rows[0]) == 1:
+        return False
+    if headers.count_known([" ".join(rows[0])], options):  # such as "Artist Name"
+        return False
+    return (
+        headers.count_known(rows[0], options) > 1
+        or any(column.isdecimal() and int(column) > 1 for column in options.map.values())
+        or all(re.fullmatch(r"[\d.]+", cell) for row in rows for cell in row)
+    )
+
+
+def _has_long_line(path: Path) -> bool:
+    """DuckDB drops a last line that is longer than its buffer, without an error."""
+    size, step = path.stat().st_size, limits.LINE_BYTES
+    if size <= step:
+        return False
+    with path.open("rb") as stream, mmap.mmap(stream.fileno(), 0, prot=mmap.PROT_READ) as content:
+        starts = [*range(0, size - step, step), max(size - step - 2, 0)]
+        return not all(_LINE_END.search(content, start, start + step) for start in starts)
 
 
 def _has_bare_quotes(lines: list[str]) -> bool:
@@ -98,7 +133,7 @@ def _split(lines: Iterable[str], separator: str, quote: str, width: int = 0) -> 
     ahead: deque[tuple[int, str]] = deque()
     while entry := ahead.popleft() if ahead else next(numbered, None):
         number, line = entry
-        cells = line.split(separator)
+        cells = line.split(None if separator == " " else separator)
         if quote and quote in line:
             whole = line
             if _patterns(separator).unclosed.fullmatch(line):

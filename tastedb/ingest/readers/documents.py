@@ -52,8 +52,10 @@ class Document(Table):
             f"maximum_object_size={min(size + 16, self.limit)}, hive_partitioning=false"
         )
         super().__init__(text.source, [], f"read_json_objects({self.arguments})")
-        self.notes += text.notes
         self._learn_names(f"LIMIT {_SAMPLE_RECORDS}")
+
+    def check_encoding(self) -> None:
+        self.text.check()
 
     def complete(self, options: Options) -> None:
         self._learn_names()
@@ -96,8 +98,9 @@ class Document(Table):
         return False
 
     def line_of(self, value: str) -> int | None:
+        token = re.compile(rf'"{re.escape(value)}"|: *{re.escape(value)}\s*(?:[,}}]|$)')
         with self.text.open() as stream:
-            return next((n for n, line in enumerate(stream, 1) if f'"{value}"' in line), None)
+            return next((n for n, line in enumerate(stream, 1) if token.search(line)), None)
 
     def _records(self, rows: str) -> str:
         if not rows:
@@ -122,7 +125,7 @@ class Document(Table):
             )
         )
         self.parents = {path.replace(".0", "") for path in parents}
-        self.check_width(len(self.names))
+        self.check_width()
         if not self.names:
             raise UnrecognisedError(self.source, "it holds no records")
 

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -42,11 +42,14 @@ class Grid(Table):
         self.first_line = first.line
         if self.header:
             self.width = len(self.header.cells)
-        self.check_width(self.width)
-        for position in range(1, self.width + 1):
+        for position in range(1, min(self.width, limits.COLUMNS + 1) + 1):
             name = first.cells[position - 1].strip() if self.header else ""
             name = name or f"column {position}"
             self.names.append(name + "'" * sum(own.rstrip("'") == name for own in self.names))
+        self.check_width()
+        self.first_row = sample[0]
+        filled = {n for row in sample for n, cell in enumerate(row.cells) if cell.strip()}
+        self.empty = {name for n, name in enumerate(self.names) if n not in filled}
         if any(row.line < first.line and not _COMMENT.match(row.cells[0]) for row in sample):
             self.notes.append(f"The table starts on line {first.line}.")
 
@@ -59,6 +62,16 @@ class Grid(Table):
         self.names = [name.removesuffix("?") for name in names]
         self.width = len(names)
         self.optional = sum(name.endswith("?") for name in names)
+
+    def translate(self, names: Mapping[int, str]) -> None:
+        """Take the first row as a header in another language, and name its columns by position."""
+        self.header, self.has_header, self.first_line = self.first_row, True, self.first_row.line
+        self.width = len(self.header.cells)
+        self.names = [names.get(n, own.strip()) for n, own in enumerate(self.header.cells, 1)]
+
+    def unread(self, read: Collection[str]) -> list[str]:
+        """Trailing separators make columns without a name or a value, which do not count."""
+        return super().unread({*read, *self.empty})
 
     def cell(self, name: str) -> str:
         return f"c{self.names.index(name)}"
@@ -143,7 +156,7 @@ class Grid(Table):
 
     def _doubt(self, row: Row) -> UnrecognisedError:
         reason = f"line {row.line} could be a header or data; say --header or --no-header"
-        return UnrecognisedError(self.source, reason)
+        return self.refusal(reason, must_load=True)
 
 
 def likeliest_header(sample: list[Row], options: Options) -> tuple[int, Row]:

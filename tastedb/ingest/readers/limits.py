@@ -14,3 +14,8 @@ WORKBOOK_BYTES = 1024 * MIB
 def unpacked_bytes(packed: int) -> int:
     """What an archive of this size may unpack to, with all the archives inside it."""
     return min(max(200 * packed, 1024 * MIB), 64 * 1024 * MIB)
+
+
+def workbook_memory(unpacked: int) -> int:
+    """What reading a workbook may take. A full sheet needs about ten times its XML."""
+    return 256 * MIB + 64 * unpacked

@@ -1,9 +1,9 @@
-"""From a source to batches: open each file, recognise it, and select the common columns."""
+"""From sources to batches: open each file, recognise it, and select the common columns."""
 
 import os
 import re
 import tempfile
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Container, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -15,99 +15,193 @@ import duckdb
 
 from tastedb.domain.errors import TasteError, UsageError
 from tastedb.domain.zones import named_zone
-from tastedb.ingest.readers import documents, headers, layouts, limits, values
+from tastedb.ingest.readers import headers, layouts, own_tables, time_columns
 from tastedb.ingest.readers.batch import FIELDS, Batch, DateOrder, Kind, Options, PassedOver
-from tastedb.ingest.readers.delimited import Delimited
-from tastedb.ingest.readers.files import File, files
-from tastedb.ingest.readers.table import Table, UnrecognisedError, path_literal
-from tastedb.ingest.readers.text import Text
+from tastedb.ingest.readers.files import File, files, printable
+from tastedb.ingest.readers.layouts import Layout
+from tastedb.ingest.readers.opening import HtmlHistoryError, explained, frame_as_table, tables_in
+from tastedb.ingest.readers.selection import Selection
+from tastedb.ingest.readers.table import Table, UnrecognisedError
+from tastedb.ingest.readers.values import Conversion
 from tastedb.warehouse import scripts
 
-_DUCKDB_NOISE = r'^[\w ]+ Error: | in file "[^"]*"| Try auto-detecting.*'
-_NOT_IN_A_CATALOGUE = ("user_id", "timezone", "time", "ms_played")
-_PROSE = re.compile(r"(?i)(/(readme|licen[cs]e)(\.txt)?|\.(md|rst|rtf))$")
+Results = Iterator[Batch | PassedOver]
 
 
-def read(
-    db: duckdb.DuckDBPyConnection, source: Any, options: Options, scratch: Path
-) -> Iterator[Batch | PassedOver]:
-    """The rows of a path, a pandas or polars frame, an Arrow table or an ibis expression."""
+def read(db: duckdb.DuckDBPyConnection, source: Any, options: Options, scratch: Path) -> Results:
+    """The rows of a path, a pandas or polars frame, an Arrow table or stream, or an ibis table."""
+    return read_all(db, [source], options, scratch)
+
+
+def read_all(
+    db: duckdb.DuckDBPyConnection, sources: Sequence[Any], options: Options, scratch: Path
+) -> Results:
+    """The rows of several sources, of which one may supply the names that another lacks."""
     _check(options)
     scripts.run(db, "readers/macros")
     with tempfile.TemporaryDirectory(dir=scratch) as folder:
-        reader = _Reader(db, options, Path(folder))
-        if isinstance(source, str | os.PathLike):
-            yield from reader.path(Path(source).expanduser())
-        else:
-            yield from reader.frame(source)
-
-
-@contextmanager
-def explained(source: str) -> Iterator[None]:
-    """Report a failed scan as a fault of its source."""
-    try:
-        yield
-    except (duckdb.OutOfMemoryException, duckdb.InterruptException):
-        raise
-    except duckdb.Error as error:
-        # Later lines quote the row, which may hold an address.
-        cause = re.sub(_DUCKDB_NOISE, "", str(error).partition("\n")[0]).strip()
-        if "maximum_object_size" in cause:
-            cause = f"a record is past the limit of {limits.JSON_RECORD_BYTES // limits.MIB} MiB"
-        raise TasteError(f"{source}: cannot be read: {cause}") from error
+        lookups: list[tuple[Table, Layout]] = []
+        readers = [_Reader(db, source, options, Path(folder), lookups) for source in sources]
+        for reader in readers:
+            yield from reader.exports()
+        joined: set[Table] = set()
+        for reader in readers:
+            yield from reader.exports_with_lookups(joined)
+        # These come last, since what they mean depends on whether an export is beside them.
+        for reader in readers:
+            yield from reader.own_tables(joined)
 
 
 @dataclass
 class _Reader:
+    """Reads one source, in three passes."""
+
     db: duckdb.DuckDBPyConnection
+    source: Any
     options: Options
     scratch: Path
-    is_alone: bool = True  # not one of the files of a folder or archive, or a sheet
+    lookups: list[tuple[Table, Layout]]  # those of all the sources
+    name: str = ""  # A table with this name is alone: not in a folder, archive or workbook.
     has_export: bool = False
     has_result: bool = False
+    formats: set[tuple[str, str]] = field(default_factory=set)  # those read, with their kinds
+    awaiting_lookups: list[tuple[Table, list[Layout]]] = field(default_factory=list)
+    tables: list[Table] = field(default_factory=list)  # those of no service
     refusals: list[UnrecognisedError] = field(default_factory=list)
 
-    def frame(self, frame: Any) -> Iterator[Batch | PassedOver]:
-        source = type(frame).__module__.partition(".")[0] + " table"
-        if hasattr(frame, "to_pyarrow"):
-            frame = frame.to_pyarrow()
-        elif any(getattr(getattr(frame, "index", None), "names", [])):
-            frame = frame.reset_index(allow_duplicates=True)
-        try:
-            self.db.register("read_frame", frame)
-        except duckdb.Error as error:
-            raise UsageError(
-                f"cannot load this {type(frame).__name__}: "
-                "give a path, a DataFrame, an Arrow table or an ibis table"
-            ) from error
-        try:
-            table = self._typed(source, "read_frame")
-            found = self._layouts(table)
-            yield from self._export(table, found) if found else self._plain(table)
-        finally:
-            self.db.unregister("read_frame")
-
-    def path(self, path: Path) -> Iterator[Batch | PassedOver]:
-        # Plain tables come last: what they mean depends on whether an export is beside them.
-        plain = []
+    def exports(self) -> Results:
+        if not isinstance(self.source, str | os.PathLike):
+            return
+        path = Path(self.source).expanduser()
+        self.name = printable(path)
         for file in _prefetched(files(path, self.scratch)):
-            for source, opened in self._tables(file):
-                self.is_alone = source == str(path)
+            is_alone = file.source == self.name
+            for source, opened in tables_in(self.db, file, self.options, self.scratch, is_alone):
                 with self._noting_refusal(source):
-                    table = opened()
-                    if found := self._layouts(table):
-                        yield from self._export(table, found)
-                    else:
-                        plain.append(table)
-        for table in plain:
+                    yield from self._sort(opened())
+
+    def exports_with_lookups(self, joined: set[Table]) -> Results:
+        for table, found in self.awaiting_lookups:
             with self._noting_refusal(table.source):
-                yield from self._plain(table)
-        if not self.has_result:
-            if len(self.refusals) == 1:
-                raise self.refusals[0]
-            reasons = "".join(f"\n  {refusal}" for refusal in self.refusals[:5])
-            raise TasteError(f"{path}: holds no plays or likes that tastedb can read{reasons}")
+                yield from self._export(table, found, joined)
+
+    def own_tables(self, joined: set[Table]) -> Results:
+        if self.name:
+            yield from self._own_tables(joined)
+            return
+        with frame_as_table(self.db, self.source) as table:
+            self.name = table.source
+            with self._noting_refusal(table.source):
+                yield from self._sort(table)
+            yield from self.exports_with_lookups(joined)
+            yield from self._own_tables(joined)
+
+    def _sort(self, table: Table) -> Results:
+        """Read an export now, and keep any other table for a later pass."""
+        is_plain = self.options.map or self.options.every_column
+        found = [] if is_plain else layouts.recognise(table)
+        if not is_plain and (lookup := layouts.lookup_in(table)):
+            self.lookups.append((table, lookup))
+        self.has_export |= bool(found)
+        if not found:
+            self.tables.append(table)
+        elif any(layout.joins_lookup for layout in found):
+            self.awaiting_lookups.append((table, found))
+        else:
+            yield from self._export(table, found, set())
+
+    def _export(self, table: Table, found: list[Layout], joined: set[Table]) -> Results:
+        for layout in found:
+            kind = self.options.kind or cast(Kind, layout.kind)
+            if layout.kind == "nothing":
+                self.has_result = True
+                yield PassedOver(table.source, layout.because)
+            elif kind != layout.kind and table.source != self.name:
+                raise UnrecognisedError(table.source, f"it holds {layout.kind}, not {kind}")
+            else:
+                if layout.joins_lookup:
+                    joined.update(self._fill_lookup(table, layout))
+                yield from self._batch(table, layout.selection(table, kind, found))
+
+    def _fill_lookup(self, table: Table, layout: Layout) -> list[Table]:
+        suppliers = [(other, rule) for other, rule in self.lookups if rule.format == layout.format]
+        if layout.needs and not suppliers:
+            raise UnrecognisedError(table.source, layout.needs, must_load=True)
+        layouts.create_lookup(self.db, layout.format)
+        for other, rule in suppliers:
+            with explained(other.source):
+                other.retried(partial(self._add_to_lookup, other, rule))
+        return [other for other, _ in suppliers]
+
+    def _add_to_lookup(self, table: Table, rule: Layout) -> None:
+        self.db.execute(f"INSERT INTO lookup BY NAME {rule.query(table)}")
+
+    def _own_tables(self, joined: set[Table]) -> Results:
+        for table in self.tables:
+            if table in joined:
+                self.has_result = True
+                yield PassedOver(table.source, "it only names the music of the export's plays")
+                continue
+            with self._noting_refusal(table.source):
+                yield from self._own_table(table)
+        self._account_for_refusals()
         yield from (PassedOver(refusal.source, refusal.reason) for refusal in self.refusals)
+
+    def _own_table(self, table: Table) -> Iterator[Batch]:
+        table.complete(self.options)
+        fields = headers.possible_fields(table.names, self.options)
+        # Exports also list playlists, searches and purchases, which are not likes.
+        not_ours = UnrecognisedError(
+            table.source, "it is not one of the export's lists of plays or likes"
+        )
+        if self.has_export and "user_id" not in fields and not self._is_wanted(fields):
+            raise not_ours
+        if self._is_wanted(fields):
+            table.check_encoding()
+        choose = partial(time_columns.fullest, self.db, table, self.options, self._zone)
+        selection = own_tables.select(table, self.options, choose)
+        fields = {*selection.mapping} - ({"time"} if selection.kind != "listens" else set())
+        if self.has_export and selection.kind != "users" and not self._is_wanted(fields):
+            raise not_ours
+        yield from self._batch(table, selection)
+
+    def _is_wanted(self, fields: set[str]) -> bool:
+        """Whether a table with these fields is one of music, which the user means to load."""
+        has_users = "user_id" in fields
+        if self.options.kind == "users":
+            return has_users
+        if self.has_export:
+            is_history = fields >= {"artist", "song", "time"}
+            return is_history or (has_users and headers.is_music(fields))
+        return headers.is_music(fields) or "item_id" in fields or (has_users and "item" in fields)
+
+    def _account_for_refusals(self) -> None:
+        """A folder may hold other things, but a table of music in it has to be read."""
+        refused = {refusal.source for refusal in self.refusals}
+        shapes = {_shape(table) for table in self.tables if table.source not in refused}
+        shapes = {(suffix, width) for suffix, width in shapes if width > 1}
+        # A part of a split file, or one in another language, is as wide as its neighbours.
+        alike = {t.source for t in self.tables if not t.has_header and _shape(t) in shapes}
+        failed = [refusal for refusal in self.refusals if self._is_failure(refusal, alike)]
+        if not self.has_result and not failed:
+            failed = self.refusals
+        if len(failed) == 1:
+            raise failed[0]
+        if failed or not self.has_result:
+            problem = "holds no plays or likes that tastedb can read"
+            if self.has_result:
+                problem = f"{len(failed)} of its tables cannot be read"
+            reasons = "".join(f"\n  {refusal}" for refusal in failed[:5])
+            raise TasteError(f"{self.name}: {problem}{reasons}")
+
+    def _is_failure(self, refusal: UnrecognisedError, alike: Container[str]) -> bool:
+        if isinstance(refusal, HtmlHistoryError):
+            is_wanted = self.options.kind in (None, "listens")
+            return is_wanted and ("youtube_music", "listens") not in self.formats
+        if refusal.must_load or (refusal.source in alike and not self.has_export):
+            return True
+        fields = headers.possible_fields(refusal.names, self.options)
+        return bool(refusal.names) and self._is_wanted(fields)
 
     @contextmanager
     def _noting_refusal(self, source: str) -> Iterator[None]:
@@ -117,113 +211,45 @@ class _Reader:
         except UnrecognisedError as refusal:
             self.refusals.append(refusal)
 
-    def _tables(self, file: File) -> Iterator[tuple[str, Callable[[], Table]]]:
-        # Word processors use the same containers as spreadsheets.
-        if file.content != "workbook" or re.search(r"(?i)\.(doc|ppt|msg|db|od[tp])$", file.source):
-            yield file.source, partial(self._open, file)
-            return
-        from tastedb.ingest.readers.workbook import Sheet, sheets
+    @property
+    def _zone(self) -> str:
+        return named_zone(self.options.timezone or "UTC") or "UTC"
 
-        for source, cells in sheets(file, self.options.sheet):
-            yield source, partial(Sheet, source, cells, self.options, self.scratch)
-
-    def _open(self, file: File) -> Table:
-        if file.content == "parquet":
-            return self._typed(file.source, f"read_parquet({path_literal(file.path)})")
-        if file.content != "text":
-            raise UnrecognisedError(file.source, "it is not CSV, JSON, Parquet or a workbook")
-        if not self.is_alone and _PROSE.search(file.source):
-            raise UnrecognisedError(file.source, "it is a document")
-        text = Text(file, self.options.encoding, self.scratch)
-        if documents.START.match(text.head) or re.search(r"(?i)\.(nd)?jsonl?$", file.source):
-            return documents.Document(self.db, text)
-        return Delimited(text, self.options)
-
-    def _typed(self, source: str, relation: str) -> Table:
-        return Table(source, self.db.sql(f"FROM {relation}").columns, relation)
-
-    def _layouts(self, table: Table) -> list[layouts.Layout]:
-        return [] if self.options.map else layouts.recognise(table)
-
-    def _export(self, table: Table, found: list[layouts.Layout]) -> Iterator[Batch | PassedOver]:
-        self.has_export = True
-        for layout in found:
-            kind = self.options.kind or cast(Kind, layout.kind)
-            if layout.kind == "nothing":
-                self.has_result = True
-                yield PassedOver(table.source, layout.because)
-            elif kind != layout.kind and not self.is_alone:
-                raise UnrecognisedError(table.source, f"it holds {layout.kind}, not {kind}")
-            else:
-                layout.prepare(table)
-                select = partial(layout.query, table)
-                mapping = layout.mapping(table)
-                yield from self._batch(table, select, layout.format, kind, mapping, layout.zone)
-
-    def _plain(self, table: Table) -> Iterator[Batch]:
-        table.complete(self.options)
-        mapping = headers.mapping(table, self.options)
-        kind = headers.kind(table, mapping, self.options)
-        is_history = kind == "listens" and mapping.keys() >= {"artist", "song", "time"}
-        has_users = "user_id" in mapping and (kind == "users" or headers.is_music(mapping))
-        if self.has_export and not (is_history or has_users):
-            # Exports also list playlists, searches and purchases, which are not likes.
-            raise UnrecognisedError(
-                table.source, "it is not one of the export's lists of plays or likes"
-            )
-        if kind == "items":  # A catalogue's dates are release dates.
-            mapping = {
-                field: name for field, name in mapping.items() if field not in _NOT_IN_A_CATALOGUE
-            }
-        table.notes += headers.unread(table, mapping, kind, self.options)
-        select = partial(headers.query, table, mapping)
-        zone = "UTC" if re.search("(?i)utc|gmt", mapping.get("time", "")) else ""
-        has_vague_time = "time" not in self.options.map and headers.has_vague_time(mapping)
-        yield from self._batch(table, select, "table", kind, mapping, zone, has_vague_time)
-
-    def _batch(
-        self,
-        table: Table,
-        select: Callable[[], str],
-        format: str,
-        kind: Kind,
-        mapping: Mapping[str, str],
-        documented_zone: str,
-        has_vague_time: bool = False,
-    ) -> Iterator[Batch]:
-        zone = documented_zone or named_zone(self.options.timezone or "UTC") or "UTC"
-        with explained(table.source):
-            conversion = self._convert(table, select, zone)
-        if has_vague_time and conversion.has_only_small_times():
-            raise UnrecognisedError(
-                table.source,
-                f"the column {mapping['time']!r} holds lengths or years, not times; name another "
-                "with --map time=COLUMN, or none with --map time=",
+    def _batch(self, table: Table, selection: Selection) -> Iterator[Batch]:
+        table.check_encoding()
+        zone = selection.zone or self._zone
+        conversion = Conversion(self.db, table, zone, self.options.date_order)
+        conversion.run(selection.query, selection.kind == "listens")
+        if selection.has_vague_time and conversion.has_only_small_times():
+            raise table.refusal(
+                f"the column {selection.mapping['time']!r} holds lengths or years, not times; "
+                "name another with --map time=COLUMN, or none with --map time="
             )
         notes = list(table.notes)
         if conversion.lacks_zone:
-            why = ", as the source says" if documented_zone else "; --timezone changes that"
+            why = ", as the source says" if selection.zone else "; --timezone changes that"
             notes.append(f"Times without a zone were read as {zone}{why}.")
         if conversion.date_order != self.options.date_order:
             notes.append(f"Dates were read as {conversion.date_order}; --date-order changes that.")
-        columns = tuple(self.db.table("read_batch").columns)
         self.has_result = True
-        yield Batch(table.source, format, kind, "read_batch", columns, mapping, tuple(notes))
-        self.db.execute("DROP VIEW read_batch; DROP TABLE IF EXISTS temp.read_rows")
+        self.formats.add((selection.format, selection.kind))
+        yield Batch(
+            table.source,
+            selection.format,
+            selection.kind,
+            "read_batch",
+            tuple(self.db.table("read_batch").columns),
+            selection.mapping,
+            tuple(notes),
+            tuple(dict.fromkeys(re.sub(r"\.0\b", "", n) for n in table.unread(selection.read))),
+            selection.is_rating,
+            selection.cells,
+        )
+        scripts.run(self.db, "readers/drop_batch")
 
-    def _convert(self, table: Table, select: Callable[[], str], zone: str) -> values.Conversion:
-        try:
-            conversion = values.Conversion(self.db, select(), zone, self.options.date_order)
-            conversion.run(table.is_text)
-        except values.UnreadableError as error:
-            line = table.line_of(error.value)
-            place = f"{table.source}, line {line}" if line else table.source
-            raise TasteError(f"{place}: {error}") from error
-        except duckdb.InvalidInputException:
-            if not table.recover():
-                raise
-            return self._convert(table, select, zone)
-        return conversion
+
+def _shape(table: Table) -> tuple[str, int]:
+    return Path(table.source).suffix, len(table.names)
 
 
 def _prefetched(unpacked: Iterator[File]) -> Iterator[File]:
@@ -243,7 +269,7 @@ def _check(options: Options) -> None:
     for value, allowed in ((options.kind, Kind), (options.date_order, DateOrder)):
         if value not in (None, *get_args(allowed)):
             raise UsageError(f"{value!r} is not one of {', '.join(get_args(allowed))}")
-    if options.separator not in (None, "tab", "\\t") and len(options.separator or "") != 1:
+    if options.separator not in (None, "tab", "\\t", "space") and len(options.separator or "") != 1:
         raise UsageError(f"the separator must be one character, not {options.separator!r}")
     try:
         "".encode(options.encoding or "utf-8")

@@ -3,23 +3,40 @@
 import glob
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
+
+import duckdb
 
 from tastedb.domain.errors import TasteError
 from tastedb.ingest.readers import limits
 from tastedb.ingest.readers.batch import Options
 from tastedb.warehouse.quoting import identifier, literal
 
+# The first element of a JSON list, the user in lastfmstats' `Date#ann`, and RecBole's `:type`.
+_NOT_THE_NAME = re.compile(r"\.0\b|(?<=^date)#.*|:(token|float)(_seq)?$")
+
 
 class UnrecognisedError(TasteError):
-    """Not a table of music: an error for a file on its own, passed over in an archive."""
+    """A table that cannot be read as music.
 
-    def __init__(self, source: str, reason: str, advice: str = "") -> None:
+    In a folder it is passed over, unless it `must_load` or its columns' `names` are those of music.
+    """
+
+    def __init__(
+        self,
+        source: str,
+        reason: str,
+        advice: str = "",
+        names: Sequence[str] = (),
+        must_load: bool = False,
+    ) -> None:
         super().__init__(f"{source}: {reason}{advice}")
         self.source = source
         self.reason = reason  # It is stored, so only `advice` may quote the file.
+        self.names = names
+        self.must_load = must_load
 
 
 class Table:
@@ -28,6 +45,7 @@ class Table:
     is_text = False  # text is parsed once, into a temporary table
     opening = ""  # the first rows, with tabs between cells
     has_header = True
+    may_have_decimal_commas = False
 
     def __init__(self, source: str, names: Sequence[str], relation: str) -> None:
         self.source = source
@@ -35,10 +53,18 @@ class Table:
         self.relation = relation
         self.notes: list[str] = []
 
-    def check_width(self, columns: int) -> None:
-        if columns > limits.COLUMNS:
-            reason = f"it has more than the limit of {limits.COLUMNS:,} columns"
-            raise UnrecognisedError(self.source, reason)
+    def refusal(self, reason: str, advice: str = "", must_load: bool = False) -> UnrecognisedError:
+        return UnrecognisedError(self.source, reason, advice, self.names, must_load)
+
+    def check_width(self) -> None:
+        if len(self.names) > limits.COLUMNS:
+            raise self.refusal(f"it has more than the limit of {limits.COLUMNS:,} columns")
+
+    def check_encoding(self) -> None:
+        """Refuse text whose first lines are not in its encoding."""
+
+    def unread(self, read: Collection[str]) -> list[str]:
+        return [name for name in self.names if name not in read]
 
     def find(self, name: str) -> str | None:
         """The column of this name, however it is spelled."""
@@ -67,6 +93,15 @@ class Table:
     def complete(self, options: Options) -> None:
         """Learn of any columns that the first rows lack."""
 
+    def retried(self, scan: Callable[[], object]) -> None:
+        """Run something that scans the table, and again if a fault in the text could be mended."""
+        try:
+            scan()
+        except (duckdb.InvalidInputException, duckdb.NotImplementedException):
+            if not self.recover():
+                raise
+            scan()
+
     def recover(self) -> bool:
         """After a failed scan: prepare for another try, raise the exact fault, or give up."""
         return False
@@ -78,8 +113,8 @@ class Table:
 
 @lru_cache(4096)
 def plain(header: str) -> str:
-    """A header's letters and digits. The first element of a JSON list stands for the list."""
-    header = re.sub(r"\.0\b|(?<=^date)#.*", "", unicodedata.normalize("NFKD", header).lower())
+    """A header's letters and digits."""
+    header = _NOT_THE_NAME.sub("", unicodedata.normalize("NFKD", header).lower())
     return "".join(filter(str.isalnum, header))
 
 

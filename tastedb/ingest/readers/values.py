@@ -1,85 +1,130 @@
-"""Gives a SELECT's fields their common types: text, milliseconds, and times in UTC."""
+"""Gives a SELECT's fields their common types: text, numbers, and times in UTC."""
 
 import re
+from collections.abc import Callable
 
 import duckdb
 
 from tastedb.domain.errors import TasteError
+from tastedb.ingest.readers.batch import ATTRIBUTE
 from tastedb.ingest.readers.headers import finest_level
-from tastedb.ingest.readers.table import aliased
+from tastedb.ingest.readers.table import Table, aliased
 from tastedb.warehouse import scripts
-from tastedb.warehouse.quoting import literal
+from tastedb.warehouse.quoting import identifier, literal
 from tastedb.warehouse.scripts import Sql, scalar
 
 _NUMBER = re.compile(r"U?[A-Z]*INT(EGER)?|DOUBLE|FLOAT|DECIMAL.*")
+_WEIGHTS = ("count", "amount", "rating")
+_OTHER_WEIGHT = "; correct it, or leave the column out with --map weight="
+# By the name that `unreadable` is given in SQL.
 _PROBLEMS = {
     "time": "{!r} cannot be read as a time; correct it, or choose a column with --map time=COLUMN",
-    "number": "{!r} cannot be read as a time played",
-    "point": "the point in {!r} could mark decimals or thousands; save the column as plain numbers",
     "order": "the order of day and month in {!r} is ambiguous; say --date-order dmy, mdy or ymd",
+    "played": "{!r} cannot be read as a time played",
+    "count": "{!r} is not a count, which is whole and not negative" + _OTHER_WEIGHT,
+    "amount": "{!r} is not a weight, which is a number and not negative" + _OTHER_WEIGHT,
+    "rating": "{!r} is not a rating, which is a number" + _OTHER_WEIGHT,
+    "liked": "{!r} is neither yes nor no; correct it, or leave the column out with --map liked=",
+    "mark": "the mark in {!r} could be for decimals or thousands; save the column as plain numbers",
 }
 
 
 class UnreadableError(TasteError):
-    """A value that cannot be read, before its place is known."""
-
-    def __init__(self, problem: str, value: str) -> None:
-        super().__init__(_PROBLEMS[problem].format(value[:60]))
-        self.value = value
+    """A value that cannot be read."""
 
 
 class Conversion:
-    """Makes the view `read_batch` from the query `rows`.
+    """Makes the view `read_batch` from a query of `table`.
 
-    Besides fields, `rows` may have `seconds_played`, and `ms_before_time` or
-    `seconds_before_time` where play started that long before `time`.
+    Besides the columns of a batch, the query may give:
+
+    - `seconds_played`, in place of `ms_played`
+    - `ms_before_time` or `seconds_before_time`, where play started that long before `time`
+    - `offline_time`, the start as a count from 1970, where `time` may be that of a later upload
+    - `count`, `amount` or `rating`, in place of `weight`
     """
 
     def __init__(
-        self, db: duckdb.DuckDBPyConnection, rows: str, zone: str, date_order: str | None
+        self, db: duckdb.DuckDBPyConnection, table: Table, zone: str, date_order: str | None
     ) -> None:
         self.db = db
-        self.rows = Sql(rows)
+        self.table = table
         self.zone = zone
         self.date_order = date_order
         self.has_unusual_times = False
         self.day_counts: tuple[bool | None, ...] = None, True  # as day_counts.sql gives them
-        relation = db.sql(rows)
-        self.types = dict(zip(relation.columns, map(str, relation.types), strict=True))
-        self.lacks_zone = bool(re.fullmatch(r"TIMESTAMP\w*", self.types.get("time", "")))
-        self.parses_time = "time" in self.types and not self._has_plain_times()
+        self.decimal_marks: dict[str, str] = {}
 
-    def run(self, is_text: bool) -> None:
-        """Whatever needs parsing is parsed now, once, so that faults are found here."""
-        lengths = (self.types.get(name) for name in ("ms_played", "seconds_played"))
-        if not (is_text or self.parses_time or "VARCHAR" in lengths):
-            self.db.execute(f"CREATE OR REPLACE TEMP VIEW read_batch AS {self._select()}")
-            return
-        self._store()
-        if self.parses_time:
-            self.lacks_zone = scalar(self.db, "SELECT EXISTS (FROM read_rows WHERE lacks_zone)")
+    def run(self, query: Callable[[], str], are_listens: bool = False) -> None:
+        """Whatever needs parsing or checking gets it now, so that faults are found here."""
+        self.are_listens = are_listens
+        self.table.retried(lambda: self._run(Sql(query())))
 
     def has_only_small_times(self) -> bool:
         """Whether the times are numbers too small to be seconds since 1970."""
         query = "SELECT max(time) BETWEEN '1970-01-01 00:00:01' AND '1970-03-01' FROM read_batch"
         return self.parses_time and bool(scalar(self.db, query))
 
-    def _store(self) -> None:
-        """Starts with the fastest reading, and starts again when a row needs more."""
-        try:
+    def _run(self, rows: Sql) -> None:
+        self.rows = rows
+        relation = self.db.sql(rows)
+        self.types = dict(zip(relation.columns, map(str, relation.types), strict=True))
+        self.lacks_zone = bool(re.fullmatch(r"TIMESTAMP\w*", self.types.get("time", "")))
+        self.parses_time = "time" in self.types and not self._has_plain_times()
+        # The first reading is the fastest. A row that needs more stops it, and it starts again.
+        while True:
+            try:
+                return self._create()
+            except duckdb.InvalidInputException as error:
+                if not (
+                    fault := re.match(r"(?s)[\w ]+: unreadable (\w+) ?(\w*): (.*)", str(error))
+                ):
+                    raise
+                problem, column, value = fault.groups()
+                if not self._adapt(problem, column, value):
+                    line = self.table.line_of(value)
+                    place = f"{self.table.source}, line {line}" if line else self.table.source
+                    message = f"{place}: {_PROBLEMS[problem].format(value[:60])}"
+                    raise UnreadableError(message) from error
+
+    def _create(self) -> None:
+        numbers = [self.types.get(name) for name in ("ms_played", "seconds_played", *_WEIGHTS)]
+        needs_order = "is_liked" in self.types or "cell_0" in self.types
+        if self.table.is_text or self.parses_time or needs_order or "VARCHAR" in numbers:
             scripts.run(self.db, "readers/parse_rows", rows=Sql(self._select()))
-        except duckdb.InvalidInputException as error:
-            if not (fault := re.match(r"(?s)[\w ]+: unreadable (\w+): (.*)", str(error))):
-                raise
-            if fault[1] == "unusual_time":
-                self.has_unusual_times = True
-            elif fault[1] == "day_count":
-                [self.day_counts] = scripts.run(self.db, "readers/day_counts", rows=self.rows)
-            elif fault[1] == "order" and (order := self._ask("readers/date_order")):
-                self.date_order = str(order)
-            else:
-                raise UnreadableError(fault[1], fault[2]) from error
-            self._store()
+            if self.parses_time:
+                self.lacks_zone = scalar(self.db, "SELECT EXISTS (FROM read_rows WHERE lacks_zone)")
+            return
+        self.db.execute(f"CREATE OR REPLACE TEMP VIEW read_batch AS {self._select()}")
+        if self.types.keys() & _WEIGHTS:
+            scalar(self.db, "SELECT max(weight) FROM read_batch")  # Stops at a wrong one.
+
+    def _adapt(self, problem: str, column: str, value: str) -> bool:
+        """Learn from the other rows how to read this value, if they tell."""
+        if problem == "unusual_time":
+            self.has_unusual_times = True
+        elif problem == "day_count":
+            [self.day_counts] = scripts.run(self.db, "readers/day_counts", rows=self.rows)
+        elif problem == "order":
+            [(self.date_order,)] = scripts.run(self.db, "readers/date_order", rows=self.rows)
+            return self.date_order is not None
+        elif problem == "mark" and (mark := self._decimal_mark(column, value[-4])):
+            self.decimal_marks[column] = mark
+        else:
+            return False
+        return True
+
+    def _decimal_mark(self, column: str, doubtful: str) -> str | None:
+        """The column's decimal mark, given the one in a number such as 1,112 or 1.112."""
+        if column == "rating":
+            return doubtful
+        [(shown, has_whole_numbers)] = scripts.run(
+            self.db, "readers/decimal_mark", rows=self.rows, column=Sql(identifier(column))
+        )
+        if column.startswith(("ms_", "count")):  # These have no decimals.
+            return shown or ("." if doubtful == "," else None)
+        may_group = self.table.may_have_decimal_commas and has_whole_numbers
+        return shown or ("." if doubtful == "." and not may_group else None)
 
     def _select(self) -> str:
         rows = self.rows
@@ -95,18 +140,29 @@ class Conversion:
             columns["time"] = "make_timestamp(epoch_us(time))"
         elif "time" in columns:
             columns["time"] = "from_epoch(time::DOUBLE)"
+        stamp = columns.get("time")
         for unit, ms in (("ms", 1), ("seconds", 1000)):
             if columns.pop(f"{unit}_played", None):
                 columns["ms_played"] = self._ms(f"{unit}_played", ms)
             if columns.pop(f"{unit}_before_time", None):
                 before = self._ms(f"{unit}_before_time", ms)
                 columns["time"] += f" - to_milliseconds(coalesce({before}, 0))"
+        if columns.pop("offline_time", None):
+            start, online = f"offline_start(offline_time, {stamp})", columns["time"]
+            columns["time"] = f"coalesce({start}, {online})"
+            columns["former_time"] = f"CASE WHEN {start} <> {online} THEN {online} END"
+        for name in self.types.keys() & _WEIGHTS:
+            del columns[name]
+            number = self._number(name, name)
+            columns["weight"] = f"checked_weight({number}, {identifier(name)}, '{name}')"
+            if self.are_listens:
+                columns["set_aside"] = f"CASE WHEN {number} = 0 THEN 'never played' END"
         return f"SELECT {aliased(columns)} FROM ({rows})"
 
     def _has_plain_times(self) -> bool:
         """Timestamps, dates or epochs: not text, nor numbers such as 20210304 and 44259.5."""
         if _NUMBER.fullmatch(self.types["time"]):
-            return bool(self._ask("readers/are_epochs"))
+            return bool(scalar(self.db, scripts.text("readers/are_epochs", rows=self.rows)))
         return self.types["time"].startswith(("TIMESTAMP", "DATE"))
 
     def _with_times(self) -> Sql:
@@ -120,20 +176,24 @@ class Conversion:
     def _ms(self, name: str, ms_per_unit: int) -> str:
         if self.types[name] == "INTERVAL":
             return f"epoch_ms({name})"
-        if _NUMBER.fullmatch(self.types[name]):
-            return f"number_to_ms({name}::DOUBLE, {ms_per_unit})"
-        return f"text_to_ms({name}::VARCHAR, {ms_per_unit})"
+        return f"to_ms({self._number(name, 'played')}, {ms_per_unit})"
 
-    def _ask(self, script: str) -> str | bool | None:
-        return scripts.run(self.db, script, rows=self.rows)[0][0]
+    def _number(self, name: str, problem: str) -> str:
+        if _NUMBER.fullmatch(self.types[name]):
+            return f"{identifier(name)}::DOUBLE"
+        mark = self.decimal_marks.get(name, "")
+        return f"to_number({identifier(name)}::VARCHAR, '{mark}', '{name}', '{problem}')"
 
 
 def _cleaned(name: str, types: dict[str, str]) -> str:
-    kind = types[name]
+    kind, column = types[name], identifier(name)
+    if name.startswith((ATTRIBUTE, "cell_")):
+        is_float = name.startswith(ATTRIBUTE) and kind in ("FLOAT", "DOUBLE")
+        return f"float_to_text({column})" if is_float else f"{column}::VARCHAR"
     if kind.endswith("]"):  # A list of liked items gives a row each. Any other gives its first.
         is_finest = name.removesuffix("_id") == finest_level(types)
-        return f"unnest({name})::VARCHAR" if is_finest else f"{name}[1]::VARCHAR"
+        return f"unnest({column})::VARCHAR" if is_finest else f"{column}[1]::VARCHAR"
     if kind == "BLOB":
-        return f"decode({name})"
-    keeps_type = name.startswith("is_") or _NUMBER.fullmatch(kind)
-    return name if keeps_type else f"{name}::VARCHAR"
+        return f"decode({column})"
+    keeps_type = name.startswith(("is_", "former_")) or _NUMBER.fullmatch(kind)
+    return column if keeps_type else f"{column}::VARCHAR"

@@ -1,52 +1,58 @@
 """The sheets of a spreadsheet."""
 
+import csv
+import json
+import subprocess
+import sys
+import tempfile
 from collections.abc import Iterator
-from datetime import date, datetime
 from itertools import islice
 from pathlib import Path
-from typing import Any
-
-from python_calamine import CalamineError, CalamineWorkbook
 
 from tastedb.domain.errors import TasteError, UsageError
+from tastedb.ingest.readers import limits
 from tastedb.ingest.readers.batch import Options
 from tastedb.ingest.readers.files import File
 from tastedb.ingest.readers.grid import SAMPLE_ROWS, Grid, Row
 
 
 class Sheet(Grid):
-    def __init__(
-        self, source: str, cells: list[list[Any]], options: Options, scratch: Path
-    ) -> None:
-        self.cells = cells
+    def __init__(self, source: str, path: Path, options: Options, scratch: Path) -> None:
+        self.path = path
         self.first_line = 1
-        # A date cell comes back without its time when that is midnight.
-        self.timed = {n for row in cells for n, cell in enumerate(row) if type(cell) is datetime}
         super().__init__(source, list(islice(self.rows(), SAMPLE_ROWS)), options, scratch)
 
     def rows(self) -> Iterator[Row]:
-        for line, row in enumerate(self.cells[self.first_line - 1 :], self.first_line):
-            cells = [_text(cell, n in self.timed) for n, cell in enumerate(row)]
-            if "".join(cells).strip():
-                yield Row(line, cells)
+        with self.path.open(encoding="utf-8", newline="") as stream:
+            try:
+                for line, *cells in csv.reader(stream):
+                    if int(line) >= self.first_line:
+                        yield Row(int(line), cells)
+            except csv.Error as error:
+                raise TasteError(f"{self.source}: cannot be read: {error}") from error
 
 
-def sheets(file: File, only: str | None) -> Iterator[tuple[str, list[list[Any]]]]:
-    """Each sheet's source and cells."""
-    try:
-        with file.path.open("rb") as stream:
-            book = CalamineWorkbook.from_filelike(stream)
-        if only is not None and only not in book.sheet_names:
-            names = ", ".join(map(repr, book.sheet_names))
-            raise UsageError(f"{file.source}: there is no sheet {only!r} (the sheets are {names})")
-        for name in [only] if only else book.sheet_names:
-            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-            yield f"{file.source}/{name}", sheet.to_python(skip_empty_area=False)
-    except CalamineError as error:
-        raise TasteError(f"{file.source}: cannot be read as a workbook: {error}") from error
-
-
-def _text(cell: object, is_timed: bool) -> str:
-    if isinstance(cell, float) and cell.is_integer():
-        return str(int(cell))
-    return f"{cell} 00:00:00" if is_timed and type(cell) is date else str(cell)
+def sheets(file: File, only: str | None, scratch: Path) -> Iterator[tuple[str, Path]]:
+    """Each sheet's source, and a CSV file of its rows."""
+    folder = Path(tempfile.mkdtemp(dir=scratch))
+    memory = limits.workbook_memory(file.unpacked_bytes or file.path.stat().st_size)
+    program = Path(__file__).with_name("workbook_to_csv.py")
+    command = [sys.executable, "-P", program, file.path, folder, str(memory), json.dumps(only)]
+    done = subprocess.run(command, capture_output=True, text=True, errors="replace")
+    names = json.loads(done.stdout or "[]")
+    if done.returncode:
+        if "MemoryError" in done.stderr or "memory allocation" in done.stderr:
+            started = len(list(folder.iterdir()))
+            place = f"{file.source}/{only or names[started - 1]}" if started else file.source
+            raise TasteError(
+                f"{place}: its cells take more than the limit of {memory // limits.MIB:,} MiB; "
+                "look for a stray cell far from the table (Ctrl+End), or save the sheet as CSV"
+            )
+        cause = done.stderr.strip().rpartition("\n")[2].partition(": ")[2]
+        raise TasteError(f"{file.source}: cannot be read as a workbook: {cause}")
+    if only is not None and only not in names:
+        listed = ", ".join(map(repr, names))
+        raise UsageError(f"{file.source}: there is no sheet {only!r} (the sheets are {listed})")
+    for position, name in enumerate(names):
+        if only in (None, name):
+            yield f"{file.source}/{name}", folder / f"{position}.csv"
