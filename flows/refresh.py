@@ -13,8 +13,9 @@ from prefect.cache_policies import NO_CACHE
 
 from tastedb.flows.logs import log_failures_plainly
 from tastedb.pipeline.executors import Executor
+from tastedb.pipeline.outcomes import Outcome
 from tastedb.pipeline.refresh import Refresh, Refreshed
-from tastedb.pipeline.runner import Outcome, Runner
+from tastedb.pipeline.runner import Runner
 from tastedb.pipeline.step import Step
 from tastedb.pipeline.store import open_store
 
@@ -36,12 +37,13 @@ def refresh(
         from tastedb.flows.dask import cluster_of_flow
 
         executor = cluster_of_flow(Path(scratch), store.path)
-    refreshed = Refresh(only or (), scopes or (), run_step=StepTasks(), executor=executor).publish(
-        store
-    )
+    refreshed = Refresh(
+        only or (), scopes or (), with_models=True, run_step=StepTasks(), executor=executor
+    ).publish(store)
     for sentence in refreshed.summary():
         get_run_logger().info(sentence)
     create_markdown_artifact(_summary(refreshed), key="tastedb-refresh")
+    refreshed.raise_failures()
     return refreshed
 
 
@@ -60,7 +62,11 @@ class StepTasks:
                 get_run_logger().info(_account(outcome))
             return outcomes
 
-        parents = [self.results[parent.name] for parent in runner.graph.parents(step)]
+        parents = [
+            self.results[parent.name]
+            for parent in runner.graph.writers(runner.graph.stored_inputs(step))
+            if parent.name in self.results
+        ]
         self.results[step.name] = run_step(wait_for=parents)
 
 
@@ -68,6 +74,8 @@ def _account(outcome: Outcome) -> str:
     label = f"{outcome.step} {outcome.scope}".strip()
     if outcome.outcome == "skipped":
         return f"{label} is unchanged."
+    if outcome.outcome == "failed":
+        return f"{label} failed."
     rows = "" if outcome.rows is None else f", {outcome.rows:,} rows"
     return f"Built {label} in {outcome.seconds:.2f} s{rows}."
 

@@ -6,6 +6,7 @@ import click
 
 from tastedb.cli import (
     building,
+    defining,
     demo,
     loading,
     operations,
@@ -17,6 +18,7 @@ from tastedb.cli import (
 )
 from tastedb.cli.common import warehouse_option
 from tastedb.domain.errors import TasteError, UsageError
+from tastedb.present.terminal.escapes import escape_logs, printable
 
 
 class Commands(click.Group):
@@ -24,7 +26,7 @@ class Commands(click.Group):
         try:
             return super().invoke(ctx)
         except TasteError as error:
-            failure = click.ClickException(str(error))
+            failure = click.ClickException(printable(str(error)))
             failure.exit_code = 2 if isinstance(error, UsageError) else 1  # type: ignore[misc]
             raise failure from error
         except RuntimeError as error:
@@ -41,8 +43,20 @@ def main(warehouse_path: str | None) -> None:
 
     Try `tastedb demo`. With your own data: load, refresh, then show or sql.
     """
+    escape_logs()
 
 
-for area in (building, demo, loading, operations, privacy, reading, recommending, reports, sql):
+for area in (
+    building,
+    defining,
+    demo,
+    loading,
+    operations,
+    privacy,
+    reading,
+    recommending,
+    reports,
+    sql,
+):
     for command in area.COMMANDS:
         main.add_command(command)

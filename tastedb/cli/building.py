@@ -17,7 +17,8 @@ if TYPE_CHECKING:
     "--only",
     multiple=True,
     metavar="FAMILY",
-    help="unique, representative or profiles; studies and audit are built only when named.",
+    help="unique, representative, profiles, or a model of yours. studies, audit and "
+    "recommendations are built only when named.",
 )
 @click.option("--scope", "scopes", multiple=True, metavar="NAME", help="Such as liked_songs.")
 @click.option("--prefect", is_flag=True, help="Run as a Prefect flow, with a task for each step.")

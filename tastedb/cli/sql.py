@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-import csv
+import json
 import sys
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from tastedb.cli.common import format_option, pass_warehouse, say
+from tastedb.cli.common import format_option, pass_warehouse, say, say_rows
+from tastedb.present.terminal.escapes import CONTROL
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyRelation
@@ -59,9 +60,7 @@ def _print_table(result: DuckDBPyRelation) -> None:
 def _print_csv(result: DuckDBPyRelation) -> None:
     from tastedb.warehouse.spreadsheet import as_text_cells
 
-    writer = csv.writer(sys.stdout, lineterminator="\n")
-    writer.writerow(result.columns)
-    writer.writerows(_rows(_as_text(as_text_cells(result))))
+    say_rows(chain([result.columns], _rows(_as_text(as_text_cells(result)))))
 
 
 def _print_json(result: DuckDBPyRelation) -> None:
@@ -80,7 +79,8 @@ def _print_json(result: DuckDBPyRelation) -> None:
     separator = ""
     sys.stdout.write("[")
     for (record,) in _rows(result.project(f"to_json(struct_pack({', '.join(fields)}))")):
-        sys.stdout.write(separator + record)
+        escaped = CONTROL.sub(lambda code: json.dumps(code[0])[1:-1], record)
+        sys.stdout.write(separator + escaped)
         separator = ",\n "
     sys.stdout.write("]\n")
 

@@ -3,6 +3,7 @@
 from duckdb import DuckDBPyConnection
 
 from tastedb.domain.errors import TasteError
+from tastedb.pipeline.cache import digest
 from tastedb.warehouse.quoting import identifier
 
 WHOLE = ""
@@ -44,14 +45,12 @@ def digests_of(db: DuckDBPyConnection, table: str, where: str = "true") -> dict[
     """For each scope with rows, or else for the whole table, a digest that ignores row order."""
     relation = db.sql(f"SELECT {ROW_IDENTITY.get(table, '*')} FROM {table}")
     columns = dict(zip(relation.columns, map(str, relation.types), strict=True))
-    scope = "scope" if columns.pop("scope", None) else f"'{WHOLE}'"
+    is_split = table.startswith("tastedb_core.") and columns.pop("scope", None)
+    scope = "scope" if is_split else f"'{WHOLE}'"
     values = ", ".join(_hashable(identifier(name), kind) for name, kind in columns.items()) or "0"
-    return dict(
-        db.sql(
-            f"SELECT {scope}::VARCHAR, count(*) || ':' || sum(hash(hash({values})))"
-            f" FROM {table} WHERE {where} GROUP BY 1"
-        ).fetchall()
-    )
+    contents = f"count(*) || ':' || sum(hash(hash({values}))) || ':{digest(columns)[:8]}'"
+    sql = f"SELECT {scope}::VARCHAR, {contents} FROM {table} WHERE {where} GROUP BY 1"
+    return dict(db.sql(sql).fetchall())
 
 
 def _hashable(column: str, sql_type: str) -> str:

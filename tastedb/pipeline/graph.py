@@ -10,6 +10,7 @@ from tastedb.domain.errors import TasteError
 from tastedb.pipeline.code import PACKAGE
 from tastedb.pipeline.ledger_tables import LEDGER
 from tastedb.pipeline.models import built_in_models
+from tastedb.pipeline.own_steps import OwnStep
 from tastedb.pipeline.step import Model, Step
 
 ALWAYS = "facts"
@@ -20,7 +21,8 @@ FAMILIES = (ALWAYS, "scopes", *BY_DEFAULT, *ON_REQUEST)
 
 class Graph:
     def __init__(self, steps: Iterable[Step]) -> None:
-        steps = sorted(steps, key=lambda step: (FAMILIES.index(step.family), step.name))
+        places = {family: place for place, family in enumerate(FAMILIES)}
+        steps = sorted(steps, key=lambda step: (places.get(step.family, len(places)), step.name))
         self.writer_of = {table: step for step in steps for table in step.outputs}
         self._check(steps)
         self.steps = self.with_ancestors(steps)
@@ -33,12 +35,14 @@ class Graph:
                     f"{step.origin}: Another step has the name or a table of {step.name}."
                 )
             for table in step.inputs:
-                if table not in self.writer_of and not table.startswith("tastedb_raw."):
+                is_source = table.startswith("tastedb_raw.") or isinstance(step, OwnStep)
+                if table not in self.writer_of and not is_source:
                     raise TasteError(f"{step.origin}: There is no table {table}.")
         try:
             TopologicalSorter({s.name: [p.name for p in self.parents(s)] for s in steps}).prepare()
         except CycleError as error:
-            raise TasteError(f"These read in a circle: {' -> '.join(error.args[1])}.") from None
+            circle = " reads ".join(reversed(error.args[1]))
+            raise TasteError(f"That would make a circle: {circle}.") from None
 
     def writers(self, tables: Iterable[str]) -> list[Step]:
         return [self.writer_of[table] for table in tables if table in self.writer_of]
@@ -72,6 +76,10 @@ class Graph:
         """What to run for these families."""
         wanted = [step for step in self.steps if step.family in (ALWAYS, *families)]
         return [s for s in self.with_ancestors(wanted) if not s.is_public and s is not LEDGER]
+
+    @property
+    def own_steps(self) -> list[OwnStep]:
+        return [step for step in self.steps if isinstance(step, OwnStep)]
 
     @property
     def public_models(self) -> list[Model]:

@@ -8,12 +8,16 @@ from duckdb import DuckDBPyConnection
 
 from tastedb.domain import settings
 from tastedb.pipeline.cache import digest
-from tastedb.pipeline.checks import WHOLE
+from tastedb.pipeline.checks import WHOLE, digests_of
 from tastedb.pipeline.graph import ALWAYS, BY_DEFAULT, ON_REQUEST, Graph
+from tastedb.pipeline.ledger_tables import LEDGER
 from tastedb.pipeline.step import HOLDINGS, Step
 from tastedb.warehouse import scripts
-from tastedb.warehouse.quoting import rows
+from tastedb.warehouse.quoting import quoted, rows
 from tastedb.warehouse.scopes import scopes_of
+
+# These change without a new version of the facts.
+NO_FACTS = ("tastedb_raw.definitions", "tastedb_raw.history", "tastedb_raw.settings")
 
 
 @dataclass
@@ -36,6 +40,16 @@ class Ledger:
         for table, scope, contents in db.sql("FROM tastedb_core.ledger_digests").fetchall():
             self.digests[table][scope] = contents
         self._lineage_hashes: dict[str, str] = {}
+        self._measured: set[str] = set()
+
+    def measure_sources(self, db: DuckDBPyConnection, step: Step, with_facts: bool = True) -> None:
+        """Digest the tables that `step` reads and no step builds, each once."""
+        for table in set(self.graph.stored_inputs(step)) - self._measured:
+            is_fact = table.startswith("tastedb_raw.") and table not in NO_FACTS
+            if self.graph.writer_of.get(table, LEDGER) is LEDGER and (with_facts or not is_fact):
+                self._measured.add(table)
+                name = table if table.startswith("tastedb_") else quoted(table)
+                self.digests[table] = digests_of(db, name)
 
     def save(self, db: DuckDBPyConnection) -> None:
         builds = [(*part, *astuple(build)) for part, build in self.builds.items()]
@@ -49,7 +63,8 @@ class Ledger:
         self._save_freshness(db)
 
     def _save_freshness(self, db: DuckDBPyConnection) -> None:
-        families = [ALWAYS, *BY_DEFAULT, *self.requested_families]
+        own = [step.family for step in self.graph.own_steps]
+        families = [ALWAYS, *BY_DEFAULT, *self.requested_families, *own]
         current = [family for family in families if self._is_fresh(family)]
         scripts.run(db, "pipeline/save_freshness", families=families, current=current)
 

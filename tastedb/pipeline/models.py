@@ -1,7 +1,7 @@
 """Reads a model from its SQL, whose comments hold all that it declares."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path
@@ -11,7 +11,8 @@ from tastedb.domain.errors import TasteError
 from tastedb.domain.scopes import BUILT_IN
 from tastedb.domain.settings import SETTINGS
 from tastedb.pipeline.queries import reads_of
-from tastedb.pipeline.step import Model, Table
+from tastedb.pipeline.step import OWN_PAIRS, Model, Table
+from tastedb.warehouse import scripts
 from tastedb.warehouse.quoting import literal, rows
 from tastedb.warehouse.scripts import SQL
 
@@ -23,7 +24,7 @@ COLUMN_COMMENT = re.compile(r'(?m)^(?!\s*--).*?(?:"([^"\n]+)"|(\w+)),? +-- (.*)'
 def built_in_models() -> Iterator[Model]:
     for layer in "core", "main":
         yield from map(read_model, sorted(SQL.glob(f"{layer}/*/*.sql")))
-    yield from _scope_models()
+    yield from _declared_in_python()
 
 
 def read_model(path: Path) -> Model:
@@ -64,17 +65,29 @@ def parse_model(name: str, sql: str) -> Model:
     )
 
 
-def _scope_models() -> Iterator[Model]:
-    """`holdings` has a row per scope, user and item held there, and `scopes` one per scope."""
+def own_pairs(tables: Mapping[str, str]) -> Model:
+    """The rows of the tables of users' own scopes, given by name."""
+    selects = [f"SELECT {literal(name)}, * FROM {table}" for name, table in tables.items()]
+    sql = "\nUNION ALL\n".join([scripts.text("pipeline/no_pairs"), *selects])
+    name, reads = OWN_PAIRS.partition(".")[2], tuple(tables.values())
+    return Model(
+        name=name, family="scopes", sql=sql, reads=reads, writes=(Table(name),), is_view=True
+    )
+
+
+def _declared_in_python() -> Iterator[Model]:
+    """The built-in scopes and the settings, for other models to read."""
     pairs = [
         f"SELECT {literal(name)} AS scope, user_key, item_key FROM ({scope.query}\n)"
         for name, scope in BUILT_IN.items()
     ]
     kinds = rows((name, scope.kind, scope.level) for name, scope in BUILT_IN.items())
+    defaults = rows((key, setting.default, setting.meaning) for key, setting in SETTINGS.items())
     selects = {
-        "holdings": "\nUNION ALL\n".join(pairs),
-        "scopes": f"FROM ({kinds}) AS built_in (scope, kind, level)",
+        ("scopes", "built_in_holdings"): "\nUNION ALL\n".join(pairs),
+        ("scopes", "built_in_scopes"): f"FROM ({kinds}) AS listed (scope, kind, level)",
+        ("facts", "default_settings"): f"FROM ({defaults}) AS listed (key, default_value, meaning)",
     }
-    for name, sql in selects.items():
-        model = parse_model(name, sql)
-        yield replace(model, family="scopes", origin="sql/scopes/built_in.sql", is_view=True)
+    for (family, name), sql in selects.items():
+        yield replace(parse_model(name, sql), family=family, origin=name, is_view=True)
+    yield own_pairs({})

@@ -2,14 +2,20 @@
 
 from __future__ import annotations
 
+from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
+
+import duckdb
 
 from tastedb.domain.errors import TasteError
 from tastedb.pipeline.cache import remembered
+from tastedb.warehouse import scripts
 from tastedb.warehouse.connection import CATALOG
 
 if TYPE_CHECKING:
     from sqlglot import exp
+
+CHANCE = ("rand", "uuid", "tablesample")
 
 
 class Reads(NamedTuple):
@@ -17,6 +23,8 @@ class Reads(NamedTuple):
     """As `schema.name`, in lower case."""
     settings: list[str]
     """What it asks of `getvariable`."""
+    is_volatile: bool
+    """Whether it calls on more than these: the clock, chance, a file, the catalog or a macro."""
 
 
 def reads_of(sql: str) -> Reads:
@@ -35,8 +43,26 @@ def _parse(sql: str) -> Reads:
     calls = [call for call in tree.find_all(exp.Anonymous) if call.name.lower() == "getvariable"]
     return Reads(
         sorted({_qualified(table) for table in named if not _is_common_table(table)}),
-        sorted({call.expressions[0].name for call in calls}),
+        sorted({call.expressions[0].name for call in calls if call.expressions}),
+        any(map(_is_volatile, tree.walk())) or not tree.find(exp.Query, exp.Table, exp.Values),
     )
+
+
+def _is_volatile(node: exp.Expr) -> bool:
+    from sqlglot import exp
+
+    if isinstance(node, exp.Table) and isinstance(node.this, exp.Func):
+        return not isinstance(node.this, exp.GenerateSeries)
+    if isinstance(node, exp.Anonymous):
+        return node.name.lower() not in _pure_functions()
+    return node.key.startswith(("current", "localtime")) or node.key in CHANCE
+
+
+@cache
+def _pure_functions() -> set[str]:
+    """DuckDB's own functions whose result follows from their arguments."""
+    with duckdb.connect() as db:
+        return {name for (name,) in scripts.run(db, "pipeline/pure_functions")}
 
 
 def _qualified(table: exp.Table) -> str:

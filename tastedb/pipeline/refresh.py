@@ -1,5 +1,6 @@
 """A refresh: the steps that a request needs, run on one draft and published together."""
 
+import json
 import pkgutil
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -10,14 +11,21 @@ from duckdb import DuckDBPyConnection
 
 from tastedb.domain.errors import TasteError, UsageError
 from tastedb.domain.scopes import BUILT_IN
+from tastedb.pipeline.definitions import graph_of
 from tastedb.pipeline.executors import Executor
 from tastedb.pipeline.graph import BY_DEFAULT, FAMILIES, ON_REQUEST, Graph, graph
 from tastedb.pipeline.ledger import Ledger
-from tastedb.pipeline.runner import Outcome, Progress, Runner
+from tastedb.pipeline.outcomes import Refreshed
+from tastedb.pipeline.own_steps import OwnModel, OwnStep
+from tastedb.pipeline.runner import Progress, Runner
 from tastedb.pipeline.schema import Schema
 from tastedb.pipeline.step import PythonStep, Step, qualified
-from tastedb.warehouse.scopes import named_scope
+from tastedb.warehouse import definitions, scripts
+from tastedb.warehouse.connection import is_unmigrated
+from tastedb.warehouse.scopes import named_scope, scopes_of
 from tastedb.warehouse.store import Draft, Store
+
+__all__ = ["Refresh", "Refreshed"]
 
 TRIES = 3
 
@@ -26,66 +34,51 @@ RunStep = Callable[[Runner, Step], object]
 
 
 @dataclass(frozen=True)
-class Refreshed:
-    outcomes: list[Outcome]
-    """Empty if there was nothing to do."""
-    taken: Sequence[str] = ()
-    """The names in `main` that a user's own object has."""
-
-    @property
-    def built(self) -> list[Outcome]:
-        return [outcome for outcome in self.outcomes if outcome.outcome == "built"]
-
-    def summary(self) -> list[str]:
-        """What was done, and what the steps have to say, in sentences."""
-        theirs = [
-            f"{name} is yours, so tastedb's table of that name is left out." for name in self.taken
-        ]
-        if not self.outcomes:
-            return ["Everything is up to date.", *theirs]
-        seconds = sum(outcome.seconds for outcome in self.outcomes)
-        scopes_of: dict[str, list[str]] = {}
-        for outcome in self.built:
-            if outcome.note:
-                scopes_of.setdefault(outcome.note, []).append(outcome.scope)
-        return [
-            f"Built {len(self.built)} of {len(self.outcomes)} steps in {seconds:.1f} s.",
-            *(
-                f"{', '.join(scopes)}: {note}" if any(scopes) else note
-                for note, scopes in scopes_of.items()
-            ),
-            *theirs,
-        ]
-
-
-@dataclass(frozen=True)
 class Refresh:
     only: Sequence[str] = ()
     scopes: Sequence[str] = ()
     progress: Progress = lambda label, done: None
+    with_models: bool = False
+    """Whether a user's own models are built too: with `only`, those that need no other family."""
+    is_strict: bool = True
+    """Whether it is an error that one of `scopes` has no data."""
     run_step: RunStep = Runner.run
     executor: Executor = field(default_factory=Executor)
-    graph: Graph = field(default_factory=graph)
+    graph_of: Callable[[DuckDBPyConnection], Graph] = graph_of
 
-    def __post_init__(self) -> None:
+    def check(self, store: Store) -> None:
+        """Refuse a family or scope that the warehouse, if there is one yet, does not know."""
+        scopes, models = BUILT_IN, []
+        if store.exists():
+            with store.read() as db:
+                scopes, models = scopes_of(db), [d.name for d in definitions.stored(db, "model")]
         for family in self.only:
-            if family not in FAMILIES:
-                choices = ", ".join((*BY_DEFAULT, *ON_REQUEST))
+            if family not in (*FAMILIES, *models):
+                choices = ", ".join((*BY_DEFAULT, *ON_REQUEST, *models))
                 raise UsageError(f"There is no family {family!r}. Choose from: {choices}.")
         for scope in self.scopes:
-            named_scope(BUILT_IN, scope)
+            named_scope(scopes, scope)
 
-    @property
-    def plan(self) -> list[Step]:
-        return self.graph.plan(self.only or BY_DEFAULT)
+    def plan(self, graph: Graph) -> list[Step]:
+        families = [*(self.only or BY_DEFAULT)]
+        planned = {step.name for step in graph.plan(families)}
+        for step in graph.own_steps if self.with_models else ():
+            needed = (s for s in graph.plan([step.family]) if not isinstance(s, OwnModel))
+            if not self.only or all(s.name in planned for s in needed):
+                families.append(step.family)
+        return graph.plan(families)
 
     def publish(self, store: Store) -> Refreshed:
         """Bring the warehouse up to date. If it is already, nothing is copied."""
+        if self.only or self.scopes:
+            self.check(store)
         with store.read() as db:
-            if self._current_ledger(schema := Schema(db, self.graph)):
-                return Refreshed([], schema.taken)
+            if idle := self.if_current(db):
+                ledger, schema = idle
+                if not any(step.is_volatile for step in self.plan(ledger.graph)):
+                    return Refreshed([], schema.taken)
         # Copying the file and importing the kernels take about as long as each other.
-        importing = Thread(target=_import_steps, args=[self.plan])
+        importing = Thread(target=_import_steps, args=[graph().plan(self.only or BY_DEFAULT)])
         importing.start()
         with store.write() as draft:
             importing.join()
@@ -94,52 +87,82 @@ class Refresh:
     def snapshot(self, store: Store) -> tuple[DuckDBPyConnection, list[str]]:
         """A connection whose results agree with its facts, and the scopes asked for, else all."""
         for _ in range(TRIES):  # a load may come between the refresh and the read
-            self.publish(store)
+            self.publish(store).raise_failures()
             db = store.read()
-            if (ledger := self._current_ledger(Schema(db, self.graph))) and ledger.scopes:
-                return db, list(dict.fromkeys(self.scopes)) or ledger.scopes
+            if (current := self.if_current(db)) and (scopes := current[0].scopes):
+                return db, list(dict.fromkeys(self.scopes)) or scopes
             db.close()
-            if ledger:
+            if current:
                 raise TasteError(f"{store.path} has no likes, and no plays that count as listens.")
         raise TasteError(f"{store.path} keeps changing. Try again when the loads have ended.")
 
     def apply(self, draft: Draft) -> Refreshed:
-        (schema := Schema(draft.db, self.graph)).update()
-        runner = Runner(draft.db, self.graph, self.scopes, self.progress, self.executor)
-        for step in self.plan:
+        graph = self.graph_of(draft.db)
+        (schema := Schema(draft.db, graph)).update()
+        runner = Runner(draft.db, graph, self.scopes, self.progress, self.executor)
+        plan = self.plan(graph)
+        last_built_in = next(step for step in reversed(plan) if not isinstance(step, OwnStep))
+        for step in plan:
             self.run_step(runner, step)
-        self._require_data(runner.ledger)
+            if step is last_built_in:  # so that a user's model can read this refresh's figures
+                _record_history(runner)
+        self._require_data(runner.ledger, runner.failures)
         runner.finish()
-        return Refreshed(runner.outcomes, schema.taken)
+        return Refreshed(runner.outcomes, schema.taken, runner.failures)
 
     def start_over(self, draft: Draft) -> Refreshed:
         """Build anew all that was ever built, so that no table keeps anything from before."""
-        Schema(draft.db, self.graph).update()
-        requested = Ledger(draft.db, self.graph).requested_families
-        draft.db.execute("UPDATE tastedb_core.ledger_builds SET input_hash = '', lineage_hash = ''")
-        for step in self.graph.steps:
+        db, graph = draft.db, self.graph_of(draft.db)
+        Schema(db, graph).update()
+        requested = Ledger(db, graph).requested_families
+        db.execute("UPDATE tastedb_core.ledger_builds SET input_hash = '', lineage_hash = ''")
+        for step in graph.steps:
+            if isinstance(step, OwnStep):
+                step.discard(db)
             for table in step.writes:
                 if table.is_permanent:
-                    draft.db.execute(f"TRUNCATE {qualified(table.name)}")
-        return replace(self, only=[*BY_DEFAULT, *requested]).apply(draft)
+                    db.execute(f"TRUNCATE {qualified(table.name)}")
+        own = [step.family for step in graph.own_steps]
+        return replace(self, only=[*BY_DEFAULT, *requested, *own]).apply(draft)
 
-    def _current_ledger(self, schema: Schema) -> Ledger | None:
-        """The ledger, provided that there is nothing to do."""
-        if not schema.is_current:
+    def if_current(self, db: DuckDBPyConnection) -> tuple[Ledger, Schema] | None:
+        """None, unless the last builds agree with the facts and with the user's own tables."""
+        if is_unmigrated(db) or not (schema := Schema(db, graph := self.graph_of(db))).is_current:
             return None
-        ledger = Ledger(schema.db, self.graph)
-        if not ledger.is_current(self.plan, self.scopes):
+        ledger, plan = Ledger(db, graph), self.plan(graph)
+        for step in plan:
+            if isinstance(step, OwnStep):
+                ledger.measure_sources(db, step, with_facts=False)
+        if not ledger.is_current(plan, self.scopes):
             return None
-        self._require_data(ledger)
-        return ledger
+        self._require_data(ledger, {})
+        return ledger, schema
 
-    def _require_data(self, ledger: Ledger) -> None:
-        missing = [scope for scope in self.scopes if scope not in ledger.scopes]
-        if missing and any(step.per == "scope" for step in self.plan):
+    def _require_data(self, ledger: Ledger, failures: dict[str, str]) -> None:
+        missing = [name for name in self.scopes if name not in (*ledger.scopes, *failures)]
+        if missing and self.is_strict and any(s.per == "scope" for s in self.plan(ledger.graph)):
             raise UsageError(
                 f"There is no data for {', '.join(missing)}. "
                 f"Scopes with data: {', '.join(ledger.scopes) or 'none'}."
             )
+
+
+def _record_history(runner: Runner) -> None:
+    steps = {
+        "counted": "scope_users",
+        "searched": "unique_fingerprints",
+        "scored": "fingerprint_scores",
+    }
+    scopes = {
+        role: [
+            o.scope for o in runner.outcomes if o.step == step and o.scope not in runner.failures
+        ]
+        for role, step in steps.items()
+    }
+    settings = json.dumps(runner.ledger.settings, default=str)
+    scripts.run(
+        runner.db, "pipeline/record_history", run_id=runner.run_id, settings=settings, **scopes
+    )
 
 
 def _import_steps(steps: Sequence[Step]) -> None:

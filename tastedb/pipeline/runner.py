@@ -2,40 +2,31 @@
 
 import time
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import astuple
 from datetime import UTC, datetime
 from functools import partial
-from typing import Any, Literal
+from typing import Any
 
+import duckdb
 from duckdb import DuckDBPyConnection
 
+from tastedb.domain.errors import TasteError
 from tastedb.pipeline.checks import WHOLE, check_key, digests_of
 from tastedb.pipeline.executors import Executor
 from tastedb.pipeline.graph import Graph
 from tastedb.pipeline.job import Job
 from tastedb.pipeline.ledger import Build, Ledger
+from tastedb.pipeline.outcomes import Outcome
+from tastedb.pipeline.own_steps import OwnStep
 from tastedb.pipeline.partitions import Partition
 from tastedb.pipeline.schema import mark, schema_hashes
 from tastedb.pipeline.step import HOLDINGS, Step, qualified
 from tastedb.warehouse import scripts
 from tastedb.warehouse.quoting import rows
+from tastedb.warehouse.scopes import scopes_of
 
 Progress = Callable[[str, float], None]
 """Hears what is being built, and the share of it that is done."""
-
-
-@dataclass
-class Outcome:
-    """A row of `runs`."""
-
-    step: str
-    scope: str
-    started_at: datetime
-    seconds: float = 0
-    outcome: Literal["built", "skipped"] = "skipped"
-    rows: int | None = None
-    users: int | None = None
-    note: str | None = None
 
 
 class Runner:
@@ -50,29 +41,28 @@ class Runner:
         self.db, self.scopes, self.progress, self.executor = db, scopes, progress, executor
         self.graph, self.ledger = graph, Ledger(db, graph)
         self.outcomes: list[Outcome] = []
-        self._measured: set[str] = set()
+        self.failures: dict[str, str] = {}
+        self.run_id: int = scripts.run(db, "pipeline/next_run")[0][0]
         self._memo: dict[Hashable, Any] = {}
 
     def run(self, step: Step) -> list[Outcome]:
         """Bring one step up to date. Its parents must have been run."""
         if step.per == "user":  # these steps need the memory, and none of the scopes' arrays
             self._memo.clear()
-        for table in set(self.graph.stored_inputs(step)) - self._measured:
-            if table not in self.graph.writer_of:
-                self._measured.add(table)
-                self.ledger.digests[table] = digests_of(self.db, table)
+        self.ledger.measure_sources(self.db, step)
         for scope in self.ledger.emptied_scopes(step):
             self._remove(step, scope)
         scopes = self.ledger.partitions(step, self.scopes)
         outcomes = [self._run_partition(step, scope) for scope in scopes]
         self.outcomes += outcomes
+        if HOLDINGS in step.outputs:  # the level of a user's own scope is known by now
+            self.ledger.known_scopes = scopes_of(self.db)
         return outcomes
 
     def finish(self) -> None:
         self.ledger.save(self.db)
-        runs = "tastedb_core.ledger_runs"
-        run_id = scripts.scalar(self.db, f"SELECT coalesce(max(run_id), 0) + 1 FROM {runs}")
-        self.db.execute(f"INSERT INTO {runs} {rows((run_id, *astuple(o)) for o in self.outcomes)}")
+        runs = rows((self.run_id, *astuple(outcome)) for outcome in self.outcomes)
+        self.db.execute(f"INSERT INTO tastedb_core.ledger_runs {runs}")
 
     def _remove(self, step: Step, scope: str) -> None:
         """Take out the results for a scope that no longer has data."""
@@ -84,12 +74,35 @@ class Runner:
     def _run_partition(self, step: Step, scope: str) -> Outcome:
         outcome = Outcome(step.name, scope, datetime.now(UTC).replace(tzinfo=None))
         started = time.perf_counter()
-        if not self.ledger.is_unchanged(step, scope):
+        if isinstance(step, OwnStep):
+            self._try_to_build(step, outcome)
+        elif not self.ledger.is_unchanged(step, scope):
             self._build(self._job(step, scope), outcome)
         build = self.ledger.builds[step.name, scope]
         build.facts_version = self.ledger.facts_version
         outcome.note, outcome.seconds = build.note, time.perf_counter() - started
         return outcome
+
+    def _try_to_build(self, step: OwnStep, outcome: Outcome) -> None:
+        if failed := [p.family for p in self.graph.parents(step) if p.family in self.failures]:
+            self.failures[step.family] = f"It reads {failed[0]}."
+        elif step.is_volatile or not self.ledger.is_unchanged(step, WHOLE):
+            self.db.begin()
+            try:
+                self._build(self._job(step, WHOLE), outcome)
+            except (duckdb.FatalException, duckdb.InterruptException):
+                raise
+            except (duckdb.Error, TasteError) as error:
+                self.failures[step.family] = str(error).partition("\n\nLINE ")[0]
+                self.db.rollback()
+            else:
+                self.db.commit()
+        if step.family in self.failures:
+            # The cause is not stored, as it may quote a row of someone who is later forgotten.
+            self.ledger.builds[step.name, WHOLE] = Build(step.family, "", "", 0, None)
+            outcome.outcome = "failed"
+            for table in step.after_failure(self.db):
+                self.ledger.digests[table] = digests_of(self.db, table)
 
     def _job(self, step: Step, scope: str) -> Job:
         last = self.ledger.builds.get((step.name, scope))
@@ -127,7 +140,7 @@ class Runner:
         return Partition()
 
     def _clear(self, step: Step, partition: Partition, is_incremental: bool) -> None:
-        for table in () if step.is_view else step.writes:
+        for table in step.declared_tables:
             name = qualified(table.name)
             if table.is_permanent or (table.keeps_rows and is_incremental):
                 continue

@@ -1,11 +1,6 @@
-"""Gives a warehouse every table and view of the graph, empty where missing or declared anew.
-
-Each object carries a hash of its declaration, so the catalog alone tells which are tastedb's and
-which are current.
-"""
+"""Gives a warehouse every table and view of the graph, empty where missing or declared anew."""
 
 from functools import lru_cache
-from typing import NamedTuple
 
 import duckdb
 from duckdb import DuckDBPyConnection
@@ -15,33 +10,25 @@ from tastedb.domain.levels import LEVELS
 from tastedb.pipeline.cache import digest
 from tastedb.pipeline.graph import Graph
 from tastedb.pipeline.ledger_tables import LEDGER
-from tastedb.pipeline.step import Model, Step, qualified
+from tastedb.pipeline.marks import create_view, mark, stored_objects
+from tastedb.pipeline.own_steps import OwnModel
+from tastedb.pipeline.step import OWN_PAIRS, Model, Step, qualified
 from tastedb.warehouse import scripts
-from tastedb.warehouse.connection import CATALOG
-from tastedb.warehouse.quoting import identifier, literal
-
-
-class Stored(NamedTuple):
-    kind: str
-    schema_hash: str | None
-    """Empty or None for a user's own object."""
-
-
-def stored_objects(db: DuckDBPyConnection) -> dict[str, Stored]:
-    return {name: Stored(*rest) for name, *rest in scripts.run(db, "pipeline/objects")}
+from tastedb.warehouse.quoting import quoted
 
 
 @lru_cache(maxsize=4)
 def schema_hashes(graph: Graph) -> dict[str, str]:
-    """For each table, a hash of its declaration and of all those upstream."""
+    """For each table, a hash of its declaration, and for a model of those upstream too."""
     hashes: dict[str, str] = {}
     for step in graph.steps:
-        declaration: object = step.writes
+        declaration: object = step.writes, step.per
         if isinstance(step, Model):
             comments = step.is_public and (step.comment, step.column_comments)
-            declaration = step.code, step.writes, step.is_view, comments
-        upstream = [hashes.get(table) for table in step.inputs]
-        hashes |= dict.fromkeys(step.outputs, digest(declaration, step.per, upstream))
+            # A new scope changes the SQL of own_pairs, but must not empty the others' results.
+            upstream = [hashes.get(table) for table in step.inputs if table != OWN_PAIRS]
+            declaration = declaration, step.code, step.is_view, comments, upstream
+        hashes |= dict.fromkeys(step.objects, digest(declaration))
     return hashes
 
 
@@ -61,7 +48,8 @@ class Schema:
         self.outdated = [
             step
             for step in graph.steps
-            if any(ours.get(t) != self.wanted[t] and t not in self.taken for t in step.outputs)
+            if not isinstance(step, OwnModel)
+            and any(ours.get(t) != self.wanted[t] and t not in self.taken for t in step.outputs)
         ]
 
     @property
@@ -90,12 +78,16 @@ class Schema:
 
     def _drop(self, name: str) -> None:
         if name in self.stored:
-            self.db.execute(f"DROP {self.stored[name].kind} {name}")
+            self.db.execute(f"DROP {self.stored[name].kind} {quoted(name)}")
 
     def _create(self, step: Step) -> None:
         for table in step.writes:
             name = qualified(table.name)
-            if step is LEDGER and self.stored.get(name) == ("TABLE", self.wanted[name]):
+            if (
+                step is LEDGER
+                and name in self.stored
+                and self.stored[name].schema_hash == self.wanted[name]
+            ):
                 continue
             self._drop(name)
             if not isinstance(step, Model):
@@ -110,19 +102,3 @@ class Schema:
 def create_core_schema(db: DuckDBPyConnection) -> None:
     db.execute("CREATE SCHEMA IF NOT EXISTS tastedb_core")
     db.execute(f'CREATE TYPE IF NOT EXISTS tastedb_core."level" AS ENUM {LEVELS}')
-
-
-def create_view(db: DuckDBPyConnection, name: str, model: Model, schema_hash: str) -> None:
-    alias = identifier(f"tastedb {name} {schema_hash}")
-    statements = [f"CREATE OR REPLACE VIEW {name} AS SELECT * FROM (\n{model.sql}\n) AS {alias}"]
-    if name.startswith("main."):
-        statements.append(f"COMMENT ON VIEW {name} IS {literal(model.comment)}")
-        statements += [
-            f"COMMENT ON COLUMN {name}.{identifier(column)} IS {literal(comment)}"
-            for column, comment in model.column_comments.items()
-        ]
-    db.execute(";\n".join(statements))
-
-
-def mark(db: DuckDBPyConnection, table: str, schema_hash: str) -> None:
-    db.execute(f"COMMENT ON TABLE {CATALOG}.{table} IS 'tastedb {schema_hash}'")

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from tastedb.pipeline.job import Job
 
 HOLDINGS = "tastedb_core.holdings"
+OWN_PAIRS = "tastedb_core.own_pairs"
 
 
 def qualified(table: str) -> str:
@@ -45,6 +46,8 @@ class Step:
     """For a per-user step, a table of `user_key` and a `digest` of all that it reads of them."""
     family: str = ""
     is_view: bool = False
+    is_volatile: bool = False
+    """Whether it reads what has no digest, such as the clock or a file, and so is always built."""
     origin: str = ""
     """Where it is declared, for an error message."""
 
@@ -56,6 +59,16 @@ class Step:
     @cached_property
     def outputs(self) -> list[str]:
         return [qualified(table.name) for table in self.writes]
+
+    @property
+    def declared_tables(self) -> tuple[Table, ...]:
+        """Those that the runner empties before a build."""
+        return () if self.is_view else self.writes
+
+    @property
+    def objects(self) -> list[str]:
+        """All that it keeps in the warehouse."""
+        return self.outputs
 
     @property
     def is_public(self) -> bool:

@@ -36,7 +36,11 @@ def connect(
     db = duckdb.connect(
         ":memory:", config={"autoinstall_known_extensions": False, "temp_directory": str(spill)}
     )
-    db.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false")
+    # With replacements, a name that is no table would be looked for among Python's variables.
+    db.execute(
+        "SET TimeZone = 'UTC'; SET enable_progress_bar = false;"
+        " SET python_enable_replacements = false"
+    )
     deadline = time.monotonic() + patience
     while True:
         try:
@@ -95,3 +99,8 @@ def apply_settings(db: DuckDBPyConnection) -> None:
     limits = {"threads": values["threads"], "memory_limit": values["memory"]}
     statements += [f"SET {key} = {literal(value)}" for key, value in limits.items() if value]
     db.execute(";".join(statements))
+
+
+def is_unmigrated(db: DuckDBPyConnection) -> bool:
+    """Whether the file has an earlier format, which its next write will upgrade."""
+    return db.sql("SELECT format_version FROM tastedb_raw.meta").fetchall() < [(FORMAT_VERSION,)]

@@ -19,3 +19,8 @@ def identifier(name: str) -> str:
 def rows(records: Iterable[Iterable[object]]) -> str:
     """A VALUES clause, of at least one record."""
     return "VALUES " + ", ".join(f"({', '.join(map(literal, record))})" for record in records)
+
+
+def quoted(table: str) -> str:
+    """`schema.name`, where either may be a keyword or a user's own."""
+    return ".".join(map(identifier, table.split(".", 1)))

@@ -12,7 +12,7 @@ from pathlib import Path
 import duckdb
 from duckdb import DuckDBPyConnection
 
-from tastedb.domain.errors import TasteError
+from tastedb.domain.errors import TasteError, UsageError
 from tastedb.warehouse import formats
 from tastedb.warehouse.connection import apply_settings, connect, connect_to_warehouse
 from tastedb.warehouse.files import inherit_access, move_into_place, syncing
@@ -36,6 +36,7 @@ class Draft:
     db: DuckDBPyConnection
     path: Path
     is_new: bool
+    was_upgraded: bool = False
     is_discarded: bool = False
     must_erase: bool = False
     """Whether the published file must be free of the bytes of deleted rows."""
@@ -56,6 +57,10 @@ class Draft:
 class Store:
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path = Path(path).expanduser().resolve()
+        if str(self.path) != os.fsencode(self.path).decode("utf-8", "replace"):
+            raise UsageError(
+                f"DuckDB cannot open a path that is not UTF-8. Rename {str(self.path)!a}."
+            )
         self.patience = 30.0
         """Seconds that a write waits for a program that has the file open for writing."""
         self.drafts = self.path.parent, f".{self.path.name}.draft-"
@@ -73,6 +78,8 @@ class Store:
     @contextmanager
     def write(self) -> Iterator[Draft]:
         """A copy to change. It becomes the warehouse when the block ends without an exception."""
+        if "?" in str(self.path):
+            raise UsageError(f"DuckDB cannot write to a path with a ? in it. Rename {self.path}.")
         with self._explained():
             self.path.parent.mkdir(parents=True, exist_ok=True)
             with self._turn(), fresh_folder(*self.drafts) as scratch, ExitStack() as guard:
@@ -89,6 +96,8 @@ class Store:
                     if is_new:
                         formats.create(draft.db)
                     apply_settings(draft.db)
+                    # A migration may erase a forgotten user who came back in another spelling.
+                    draft.was_upgraded = draft.must_erase = formats.upgrade(draft.db)
                     yield draft
                     if draft.is_discarded:
                         return

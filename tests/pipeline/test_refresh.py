@@ -44,7 +44,9 @@ def refresh_with(loaded, tmp_path):
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(sql)
             steps += (read_model(path),)
-        return Refresh(["profiles"], graph=Graph([*graph().steps, *steps])).publish(loaded.store)
+        return Refresh(["profiles"], graph_of=lambda db: Graph([*graph().steps, *steps])).publish(
+            loaded.store
+        )
 
     return refresh
 
@@ -222,9 +224,10 @@ def test_progress_is_drawn_on_a_terminal(loaded):
 def test_digests_tell_apart_names_that_duckdb_hashes_alike():
     db = duckdb.connect()
     db.execute("""
-        CREATE TABLE names AS
+        CREATE SCHEMA tastedb_core;
+        CREATE TABLE tastedb_core.names AS
         SELECT 'Artist ' || chr(a::INT) || ' Volume' || chr(b::INT) AS name, name AS scope
         FROM range(65, 123) AS first(a), range(65, 123) AS second(b)
     """)
-    digests = digests_of(db, "names")
+    digests = digests_of(db, "tastedb_core.names")
     assert len(set(digests.values())) == len(digests) == 58 * 58

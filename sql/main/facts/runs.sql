@@ -6,7 +6,7 @@ SELECT
     scope,  -- The scope that it ran for; empty if the step is not split by scope.
     started_at,  -- When it began, in UTC.
     seconds,  -- How long it took.
-    outcome,  -- built, or skipped because its code, settings and inputs were unchanged.
+    outcome,  -- built; skipped, as its code, settings and inputs were unchanged; or failed, for a scope or model of yours.
     rows,  -- Rows that it wrote.
     users,  -- For a step that is built user by user, how many it rebuilt.
     note  -- What the step has to say of its result, such as why it is empty.

@@ -3,13 +3,15 @@
 SELECT
     lower(schema_name || '.' || table_name) AS name,
     'TABLE' AS kind,
-    if(schema_name = 'tastedb_core', regexp_extract(comment, '^tastedb (\w+)$', 1), '') AS schema_hash
+    if(schema_name = 'tastedb_core', regexp_extract(comment, '^tastedb (\w+)$', 1), '') AS schema_hash,
+    sql
 FROM duckdb_tables()
 WHERE database_name = current_database()
 UNION ALL
 SELECT
     lower(schema_name || '.' || view_name) AS name,
     'VIEW',
-    if(contains(sql, ' AS "tastedb ' || name || ' '), regexp_extract(sql, ' (\w+)";\s*$', 1), '')
+    if(contains(sql, ' AS "tastedb ' || name || ' '), regexp_extract(sql, ' (\w+)";\s*$', 1), ''),
+    sql
 FROM duckdb_views()
 WHERE database_name = current_database() AND NOT internal
