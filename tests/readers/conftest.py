@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import duckdb
 import pytest
 
-from tastedb.ingest.readers import explained, read
+from tastedb.ingest import readers
 from tastedb.ingest.readers.batch import Options, PassedOver
 
 
@@ -32,18 +32,19 @@ def write(tmp_path):
 
 @pytest.fixture
 def read_all(db, tmp_path):
-    """Reads a source. `.of("artist song")` gives those columns of every row, times as text."""
+    """Reads sources. `.of("artist song")` gives those columns of every row, times as text."""
 
-    def read_all(source, **options):
+    def read_all(*sources, **options):
         batches, passed_over, rows = [], [], []
         options.setdefault("user", "me")
-        for batch in read(db, source, Options(**options), tmp_path):
+        for batch in readers.read_all(db, sources, Options(**options), tmp_path):
             if isinstance(batch, PassedOver):
                 passed_over.append(batch)
                 continue
             batches.append(batch)
-            as_text = " REPLACE (time::VARCHAR AS time)" * ("time" in batch.columns)
-            with explained(batch.source):
+            times = [f"{c}::VARCHAR AS {c}" for c in ("time", "former_time") if c in batch.columns]
+            as_text = f" REPLACE ({', '.join(times)})" if times else ""
+            with readers.explained(batch.source):
                 found = db.execute(f"SELECT *{as_text} FROM {batch.relation}").fetchall()
             rows += [dict(zip(batch.columns, row, strict=True)) for row in found]
 
@@ -56,6 +57,7 @@ def read_all(db, tmp_path):
             batches=batches,
             passed_over=passed_over,
             formats=[(batch.format, batch.kind) for batch in batches],
+            unread=[name for batch in batches for name in batch.unread],
             notes=" ".join(note for batch in batches for note in batch.notes),
         )
 

@@ -89,6 +89,11 @@ PLAYS = [
         f"#AUDIOSCROBBLER/1.1\n#TZ/UTC\n#ARTIST\t#ALBUM\t#TITLE\t#N\t#L\t#RATING\t#T\t#ID\n{ROCKBOX}\t\n",
     ),
     ("librefm", f"+ACM- Export,,,\nArtist,Track,Album,Time\nRadio,One,,{EPOCH}\n"),
+    (
+        "tidal",
+        "artist_name,track_title,entry_date,stream_duration_ms,ip_address,album_id,album_title\n"
+        "Radio,One,2021-03-04T10:01:00.000Z,60000.0,192.0.2.1,7,null\n",
+    ),
     ("pano", {"timeHuman": "11:00 CET", "timeMs": EPOCH * 1000, "artist": "Radio", "track": "One"}),
 ]
 

@@ -91,6 +91,7 @@ class Batch:
     mapping: Mapping[str, str] = field(default_factory=dict)  # field -> the source's column
     notes: tuple[str, ...] = ()  # what was assumed, in plain words
     unread: tuple[str, ...] = ()  # the source's other columns; to show, never to store
+    is_file: bool = True  # not a data frame or a stream
     is_rating: bool = False
     cells: tuple[str, ...] = ()
 

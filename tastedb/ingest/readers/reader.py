@@ -242,6 +242,7 @@ class _Reader:
             selection.mapping,
             tuple(notes),
             tuple(dict.fromkeys(re.sub(r"\.0\b", "", n) for n in table.unread(selection.read))),
+            isinstance(self.source, str | os.PathLike),
             selection.is_rating,
             selection.cells,
         )
