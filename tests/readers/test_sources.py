@@ -1,8 +1,11 @@
 """Frames, Parquet, JSON, workbooks, archives and their limits."""
 
+import bz2
 import gzip
 import io
 import json
+import lzma
+import os
 import tarfile
 import zipfile
 from datetime import datetime
@@ -254,3 +257,80 @@ def test_an_unreadable_subfolder_is_not_passed_over(read_all, write, monkeypatch
     monkeypatch.setattr("os.access", lambda path, mode: path.name != "shut")  # root reads all
     with pytest.raises(TasteError, match="shut is a folder that you cannot read"):
         read_all(folder)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("user,artist,band\nbo,Ann,Radio\n", "both 'artist' and 'band'"),
+        ("artist,song\nRadio,One\n", "names no user"),
+        ("login,artist,played_at\nbo,Radio,\n", "'login' could be one"),
+        ("user,song,Time\nbo,One,215\n", "holds lengths or years"),
+        ("bo,Stereo\n", "no known header"),
+        ("user,artist," + "x," * limits.COLUMNS, "limit of 1,000 columns"),
+        ("user,artist\nbo,\0\0\0\0\0", "not CSV"),
+    ],
+    ids=range(7),
+)
+def test_a_table_of_music_that_cannot_be_read_fails_its_folder(read_all, write, content, message):
+    write(TEXT, "a.csv")
+    with pytest.raises(TasteError, match=rf"b\.csv: .*{message}"):
+        read_all(write(content, "b.csv").parent, user=None)
+
+
+def test_a_folder_may_hold_other_tables(read_all, write):
+    write("user,friend\nann,bo\n", "friends.csv")
+    write("name,version\nmusic,1\n", "about.csv")
+    write(b"\0\5\x16\7\0\0\0\0", "._a.csv")
+    assert len(read_all(write(TEXT, "a.csv").parent).passed_over) == 3
+
+
+def test_a_mapped_column_that_one_table_lacks_fails_the_folder(read_all, write):
+    write("login,artist\nann,Radio\n", "a.csv")
+    with pytest.raises(TasteError, match=r"b\.csv: there is no column 'login'"):
+        read_all(write("nick,artist\nbo,Radio\n", "b.csv").parent, map={"user_id": "login"})
+
+
+def test_a_stream_is_read_whole_or_fails(read_all):
+    table = pa.table(LIKES | {"time": [1614852000, 1614852001], "plays": [1, 2]})
+
+    def cut_short():
+        yield from table.to_batches()
+        raise ConnectionError("the server went away")
+
+    assert read_all(table.to_reader(1)).of("user_id artist") == ROWS
+    with pytest.raises(TasteError, match="the server went away"):
+        read_all(pa.RecordBatchReader.from_batches(table.schema, cut_short()))
+
+
+@pytest.mark.parametrize(
+    "pack", [bz2.compress, lzma.compress, lambda text: pa.compress(text, "zstd", asbytes=True)]
+)
+def test_other_compressions(read_all, write, pack):
+    assert read_all(write(pack(TEXT.encode()))).of("artist") == ["Radio"]
+    with pytest.raises(TasteError, match=r"music\.csv"):
+        read_all(write(pack(TEXT.encode() * 9)[:-9]))
+
+
+def test_a_file_name_need_not_be_utf8(read_all, write):
+    path = write(TEXT, os.fsdecode(b"caf\xe9/m\xfasica.csv"))
+    for source in path, path.parent:
+        [batch] = read_all(source).batches
+        assert batch.source.endswith(r"caf\xe9/m\xfasica.csv")
+
+
+@pytest.mark.parametrize("end", ["", "\n\n", "\nbo,Stereo\n"])
+def test_a_line_longer_than_duckdbs_buffer_is_not_dropped(read_all, write, end):
+    with pytest.raises(TasteError, match="line 3: the line is longer than the limit"):
+        read_all(write(TEXT + "bo," + "x" * 17 * limits.MIB + end))
+
+
+def test_a_far_cell_is_refused_within_the_memory_limit(read_all, tmp_path):
+    import openpyxl
+
+    book = openpyxl.Workbook()
+    book.active.append(["artist"])
+    book.active["ALL99999"] = "stray"
+    book.save(tmp_path / "far.xlsx")
+    with pytest.raises(TasteError, match=r"far\.xlsx/Sheet: .* limit of 25\d MiB; .* stray cell"):
+        read_all(tmp_path / "far.xlsx")

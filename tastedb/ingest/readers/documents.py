@@ -68,7 +68,10 @@ class Document(Table):
             self._learn_names()
 
     def scan(self, columns: Mapping[str, str], rows: str = "") -> str:
-        names = [name if rows else self.find(name) or name for name in columns.values()]
+        names = [
+            name if rows or name in self.parents else self.find(name) or name
+            for name in columns.values()
+        ]
         if self.limit == limits.JSON_RECORD_BYTES and not rows and all(map(_KEY.fullmatch, names)):
             # Flat records take one parse this way, and two the other.
             cells = dict(zip(columns, map(identifier, names), strict=True))
