@@ -36,7 +36,7 @@ SMALL_MODEL = 1_000_000
 
 
 class ItemModel(NamedTuple):
-    """A sparse matrix of weights. Its items are numbered by rank: most fans first, then by column.
+    """A sparse matrix of weights. Its items are numbered by rank: most fans first.
 
     Only the first `len(starts) - 1` items have a row or are a target.
     """
@@ -71,10 +71,15 @@ class _Terms(NamedTuple):
     """In place of `scales`, where i is in the head."""
 
 
-def fit(holdings: sparse.csr_array, spread: Spread, min_fans: int = 2) -> ItemModel:
-    """From users by items, where each stored entry is a like. Items need `min_fans` fans."""
+def fit(
+    holdings: sparse.csr_array, spread: Spread, min_fans: int = 2, id_ranks: Offsets | None = None
+) -> ItemModel:
+    """From users by items, where each stored entry is a like. Items need `min_fans` fans.
+
+    Items with equal fans are ranked by `id_ranks`, or else by column.
+    """
     fans = np.bincount(holdings.indices, minlength=holdings.shape[1])
-    columns = np.argsort(-fans, kind="stable").astype(np.int32)
+    columns = np.lexsort([-fans] if id_ranks is None else [id_ranks, -fans]).astype(np.int32)
     ranks, fans = columns.argsort().astype(np.int32), fans[columns]
     count = np.count_nonzero(fans >= min_fans)
     if not count:

@@ -52,7 +52,7 @@ def top_items(
 ) -> Recommended:
     """For each row of `given`, the best items that neither it nor that row of `known` has.
 
-    Equal scores go by fans, and then by column.
+    Equal scores go by the model's ranks.
     """
     sets = [
         Rows(matrix.indptr.astype(np.int64), model.ranks[matrix.indices])

@@ -9,6 +9,7 @@ import numpy as np
 from tastedb.arrays.dtypes import Floats, Ints, Offsets
 from tastedb.arrays.kernels import kernel
 from tastedb.arrays.selection import largest_places, threshold
+from tastedb.representative import tables
 from tastedb.representative.item_model import ItemModel, fit
 from tastedb.representative.item_model_scores import TOP, Scratch, new_scratch, row_of, score
 from tastedb.representative.item_model_table import stored_model
@@ -29,8 +30,13 @@ def model_of(inputs: Inputs) -> ItemModel:
     job, training = inputs.job, inputs.training
     if training is None:
         return stored_model(job)
-    key = ItemModel, job.step.name
-    return job.shared(key, lambda: fit(training, job.map, job.settings["min_fans"]))
+
+    def fitted() -> ItemModel:
+        # The columns are in order of all their fans, which the training likes must not tell.
+        id_ranks = tables.columns_by_id(job).argsort()
+        return fit(training, job.map, job.settings["min_fans"], id_ranks)
+
+    return job.shared((ItemModel, job.step.name), fitted)
 
 
 def pick(shard: Tastes, medoids: Ints, extra: tuple[ItemModel, Floats]) -> Ints:

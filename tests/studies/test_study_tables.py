@@ -167,7 +167,8 @@ def test_every_study_has_a_known_answer():
     from tastedb.pipeline.graph import graph
 
     studies = {model.name for model in graph().public_models if model.family == "studies"}
-    elsewhere = {"main.representative_unseen"}  # tests/representative checks it
+    # tests/representative and tests/recommend check these.
+    elsewhere = {"main.representative_unseen", "main.representative_held_out"}
     assert studies - elsewhere == {f"main.{table}" for table in KNOWN_ANSWERS}
 
 

@@ -1,7 +1,7 @@
 -- How much each scored user has played a scope's items: the like's weight, or else their listens.
 -- inputs: scored_users
 WITH heard AS (
-    SELECT user_key, unnest([artist_key, album_key, song_key]) AS item_key, 1 AS weight
+    SELECT user_key, unnest([artist_key, album_key, song_key]) AS item_key, weight
     FROM tastedb_core.listens
     SEMI JOIN scored_users USING (user_key)
 ),
@@ -14,7 +14,7 @@ listened AS (
 ),
 
 liked AS (
-    SELECT user_key, item_key, NULL AS weight
+    SELECT user_key, item_key, weight
     FROM tastedb_core.likes
     SEMI JOIN scored_users USING (user_key)
 )
