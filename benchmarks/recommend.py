@@ -1,87 +1,154 @@
-"""Recommendations against the most popular items, on a fifth of each user's likes held out.
+"""Recommendations and predictive fingerprints, on a hidden fifth of each user's likes.
 
-python -m benchmarks.recommend FILE [--seed N] [--users N]
+python -m benchmarks.recommend [--users N]...    speed and recall beside implicit
+python -m benchmarks.recommend FILE...           recall on real likes beside EASE
 """
 
 import argparse
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import mean, stdev
+
+import duckdb
+import numpy as np
+import pyarrow as pa
+from scipy import sparse
 
 import tastedb
-from benchmarks import harness
-from tastedb.recommend.items import recommend
-from tastedb.recommend.subject import Subject
+from benchmarks import recommend_peers as peers
+from benchmarks.harness import command, new_warehouse, report
+from benchmarks.unique import likes_file
+from tastedb.representative.item_model_scores import NONE, recalls
+from tastedb.unique import mainstreaminess
 
-TOP = 20
-SPLIT = """
-SELECT
-    user_id,
-    item_id,
-    row_number() OVER (own ORDER BY md5(concat_ws(':', $seed, user_id, item_id)))
-        <= count(*) OVER own // 5 AS is_held_out
-FROM likes
-WINDOW own AS (PARTITION BY user_id)
-"""
-# The baseline skips what a user is known to like, as the recommendations do.
-CASES = f"""
-SELECT
-    user_id,
-    list(item_id) FILTER (is_held_out) AS held_out,
-    list(item_id) FILTER (NOT is_held_out) AS known,
-    list_filter(any_value(popular), lambda item: item NOT IN known)[:{TOP}] AS most_popular
-FROM split, (
-    SELECT list(item_id ORDER BY fans DESC, item_id)[:1000] AS popular
-    FROM (SELECT item_id, count(*) AS fans FROM split WHERE NOT is_held_out GROUP BY item_id)
-)
-GROUP BY user_id
-HAVING held_out IS NOT NULL
-ORDER BY md5(user_id)
-"""
+PENALTIES = (10, 30, 50, 100, 150, 200, 300, 500, 1000)
+SCORED = 20_000
 
 
 @dataclass(frozen=True)
-class Recalls:
-    """For each user, the share of their held-out likes among the first `TOP` suggestions."""
+class Split:
+    """Users by items. Their numbers are their ids in the warehouse of the told likes."""
 
-    recommended: list[float]
-    most_popular: list[float]
+    told: sparse.csr_array
+    hidden: sparse.csr_array
+    users: np.ndarray
+    """Those who are scored: a sample of the users with a hidden like."""
+
+    @classmethod
+    def of(cls, likes: duckdb.DuckDBPyRelation, seed: int) -> "Split":
+        numbered = "dense_rank() OVER (ORDER BY #1) - 1 u, dense_rank() OVER (ORDER BY #2) - 1 i"
+        users, items = likes.select(numbered).order("u, i").fetchnumpy().values()
+        random, sizes = np.random.default_rng(seed), np.bincount(users)
+        items = items[np.argsort(users + random.random(len(users)))]
+        is_hidden = np.arange(len(users)) - (sizes.cumsum() - sizes)[users] < sizes[users] // 5
+        shape = len(sizes), items.max() + 1
+        told, hidden = (pairs(users[part], items[part], shape) for part in (~is_hidden, is_hidden))
+        return cls(told, hidden, np.sort(random.permutation(np.flatnonzero(sizes >= 5))[:SCORED]))
+
+    def load(self, path: Path) -> tastedb.Warehouse:
+        warehouse = tastedb.open(path)
+        warehouse.load(pa.table(self.told.nonzero(), ["user_id", "artist_id"]))
+        warehouse.refresh("scopes")
+        return warehouse
+
+    def rows(self, warehouse: tastedb.Warehouse, sql: str) -> list[np.ndarray]:
+        """A query's columns for the scored users, after each one's place among them."""
+        sql = f"SELECT user_id::INTEGER AS id, {sql} AND id IN (SELECT unnest(?))"
+        ids, *columns = warehouse.query(sql, [self.users.tolist()]).fetchnumpy().values()
+        return [self.users.searchsorted(ids), *columns]
+
+    def recommended(self, warehouse: tastedb.Warehouse) -> np.ndarray:
+        sql = "rank - 1, item_id::INTEGER FROM recommendations WHERE scope = 'liked_artists'"
+        users, places, items = self.rows(warehouse, sql)
+        found = np.full((len(self.users), peers.TOP), NONE)
+        found[users, places] = items
+        return found
+
+    def recall(self, items: np.ndarray) -> tuple[float, float]:
+        """Of the scored users, and of their least mainstream third."""
+        each = recalls(items, self.hidden[self.users])
+        order = mainstreaminess.of(self.told)[self.users].argsort()
+        return each.mean(), each[order[: len(order) // 3]].mean()
 
 
-def held_out_recalls(likes: Path, folder: Path, seed: int, users: int | None) -> Recalls:
-    whole, trained = (tastedb.open(folder / f"{name}.duckdb") for name in ("whole", "trained"))
-    whole.load(likes)
-    whole.refresh(only="profiles")
-    with whole.store.read() as db:
-        db.execute(f"CREATE TEMP TABLE split AS {SPLIT}", {"seed": seed})
-        trained.load(db.sql("SELECT user_id, item_id FROM split WHERE NOT is_held_out").df())
-        cases = db.sql(CASES).fetchall()[:users]
-    trained.refresh(only="representative")
-    recalls = Recalls([], [])
-    with trained.store.read() as db:  # `trained.recommend` would connect anew for each user
-        for user, held_out, _, popular in cases:
-            found = [row["item_id"] for row in recommend(Subject(db, user), None, TOP)]
-            recalls.recommended.append(len({*found} & {*held_out}) / len(held_out))
-            recalls.most_popular.append(len({*popular} & {*held_out}) / len(held_out))
-    return recalls
+def pairs(users: np.ndarray, items: np.ndarray, shape: tuple[int, int]) -> sparse.csr_array:
+    places = users.astype(np.int32), items.astype(np.int32)
+    return sparse.csr_array((np.ones(len(users), np.float32), places), shape)
+
+
+def spelled(recall: tuple[float, float]) -> str:
+    return "{:.3f}, niche {:.3f}".format(*recall)
+
+
+def quality(likes: Path, seed: int) -> tuple[float, float]:
+    """Our recall over EASE's, and that of predictive fingerprints over k-medoids ones."""
+    with new_warehouse() as path:
+        (whole := tastedb.open(path)).load(likes)
+        whole.refresh("facts")
+        with whole.relation("SELECT user_id, item_id FROM likes") as relation:
+            split = Split.of(relation, seed)
+    own = split.told[split.users]
+    with new_warehouse() as path:
+        (warehouse := split.load(path)).refresh(["representative", "recommendations"])
+        ours, picks = split.recall(split.recommended(warehouse)), {}
+        for method in ("predictive", "kmedoids", "coverage", "random"):
+            sql = f"item_id::INTEGER FROM representative_fingerprints WHERE method = '{method}'"
+            picks[method] = pairs(*split.rows(warehouse, sql), own.shape)
+
+    def ease_recalls(penalty: int, *given: sparse.csr_array) -> list[tuple[float, float]]:
+        weights = peers.ease_weights(split.told, penalty)
+        return [split.recall(peers.best_new(items @ weights, own)) for items in given]
+
+    ease, penalty = max((*ease_recalls(penalty, own), penalty) for penalty in PENALTIES)
+    picked = dict(zip(picks, ease_recalls(penalty, *picks.values()), strict=True))
+    print(f"{likes.name}: recall@20 of {len(split.users):,} users")
+    report("most popular", spelled(split.recall(peers.most_popular(split.told, split.users))))
+    report(f"EASE at its best penalty, {penalty}", spelled(ease))
+    report("recommendations", spelled(ours), ">= 0.97x EASE", ours[0] >= 0.97 * ease[0])
+    for method, recall in picked.items():
+        report(f"EASE from the items of {method} alone", spelled(recall))
+    gain = picked["predictive"][0] / picked["kmedoids"][0]
+    report("predictive over kmedoids", f"{gain:.2f}x", ">= 1.15x", gain >= 1.15)
+    return ours[0] / ease[0], gain
+
+
+def speed(users: int, seed: int) -> None:
+    split = Split.of(duckdb.read_parquet(str(likes_file(users, seed))), seed)
+    with new_warehouse() as path:
+        warehouse = split.load(path)
+        cost = command(path, "refresh", "--only", "recommendations")
+        ours = split.recall(split.recommended(warehouse))
+        sizes = np.diff(split.told.indptr)
+        singly = {
+            what: min(command(path, "recommend", user).seconds for _ in range(3))
+            for what, user in {"a user": split.users[0], "the largest": sizes.argmax()}.items()
+        }
+    print(f"{users:,} synthetic users: recall@20 of {len(split.users):,}")
+    report("refresh --only recommendations", cost, "<= 4 GB", cost.gigabytes <= 4)
+    for what, seconds in singly.items():
+        report(f"recommend, for {what}", f"{seconds:.2f} s", "< 0.5 s", seconds < 0.5)
+    report("recall", spelled(ours))
+    report("most popular", spelled(split.recall(peers.most_popular(split.told, split.users))))
+    for method, name in {"knn": "implicit's item-kNN", "als": "implicit's ALS"}.items():
+        run = peers.implicit_run(method, split.told, split.users)
+        recall = split.recall(run.items)
+        report(f"{name}, recall", spelled(recall), "below ours", recall[0] < ours[0])
+        times = f"{run.seconds:.1f} s, {run.seconds / cost.seconds:.1f}x"
+        target = (">= 2x ours", run.seconds >= 2 * cost.seconds) if method == "als" else ()
+        report(f"{name}, to fit and recommend for everyone", times, *target)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("likes", type=Path, help="such as HetRec's user_artists.dat")
+    parser.add_argument("files", type=Path, nargs="*", help="such as HetRec's user_artists.dat")
+    parser.add_argument("--users", type=int, action="append", help="default: 300000 and 871248")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--users", type=int, help="score only so many")
     options = parser.parse_args()
-    with harness.new_warehouse() as path:
-        recalls = held_out_recalls(options.likes, path.parent, options.seed, options.users)
-
-    def spelled(scores: list[float]) -> str:
-        return f"{mean(scores):.3f} ± {1.96 * stdev(scores) / len(scores) ** 0.5:.3f}"
-
-    what = f"recall@{TOP} of {len(recalls.recommended):,} users"
-    is_better = mean(recalls.recommended) > mean(recalls.most_popular)
-    harness.report(f"{what}, most popular", spelled(recalls.most_popular))
-    harness.report(f"{what}, recommend", spelled(recalls.recommended), "> most popular", is_better)
+    if options.files:
+        ease, medoids = np.mean([quality(path, options.seed) for path in options.files], axis=0)
+        report("mean recall over EASE's", f"{ease:.3f}x", ">= 1.01x", ease >= 1.01)
+        report("mean of predictive over kmedoids", f"{medoids:.2f}x", ">= 1.3x", medoids >= 1.3)
+    for users in options.users or ([] if options.files else [300_000, 871_248]):
+        speed(users, options.seed)
 
 
 if __name__ == "__main__":
