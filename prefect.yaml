@@ -1,5 +1,6 @@
 # For a team with Prefect workers: edit the paths and the work pool, then `prefect deploy --all`.
 # The worker needs tastedb installed, and the warehouse on a disk of its own machine.
+# Start it with --limit 1. A concurrency_limit here would stay taken if the server died during a run.
 name: tastedb
 
 # The flow is imported from the installed package, so there is no code to fetch.
@@ -10,7 +11,6 @@ pull:
 deployments:
   - name: nightly
     entrypoint: tastedb.flows.update.update
-    concurrency_limit: 1
     schedules:
       - cron: "0 5 * * *"
         timezone: UTC

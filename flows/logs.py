@@ -5,6 +5,7 @@ import logging
 from prefect.exceptions import TerminationSignal
 
 from tastedb.domain.errors import TasteError
+from tastedb.present.terminal.escapes import escape_logs
 
 PLAIN = (TasteError, KeyboardInterrupt, TerminationSignal)
 
@@ -16,5 +17,6 @@ def _without_traceback(record: logging.LogRecord) -> bool:
 
 
 def log_failures_plainly() -> None:
+    escape_logs()
     for name in ("prefect.flow_runs", "prefect.task_runs"):
         logging.getLogger(name).addFilter(_without_traceback)

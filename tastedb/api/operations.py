@@ -1,27 +1,74 @@
-"""Running unattended: schedules, exports and erasure."""
+"""Running unattended: sources, schedules, exports, publishing and erasure."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tastedb.api.base import Base, listed
+from tastedb.api.defining import query_text
 from tastedb.domain import settings
-from tastedb.domain.errors import UsageError
+from tastedb.domain.errors import TasteError, UsageError
+from tastedb.domain.names import user_id_of
 from tastedb.pipeline.refresh import Refresh
 from tastedb.pipeline.runner import Progress
 
 if TYPE_CHECKING:
+    import ibis
+
     from tastedb.operations.export import Exported
     from tastedb.operations.forget import Forgotten
     from tastedb.operations.publish import Published
+    from tastedb.operations.pull import Pulled
 
 Folder = str | os.PathLike[str]
 
 
 class Operations(Base):
+    def define_source(
+        self,
+        name: str,
+        query: str | os.PathLike[str] | ibis.Table,
+        *,
+        url_env: str,
+        cursor: str | None = None,
+        lookback: float = 0,
+        **load_options: Any,
+    ) -> str | None:
+        """Name a query in the database whose URL is in the environment variable `url_env`.
+
+        `load_options` are those of `load`. If the database is out of reach, the query is saved
+        unchecked, and the reason is returned.
+        """
+        from tastedb.operations.define import checked_name
+        from tastedb.operations.sources import Source, define
+
+        name = checked_name("source", name)
+        # An expression is compiled for the database that it is bound to.
+        sql = query_text(query) if isinstance(query, str | os.PathLike) else str(query.compile())
+        sql = sql.strip().rstrip(";").rstrip()
+        given = {option: value for option, value in load_options.items() if value}
+        return define(self.store, Source(name, sql, url_env, cursor, lookback, given))
+
+    def pull(
+        self, *names: str, on_pulled: Callable[[Pulled], object] = lambda pulled: None
+    ) -> list[Pulled]:
+        """Load from these sources, or from all. If any fails, the others are still pulled."""
+        from tastedb.operations.pull import chosen_sources, pull
+
+        pulls, failures = [], []
+        for name in chosen_sources(self.store, [name.lower() for name in names]):
+            try:
+                pulls.append(pull(self.store, name))
+                on_pulled(pulls[-1])
+            except TasteError as error:
+                failures.append(str(error))
+        if failures:
+            raise TasteError("\n".join(failures))
+        return pulls
+
     def export(
         self, folder: Folder, format: str = "parquet", tables: str | Iterable[str] | None = None
     ) -> Exported:
@@ -50,7 +97,7 @@ class Operations(Base):
         """Erase users for good, bar them from later loads, and rebuild the others' results."""
         from tastedb.operations.forget import forget, require_known
 
-        user_ids = [str(user).strip() for user in users]
+        user_ids = [user_id_of(str(user)) for user in users]
         if not even_if_absent:
             require_known(self.store, user_ids)
         return forget(self.store, user_ids, progress)
@@ -66,24 +113,28 @@ class Operations(Base):
         scopes: str | Iterable[str] | None = None,
         export: Folder | None = None,
         export_format: str = "parquet",
+        user_from_folder: bool = False,
+        publish_env: str | None = None,
+        publish_schema: str = "tastedb",
         **load_options: Any,
     ) -> None:
-        """Load, refresh and export at the times of `cron`, until interrupted.
+        """Load, pull, refresh, export and publish at the times of `cron`, until interrupted.
 
         `load_options` are those of `load`. Each run is a spawned process, so a script must call
         this under `if __name__ == "__main__"`.
         """
         from tastedb.operations.export import check_destination
         from tastedb.operations.inbox import require_folder
+        from tastedb.operations.publish import check_target
 
         # A wrong option is refused now, rather than at the first run.
         only, scopes = listed(only), listed(scopes)
-        Refresh(only, scopes)
+        Refresh(only, scopes).check(self.store)
         zone = settings.parse("timezone", cron_timezone or self.settings()["timezone"])
         inbox, export = (_absolute(path) if path else None for path in (inbox, export))
         if inbox:
             require_folder(inbox)
-        elif load_options:
+        elif load_options or user_from_folder:
             raise UsageError("The options for loading need --inbox.")
         else:
             self.store.read().close()
@@ -91,6 +142,8 @@ class Operations(Base):
             check_destination(self.store, export, export_format)
             if inbox and (export.is_relative_to(inbox) or inbox.is_relative_to(export)):
                 raise UsageError("The export and the inbox must not lie within one another.")
+        if publish_env:
+            check_target(publish_env, publish_schema)
 
         from tastedb.flows.schedule import schedule
 
@@ -102,6 +155,9 @@ class Operations(Base):
             "scopes": scopes,
             "export": export and str(export),
             "export_format": export_format,
+            "user_from_folder": user_from_folder,
+            "publish_env": publish_env,
+            "publish_schema": publish_schema,
         }
         schedule(self.path, cron, zone, parameters)
 

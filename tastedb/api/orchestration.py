@@ -25,7 +25,7 @@ class Orchestration(Base):
         """
         only, scopes = listed(only), listed(scopes)
         # A wrong request is refused before the wait for Prefect.
-        Refresh(only, scopes)
+        Refresh(only, scopes).check(self.store)
         self.store.read().close()
         folder = _scratch_folder(dask, scratch)
 

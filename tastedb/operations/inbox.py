@@ -4,20 +4,24 @@ import hashlib
 import os
 import re
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import duckdb
 import psutil
 
 from tastedb.domain.errors import TasteError
+from tastedb.ingest.load import load
 from tastedb.ingest.readers.files import can_list
+from tastedb.ingest.receipt import Receipt
+from tastedb.ingest.sources import options_of
 from tastedb.warehouse.guard import log_of
 from tastedb.warehouse.quoting import rows
 from tastedb.warehouse.scripts import scalar
-from tastedb.warehouse.store import Store
+from tastedb.warehouse.store import Draft, Store
 
 SEEN = "tastedb_core.inbox_files"
 SALT = "SELECT salt FROM tastedb_raw.meta"
@@ -68,6 +72,30 @@ def new_files(store: Store, inbox: Path, settle: float) -> tuple[list[Arrival], 
     return sorted(ready, key=lambda file: (file.modified, file.name)), unfinished
 
 
+def load_file(
+    store: Store, file: Arrival, load_options: Mapping[str, Any], user_from_folder: bool
+) -> Receipt | None:
+    """None if the file turns out to be growing, in which case nothing is stored."""
+
+    def discard_if_grown(draft: Draft, load_id: int) -> None:
+        if file.has_changed():
+            draft.discard()
+
+    keywords = dict(load_options)
+    replace = keywords.pop("replace", False)
+    if user_from_folder and len(parts := Path(file.name).parts) > 1:
+        keywords["user"] = parts[0]
+    # Without a user, any two people's exports would become one person's.
+    options = options_of(**keywords, require_user=True)
+    try:
+        receipt = load(store, [file.path], options, replace=replace, finish=discard_if_grown)
+    except TasteError:
+        if file.has_changed():
+            return None
+        raise
+    return receipt if receipt.load_id or not file.has_changed() else None
+
+
 def require_folder(inbox: Path) -> None:
     if not inbox.is_dir() or not can_list(inbox):
         raise TasteError(f"The inbox {inbox} is not a folder that you can read.")
@@ -107,10 +135,10 @@ def _candidates(store: Store, inbox: Path) -> Iterable[Path]:
 
 
 def _open_for_writing() -> set[Path]:
-    """As far as the system tells: only Linux gives the mode, and only root sees every process."""
+    """Only Linux tells a writer from a reader, and only root sees every process."""
     return {
         Path(file.path)
         for process in psutil.process_iter(["open_files"])
         for file in process.info["open_files"] or ()
-        if getattr(file, "mode", "w") != "r"
+        if getattr(file, "mode", "r") != "r"
     }

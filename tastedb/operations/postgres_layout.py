@@ -49,8 +49,12 @@ def layout_of(rows: DuckDBPyRelation, key: tuple[str, ...]) -> Layout:
     if not key:
         return Layout(columns, "")
     names = [identifier(name) for name in key]
-    has_null = rows.filter(" OR ".join(f"{name} IS NULL" for name in names)).limit(1).fetchall()
-    return Layout(columns, f"{'UNIQUE' if has_null else 'PRIMARY KEY'} ({', '.join(names)})")
+    nulls, listed = " OR ".join(f"{name} IS NULL" for name in names), ", ".join(names)
+    checks = f"count(DISTINCT hash({listed})) = count(*), bool_or({nulls})"
+    [(has_distinct_hashes, has_null)] = rows.aggregate(checks).fetchall()
+    if not has_distinct_hashes and len(rows.select(listed).distinct()) < len(rows):
+        return Layout(columns, "")  # as in a scope that has one id at two levels
+    return Layout(columns, f"{'UNIQUE' if has_null else 'PRIMARY KEY'} ({listed})")
 
 
 def converted(rows: DuckDBPyRelation) -> DuckDBPyRelation:

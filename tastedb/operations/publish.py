@@ -63,7 +63,7 @@ def publish(store: Store, variable: str, schema_name: str, asked: Sequence[str] 
     with store.read() as db:
         Tables(db).chosen(asked)
     published = Published(f"the schema {schema_name} at {remote.place} (${variable})")
-    failure = f"The publish to {published.target} failed"
+    failure = f"The publish to {published.target} failed: "
     with remote.explained(failure), postgres.transaction(remote) as session:
         schema = Schema(session, schema_name)
         Register(store, "targets").add(published.target)

@@ -22,6 +22,10 @@ class RemoteError(TasteError):
     """The other database cannot be reached, or refused a statement; a later try may work."""
 
 
+class UnreachableError(RemoteError):
+    """There was no connection, so nothing is known of the statement."""
+
+
 @dataclass(frozen=True)
 class Remote:
     variable: str
@@ -36,7 +40,7 @@ class Remote:
     def named_by(cls, variable: str) -> "Remote":
         check_variable(variable)
         if not (url := os.environ.get(variable, "").strip()):
-            raise TasteError(f"The environment variable {variable} is not set.")
+            raise UnreachableError(f"The environment variable {variable} is not set.")
         if not (parts := URL.fullmatch(url)):
             raise TasteError(
                 f"{variable} must hold a URL, such as postgresql://USER:PASSWORD@HOST/DATABASE "
@@ -60,14 +64,14 @@ class Remote:
         )
 
     @contextmanager
-    def explained(self, what_failed: str) -> Iterator[None]:
+    def explained(self, lead_in: str = "", kind: type[RemoteError] = RemoteError) -> Iterator[None]:
         """Turn any driver's exception into a RemoteError that holds no secret."""
         try:
             yield
         except TasteError:
             raise
         except Exception as error:
-            failure = RemoteError(f"{what_failed}: {self._without_secrets(_cause(error))}")
+            failure = kind(lead_in + self._without_secrets(_cause(error)))
             try:
                 raise failure from None
             finally:

@@ -9,7 +9,16 @@ from dataclasses import replace
 import psutil
 
 VARIABLE = "TASTEDB_TEST_DATABASE"
-HISTORY = {"runs", "freshness", "loads", "load_files", "set_aside", "summary_totals"}
+HISTORY = {
+    "history",
+    "definitions",
+    "runs",
+    "freshness",
+    "loads",
+    "load_files",
+    "set_aside",
+    "summary_totals",
+}
 
 
 def wait_for(condition, seconds=300):

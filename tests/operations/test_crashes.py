@@ -56,7 +56,6 @@ def test_at_every_moment_the_file_is_the_old_one_or_the_new_one(trio, run, argum
 # The strikes of one command follow one another, so each run also meets what the last one left.
 STRIKES = {
     "load": [
-        ("SIGKILL", "return", "start_child"),
         ("SIGKILL", "call", "copyfile"),
         ("SIGKILL", "call", "Draft.facts_changed"),
         ("SIGINT", "return", "copyfile"),
@@ -77,7 +76,6 @@ STRIKES = {
 
 def strike(warehouse, arguments, signal_name, event, function):
     script = [sys.executable, INTERRUPTED, signal_name, event, function, "-w", warehouse.path]
-    # The output ends only when the guard, which shares it, has ended too.
     ended = subprocess.run([*script, *arguments], capture_output=True, text=True, timeout=300)
     assert ended.returncode == {"SIGKILL": -signal.SIGKILL, "SIGINT": 1}[signal_name], ended.stderr
     assert "Traceback" not in ended.stderr

@@ -1,18 +1,23 @@
 """The flows, on a real Prefect server."""
 
+import fcntl
 import json
 import logging
 import os
 import signal
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing, suppress
+from dataclasses import replace
 from pathlib import Path
+from threading import Event
 
 import duckdb
 import psutil
 import pytest
 import yaml
-from operations_helpers import command, have_ended, results, users, wait_for
+from operations_helpers import VARIABLE, command, have_ended, results, users, wait_for
 
 from tastedb.domain.errors import TasteError
 from tastedb.pipeline.refresh import Refresh
@@ -36,6 +41,12 @@ def refresh_of(api, warehouse):
 def tasks_of(api, run):
     tasks = read(api, "task_runs", flow_runs={"id": {"any_": [run["id"]]}})
     return {task["name"].rpartition("-")[0]: task["state_type"] for task in tasks}
+
+
+def named_after(warehouse):
+    from tastedb.flows.schedule import deployment_name
+
+    return {"name": {"any_": [deployment_name(warehouse.path)]}}
 
 
 def without_server():
@@ -103,7 +114,7 @@ def test_a_schedule_publishes_despite_a_bad_file(prefect_api, trio, tmp_path):
 
             def runs():
                 assert process.poll() is None
-                return read(prefect_api, "flow_runs", deployments={"name": {"like_": "taste-"}})
+                return read(prefect_api, "flow_runs", deployments=named_after(trio))
 
             def failed():
                 assert sum(run["state_type"] == "RUNNING" for run in runs()) <= 1
@@ -119,9 +130,68 @@ def test_a_schedule_publishes_despite_a_bad_file(prefect_api, trio, tmp_path):
     assert len(duckdb.read_parquet(str(tmp_path / "out" / "identifiability.parquet"))) == 4
     stored = read(prefect_api, "logs", logs={"flow_run_id": {"any_": [run["id"]]}})
     assert "1 kept" in json.dumps(stored) and "cyrille" not in json.dumps([run, stored])
-    [deployment] = read(prefect_api, "deployments")
-    assert deployment["global_concurrency_limit"]["limit"] == 1
+    [deployment] = read(prefect_api, "deployments", deployments=named_after(trio))
+    assert deployment["global_concurrency_limit"] is None
     assert deployment["paused"] or not deployment["schedules"][0]["active"]
+
+
+UNDER_AN_EVENT_LOOP = """
+import asyncio, sys, tastedb
+
+async def main():
+    tastedb.open(sys.argv[1]).schedule("*/5 * * * * *", inbox=sys.argv[2], settle=0, only="facts")
+
+asyncio.run(main())
+"""
+
+
+def test_a_schedule_recovers_from_kills(prefect_api, trio, tmp_path):
+    """Its own server shares a database with `prefect_api`, which shows the runs."""
+
+    def start():
+        arguments = [sys.executable, "-c", UNDER_AN_EVENT_LOOP, trio.path, inbox]
+        return psutil.Popen(
+            arguments, env=without_server() | {"PREFECT_RUNNER_POLL_FREQUENCY": "1"}
+        )
+
+    def runs(state):
+        found = read(prefect_api, "flow_runs", deployments=named_after(trio))
+        return {run["id"] for run in found if run["state_type"] == state}
+
+    def kill(processes):
+        for process in processes:
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
+
+    def arrives(user):
+        (inbox / f"{user}.csv").write_text(f"user_id,artist\n{user},Abba\n")
+        wait_for(lambda: schedule.poll() is not None or user in users(trio))
+        return user in users(trio)
+
+    (inbox := tmp_path / "inbox").mkdir()
+    (inbox / "cy.csv").write_text("user_id,artist\ncy,Abba\n")
+    with trio.store.beside("lock").open("w") as lock, start() as schedule:
+        fcntl.flock(lock, fcntl.LOCK_EX)  # which keeps the run from ending
+        try:
+            killed = wait_for(lambda: runs("RUNNING"))
+        finally:
+            kill([*schedule.children(recursive=True), schedule])
+
+    with start() as schedule:
+        try:
+            assert arrives("dee") and "cy" in users(trio) and killed <= runs("CRASHED")
+            kill(c for c in schedule.children() if "temporary_server" in " ".join(c.cmdline()))
+            wait_for(
+                lambda: any(
+                    "temporary_server" in " ".join(c.cmdline()) for c in schedule.children()
+                )
+            )
+            assert arrives("eve")
+            children = schedule.children(recursive=True)
+        finally:
+            schedule.terminate()
+    assert schedule.returncode == 0
+    wait_for(lambda: have_ended(children))
 
 
 @pytest.fixture
@@ -129,6 +199,7 @@ def update(prefect_api, monkeypatch):
     from tastedb.flows import update
 
     monkeypatch.setattr(update, "RETRY_DELAYS", [0.01])
+    monkeypatch.setattr(update, "REMOTE_RETRY_DELAYS", [0.01])
     return update.update
 
 
@@ -146,26 +217,62 @@ def test_a_passing_fault_is_retried_and_then_named(update, trio, monkeypatch, ca
     assert "Retry 1/1" not in caplog.text
 
 
-def test_a_growing_file_waits_and_an_undone_one_stays_undone(update, trio, tmp_path, monkeypatch):
-    (inbox := tmp_path / "inbox").mkdir()
-    (file := inbox / "likes.csv").write_text("user_id,artist\ncy,Ab")
-    monkeypatch.setattr("tastedb.flows.update.refresh", lambda *request: None)
-    from tastedb.ingest.load import load
+def test_a_source_that_is_down_holds_up_nothing(
+    update, trio, postgres, tmp_path, monkeypatch, caplog
+):
+    """`late` comes back only once the others' rows have been published."""
+    from prefect import flow
 
-    def load_while_it_grows(*arguments, **options):
-        receipt = load(*arguments, **options)
-        file.write_text("user_id,artist\ncy,Abba\n")
-        return receipt
+    from tastedb.flows import update as module
 
+    postgres.run("CREATE TABLE likes AS SELECT 'cy' AS user_id, 'Abba' AS artist")
+    monkeypatch.setenv("DOWN", replace(postgres, password="not-the-password").url)
+    monkeypatch.setenv("LATE", f"sqlite://{tmp_path}/late.db")
+    for name, variable in {"up": VARIABLE, "down": "DOWN", "late": "LATE"}.items():
+        trio.define_source(name, "SELECT * FROM likes", url_env=variable)
+    pull, publish, published, tried = module.pull, module.publish, Event(), set()
+
+    def pull_when_published(store, name):
+        assert name not in tried or published.wait(120)
+        tried.add(name)
+        return pull(store, name)
+
+    def publish_and_come_back(*arguments):
+        outcome = publish(*arguments, ["users"])
+        seen.append({user for (user,) in postgres.rows("SELECT user_id FROM tastedb.users")})
+        with closing(sqlite3.connect(tmp_path / "late.db")) as db:
+            db.execute("CREATE TABLE IF NOT EXISTS likes AS SELECT 'dee' user_id, 'Abba' artist")
+        published.set()
+        return outcome
+
+    @flow
+    def ones_own():
+        return update(str(trio.path), only=["facts"], publish_env=VARIABLE, return_state=True)
+
+    seen, before = [], users(trio)
+    monkeypatch.setattr(module, "pull", pull_when_published)
+    monkeypatch.setattr(module, "publish", publish_and_come_back)
+    caplog.set_level(logging.INFO)
+    with pytest.raises(TasteError, match=r"^The source down .* password authentication failed"):
+        ones_own()
+    assert seen == [before | {"cy"}, before | {"cy", "dee"}]
+    stored = [
+        file.read_bytes() for file in Path(os.environ["PREFECT_HOME"]).rglob("*") if file.is_file()
+    ]
+    for password in ("not-the-password", postgres.password[:12]):
+        assert password not in caplog.text and not any(password.encode() in file for file in stored)
+
+
+def test_an_undone_file_stays_undone(update, trio, tmp_path, monkeypatch):
     def loads_after_a_run():
         update(str(trio.path), str(inbox), settle=0)
         return [load_id for (load_id,) in trio.query("SELECT load_id FROM loads").fetchall()]
 
-    with monkeypatch.context() as patch:
-        patch.setattr("tastedb.flows.update.load", load_while_it_grows)
-        assert loads_after_a_run() == [1]
-    assert loads_after_a_run() == [1, 3]
-    trio.undo(3)
+    (inbox := tmp_path / "inbox").mkdir()
+    (inbox / "likes.csv").write_text("user_id,artist\ncy,Abba\n")
+    monkeypatch.setattr("tastedb.flows.update.refresh", lambda *request: None)
+    assert loads_after_a_run() == [1, 2]
+    trio.undo(2)
     assert loads_after_a_run() == [1]
 
 

@@ -1,0 +1,68 @@
+-- Compares what a pull stored in one table with what its source held before, so that only the
+-- difference need be kept. Rows are compared in groups, such as all that one user said of one item.
+-- `rows` has part (the table), place (its rowid), load_id, owner, group_hash and row_hash.
+-- Gives the number of rows that are gone from the source.
+-- results: unchanged_rows, outdated_rows
+CREATE TEMP VIEW compared AS
+WITH loads AS (
+    -- A file that was loaded later may have overruled a row, which the pull then states again.
+    SELECT load_id, source_name IS NOT NULL AS is_pulled
+    FROM tastedb_raw.loads
+    WHERE source_name = $source OR source_name IS NULL AND load_id > $first_pull
+),
+full_lists AS (
+    SELECT user_key AS owner, max(load_id) AS since
+    FROM tastedb_raw.replacements
+    WHERE ended_by IS NULL
+    GROUP BY ALL
+)
+SELECT
+    stored.* EXCLUDE (row_hash),
+    is_pulled,
+    hash(hash(group_hash, row_hash), is_pulled AND (part <> 'likes' OR load_id > coalesce(since, 0))) AS row_hash
+FROM ($rows) AS stored
+JOIN loads USING (load_id)
+LEFT JOIN full_lists USING (owner);
+
+-- Most owners have not changed at all, and one sum for each tells that quickly.
+CREATE TEMP TABLE owners AS
+SELECT
+    owner,
+    sum(row_hash) FILTER (load_id = $load_id) AS new_sum,
+    new_sum IS NOT DISTINCT FROM sum(row_hash) FILTER (load_id < $load_id) AS is_unchanged
+FROM compared
+GROUP BY owner
+HAVING new_sum IS NOT NULL OR $is_whole;
+
+CREATE TEMP TABLE groups AS
+WITH by_load AS (
+    SELECT owner, group_hash, load_id, sum(row_hash) AS total, count(*) FILTER (is_pulled) AS size
+    FROM compared
+    SEMI JOIN (FROM owners WHERE NOT is_unchanged) USING (owner)
+    GROUP BY ALL
+)
+SELECT
+    owner,
+    group_hash,
+    greatest(sum(if(load_id < $load_id, size, -size)), 0) AS rows_gone,
+    max(total) FILTER (load_id = $load_id)
+        IS NOT DISTINCT FROM arg_max(total, load_id) FILTER (load_id < $load_id) AS is_unchanged
+FROM by_load
+GROUP BY ALL;
+
+CREATE OR REPLACE TEMP TABLE unchanged_rows AS
+SELECT part, place FROM compared
+SEMI JOIN (FROM owners WHERE is_unchanged) USING (owner)
+WHERE load_id = $load_id
+UNION ALL
+SELECT part, place FROM compared
+SEMI JOIN (FROM groups WHERE is_unchanged) USING (owner, group_hash)
+WHERE load_id = $load_id;
+
+CREATE OR REPLACE TEMP TABLE outdated_rows AS
+SELECT part, place
+FROM compared
+JOIN (FROM groups WHERE NOT is_unchanged) USING (owner, group_hash)
+WHERE $is_whole AND is_pulled AND load_id < $load_id;
+
+SELECT coalesce(sum(rows_gone), 0) FROM groups WHERE $is_whole AND NOT is_unchanged;

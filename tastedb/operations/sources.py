@@ -1,0 +1,149 @@
+"""Sources: named queries in other databases, whose rows `pull` loads."""
+
+import glob
+import math
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import duckdb
+from duckdb import DuckDBPyConnection, DuckDBPyRelation
+
+from tastedb.domain.errors import TasteError, UsageError
+from tastedb.ingest import readers
+from tastedb.ingest.readers.batch import Batch, Options
+from tastedb.ingest.sources import options_of
+from tastedb.operations import cursor as cursors
+from tastedb.operations import drivers
+from tastedb.operations.remote import Remote, UnreachableError, check_variable
+from tastedb.warehouse import definitions
+from tastedb.warehouse.definitions import Definition
+from tastedb.warehouse.quoting import literal
+from tastedb.warehouse.scratch import fresh_folder
+from tastedb.warehouse.store import Store
+
+SAMPLE_ROWS = 100
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    query: str
+    url_env: str
+    cursor: str | None = None
+    lookback: float = 0
+    load_options: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def options(self) -> Options:
+        return options_of(**self.load_options, require_user=True)
+
+    @property
+    def definition(self) -> Definition:
+        options = {"url_env": self.url_env, "cursor": self.cursor, "lookback": self.lookback}
+        given = {name: value for name, value in options.items() if value}
+        return Definition("source", self.name, self.query, given | dict(self.load_options))
+
+
+def sources_of(db: DuckDBPyConnection) -> dict[str, Source]:
+    sources = {}
+    for stored in definitions.stored(db, "source"):
+        options = dict(stored.options)
+        own = {
+            name: options.pop(name) for name in ("url_env", "cursor", "lookback") if name in options
+        }
+        sources[stored.name] = Source(stored.name, stored.query, **own, load_options=options)
+    return sources
+
+
+def define(store: Store, source: Source) -> str | None:
+    """Check a source and save it. Gives the reason if its database could not be asked."""
+    check_variable(source.url_env)
+    if not 0 <= source.lookback < math.inf or (source.lookback and not source.cursor):
+        raise UsageError("--lookback is a number from 0 up, and needs --cursor.")
+    unchecked = _try_out(store, source)
+    if store.exists():
+        with store.read() as db:
+            if source.definition in definitions.stored(db, "source"):
+                return unchecked  # saving it again would make the next pull start over
+    with store.write() as draft:
+        definitions.save(draft.db, source.definition)
+    return unchecked
+
+
+def _try_out(store: Store, source: Source) -> str | None:
+    """A source may be defined where its database is out of reach, but not with a wrong query."""
+    options = source.options
+    store.path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with fetched(store, source, "checked", limit=SAMPLE_ROWS) as sample:
+            mapping = sample.mapping(options) if len(sample.rows) else {}
+            if source.cursor and options.user and "user_id" in mapping:
+                # A load gives --user the rows of a table with one user, as a night's may be.
+                raise TasteError("it has a column of users, so leave out --user.")
+            if source.cursor:
+                cursors.greatest(sample.rows, source.cursor)
+    except UnreachableError as error:
+        return str(error)
+    except TasteError as error:
+        raise UsageError(str(error)) from None
+    return None
+
+
+@dataclass(frozen=True)
+class Fetched:
+    """A source's rows in a private Parquet file, which is loaded like any other."""
+
+    db: DuckDBPyConnection
+    file: Path
+
+    @property
+    def rows(self) -> DuckDBPyRelation:
+        return self.db.read_parquet(glob.escape(str(self.file)))
+
+    def write(self, rows: DuckDBPyRelation) -> None:
+        draft = self.file.with_name("draft.parquet")
+        self.db.execute(f"COPY ({rows.sql_query()}) TO {literal(draft)}")
+        draft.replace(self.file)
+
+    def sort_by(self, cursor: str) -> None:
+        self.write(self.rows.order(f"{cursors.typed(self.rows, cursor)} NULLS FIRST"))
+
+    def mapping(self, options: Options) -> dict[str, str]:
+        """The column that a load would read for each field."""
+        sample = Fetched(self.db, self.file.with_name("sample.parquet"))
+        sample.write(self.rows.limit(SAMPLE_ROWS))
+        batches = readers.read(self.db, sample.file, options, self.file.parent)
+        return dict(*(batch.mapping for batch in batches if isinstance(batch, Batch)))
+
+
+@contextmanager
+def fetched(
+    store: Store,
+    source: Source,
+    purpose: str,
+    start: cursors.Position | None = None,
+    limit: int | None = None,
+) -> Iterator[Fetched]:
+    """The warehouse is not locked while the rows arrive. An error in the block names the source."""
+    with (
+        fresh_folder(*store.drafts) as folder,
+        store.read() if store.exists() else duckdb.connect() as db,
+    ):
+        try:
+            remote, arrived = Remote.named_by(source.url_env), Fetched(db, folder / "rows.parquet")
+            with remote.explained(), ExitStack() as connection:
+                with remote.explained(kind=UnreachableError):
+                    read = connection.enter_context(drivers.connect(remote))
+                db.register(
+                    "arriving", read(drivers.Request(source.query, source.cursor, start, limit))
+                )
+                arrived.write(db.table("arriving"))
+            yield arrived
+        except TasteError as error:
+            cause = re.sub(rf"{re.escape(str(folder))}/\w+\.parquet[:,] ", "", str(error))
+            error.args = (f"The source {source.name} could not be {purpose}: {cause}",)
+            raise
