@@ -39,9 +39,8 @@ class Reading(Base):
 
         >>> warehouse.holders(["Madonna", "kylie minogue"]).count().execute()  # doctest: +SKIP
         """
-        with self._reading(warn_if_behind="unique") as db:
-            named_scope(scopes_of(db), scope)
-            return lookups.holders(self.backend, _texts(items), scope)
+        with self._reading(warn_if_behind="unique", keep_open=True) as db:
+            return lookups.holders(db, _texts(items), named_scope(scopes_of(db), scope).name)
 
     def matrix(self, scope: str = "liked_artists") -> lookups.LabelledMatrix:
         """A scope as a SciPy matrix of users by items, with the ids of its rows and columns.

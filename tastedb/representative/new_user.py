@@ -8,7 +8,7 @@ from tastedb.arrays.dtypes import Words
 from tastedb.arrays.matrix import places_of
 from tastedb.domain import settings
 from tastedb.domain.methods import REPRESENTATIVE_METHODS
-from tastedb.pipeline.graph import graph
+from tastedb.pipeline.definitions import graph_of
 from tastedb.pipeline.job import Job
 from tastedb.pipeline.ledger import Ledger
 from tastedb.pipeline.partitions import Partition
@@ -23,8 +23,9 @@ def representative_fingerprints(
     db: DuckDBPyConnection, scope: str, items: dict[int, Record], seed: Words
 ) -> dict[str, list[Record]]:
     """By method, from `items` by their keys. Empty unless the scope's own are up to date."""
-    step = graph().writer_of["tastedb_core.representative_items"]
-    if not Ledger(db, graph()).is_unchanged(step, scope):
+    graph = graph_of(db)
+    step = graph.writer_of["tastedb_core.representative_items"]
+    if not Ledger(db, graph).is_unchanged(step, scope):
         return {}
     with Partition.of_scope(scope).alone(db, step.inputs):
         job = Job(db, step, settings.read(db), scope)

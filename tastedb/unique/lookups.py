@@ -13,7 +13,6 @@ from tastedb.warehouse.records import Record, grouped, records
 
 if TYPE_CHECKING:
     import ibis
-    from ibis.backends.duckdb import Backend
     from scipy import sparse
 
     from tastedb.arrays.dtypes import Array
@@ -37,14 +36,16 @@ def find_items(db: DuckDBPyConnection, texts: list[str], scope: str) -> dict[str
     return {text: item for text, [item] in found.items()}
 
 
-def holders(backend: Backend, texts: list[str], scope: str) -> ibis.Table:
+def holders(db: DuckDBPyConnection, texts: list[str], scope: str) -> ibis.Table:
+    import ibis
     from ibis import _
 
-    found = find_items(backend.con, texts, scope)
+    found = find_items(db, texts, scope)
     if unknown := [text for text in texts if text not in found]:
         raise UsageError(
             f"No item in {scope} has the id or name {unknown[0]!r}, as of the last refresh."
         )
+    backend = ibis.duckdb.from_connection(db)
     held = backend.table("holdings", database="tastedb_core").filter(_.scope == scope)
     if keys := {item["item_key"] for item in found.values()}:
         held = held.filter(_.item_key.isin(keys))

@@ -30,4 +30,13 @@ STEPS = [
         writes=(Table("mainstreaminess", f"{USER}, mainstreaminess DOUBLE"),),
         per="scope",
     ),
+    PythonStep(
+        name="cohorts",
+        call="tastedb.unique.cohorts:find_identifiable_within",
+        reads=(*SCOPE, "crowds", "user_attributes"),
+        # The users who are identifiable in their cohort, though not among everyone.
+        writes=(Table("identifiable_within", f"{USER}, attribute VARCHAR"),),
+        per="scope",
+        maps_users=True,
+    ),
 ]

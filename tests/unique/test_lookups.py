@@ -29,7 +29,7 @@ def test_holders(built):
         return built.holders(items).user_id.to_list()
 
     assert holders([21, 22]) == holders(["Owls", "O'Hares", "22"]) == ["a", "b"]
-    assert holders(" o'HARES ") == ["a", "b"]
+    assert holders(" o\u2019HARES ") == ["a", "b"]
     assert holders("STRASSE") == sorted(user for user in LIKED if "0" in LIKED[user])
     assert holders("Owls") == ["a", "b", "c"]
     assert holders([]) == sorted(LIKED)
@@ -85,3 +85,19 @@ def test_an_alias_is_followed_and_stale_answers_say_so(built, tmp_path, caplog):
     warehouse.refresh("unique")
     expected = sum(bool(items & {"0", "22"}) for items in LIKED.values())
     assert warehouse.holders("strasse").count().execute() == expected
+
+
+def test_a_scope_of_items_that_were_never_loaded(built, tmp_path):
+    warehouse = tastedb.open(shutil.copy(built.path, tmp_path))
+    lists = "SELECT user_id, 'playlist' AS level, 'List ' || item_id AS item_id FROM likes"
+    warehouse.define("scope", "lists", lists)
+    warehouse.refresh("representative")
+    assert warehouse.holders(["List 21", "List 22"], "lists").user_id.to_list() == ["a", "b"]
+    assert (warehouse.matrix("lists").matrix != built.matrix().matrix).nnz == 0
+    ours = warehouse.fingerprint([f"List {item}" for item in range(2, 12)], "lists")
+    theirs = warehouse.fingerprint(range(2, 12))
+    assert ours["representative"].keys() == theirs["representative"].keys() != set()
+    for part in "unique", "representative":
+        for method, items in ours[part].items():
+            expected = [f"List {item['item_id']}" for item in theirs[part][method]]
+            assert [item["item_id"] for item in items] == expected

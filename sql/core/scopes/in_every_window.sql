@@ -3,7 +3,8 @@
 WITH windows AS (
     SELECT scope, user_key
     FROM tastedb_core.scope_users
-    WHERE starts_with(scope, 'streamed_artists_')
+    JOIN tastedb_core.built_in_scopes USING (scope)
+    WHERE kind = 'window'
 )
 
 SELECT user_key

@@ -13,6 +13,8 @@ SELECT
     stddev(genre_accuracy) AS sd_genre_accuracy,  -- Its sample standard deviation.
     avg(recall) AS mean_recall  -- Mean share of the user's other items that are predicted.
 FROM tastedb_core.fingerprint_scores
-WHERE recall IS NOT NULL
-    AND (NOT starts_with(scope, 'streamed_artists_') OR user_key IN (FROM tastedb_core.in_every_window))
+WHERE recall IS NOT NULL AND (
+    scope NOT IN (SELECT scope FROM tastedb_core.built_in_scopes WHERE kind = 'window')
+    OR user_key IN (FROM tastedb_core.in_every_window)
+)
 GROUP BY scope, method

@@ -2,11 +2,12 @@
 -- It compares the two greedy fingerprints of each user who has both.
 -- key: liked_scope, streamed_scope
 WITH fingerprints AS (
-    SELECT scope, split_part(scope, '_', 2) AS level, user_key, list(item_key) AS items
+    SELECT scope, kind, level, user_key, list(item_key) AS items
     FROM tastedb_core.unique_items
+    JOIN tastedb_core.built_in_scopes USING (scope)
     SEMI JOIN tastedb_core.listeners USING (user_key)
     WHERE method = 'greedy'
-    GROUP BY scope, user_key
+    GROUP BY ALL
 ),
 
 compared AS (
@@ -17,7 +18,7 @@ compared AS (
         len(liked.items) + len(streamed.items) - common AS either
     FROM fingerprints AS liked
     JOIN fingerprints AS streamed USING (level, user_key)
-    WHERE starts_with(liked.scope, 'liked_') AND starts_with(streamed.scope, 'streamed_')
+    WHERE liked.kind = 'liked' AND streamed.kind != 'liked'
 )
 
 SELECT

@@ -10,5 +10,5 @@ SELECT
     median(greedy_size) AS median_greedy_size  -- The median.
 FROM tastedb_core.identifiability
 SEMI JOIN tastedb_core.in_every_window USING (user_key)
-WHERE contains(scope, '_artists')
+WHERE scope IN (SELECT scope FROM tastedb_core.built_in_scopes WHERE level = 'artist')
 GROUP BY scope
