@@ -12,7 +12,7 @@ from tastedb.domain.names import fold
 from tastedb.present.status import status
 from tastedb.present.user_summary import user_summary
 from tastedb.unique import lookups
-from tastedb.warehouse.records import Record
+from tastedb.warehouse.records import Record, records
 from tastedb.warehouse.scopes import named_scope, scopes_of
 
 if TYPE_CHECKING:
@@ -24,8 +24,10 @@ Items = str | int | Iterable[str | int]
 class Reading(Base):
     def status(self) -> Record:
         """What the warehouse holds, and whether its results are up to date."""
-        with self._reading() as db:
-            return {"path": str(self.path), "bytes": self.path.stat().st_size} | status(db)
+        with self._reading() as db, self.store.read() as stored:
+            # Results may come from an upgraded copy, but the format is that of the file itself.
+            [file] = records(stored, "SELECT format_version FROM tastedb_raw.meta")
+            return {"path": str(self.path), "bytes": self.path.stat().st_size} | status(db) | file
 
     def show(self, user: str | int) -> Record:
         """All that has been worked out about one user, ready for JSON."""
