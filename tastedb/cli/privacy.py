@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 OVER_LIMIT = 3
 READING = ("encoding", "separator", "sheet", "header")
+NOT_FOR_FILES = ("scopes", "basis", "population", "attributes", "no_attributes", "out")
 
 
 def share(text: str) -> float:
@@ -46,15 +47,27 @@ def share(text: str) -> float:
     "--max-risk",
     type=share,
     metavar="SHARE",
-    help="Exit with status 3 if more of a scope's users are singled out, such as 0.05 or 5%.",
+    help="Exit with status 3 if more of a scope's users are exposed, such as 0.05 or 5%.",
 )
 @click.option("--population", type=int, metavar="N", help="Extrapolate to so many users.")
+@click.option(
+    "--attribute",
+    "attributes",
+    multiple=True,
+    metavar="NAME",
+    help="An attribute of a user that someone knows.  [default: every stored one]",
+)
+@click.option("--no-attributes", is_flag=True, help="Assume that no attribute is known.")
+@click.option("--out", metavar="FILE", help="Also write the audit as an .html document to print.")
 @click.option(
     "--release",
     metavar="FILE",
     help="Check a file of users and items instead. Exit with status 3 if the guarantee fails.",
 )
 @click.option("--k", default=5, help="With --release: the crowd to require.  [default: 5]")
+@click.option(
+    "--ignore", multiple=True, metavar="COLUMN", help="With --release: a column not to count."
+)
 @click.option("--map", "pairs", multiple=True, metavar="FIELD=COLUMN", help="As for `load`.")
 @click.option("--encoding", metavar="NAME", help="As for `load`.")
 @click.option("--separator", metavar="CHARACTER", help="As for `load`.")
@@ -69,11 +82,16 @@ def audit(
     from tastedb.present.terminal.audit import render_audit, render_inspection
 
     if release is None:
-        _refuse(options, ("k", "pairs", *READING), "goes with --release")
+        _refuse(options, ("k", "pairs", "ignore", *READING), "goes with --release")
+        if options.pop("no_attributes"):
+            _refuse(options, ["attributes"], "does not go with --no-attributes")
+            options["attributes"] = ()
+        else:
+            options["attributes"] = options["attributes"] or None
         with progress_bar() as progress:
             found = warehouse.audit(max_risk=max_risk, progress=progress, **options)
     else:
-        _refuse(options, ("scopes", "basis", "population"), "does not go with --release")
+        _refuse(options, NOT_FOR_FILES, "does not go with --release")
         mapping = parse_map(options.pop("pairs"))
         found = warehouse.audit_release(release, max_risk=max_risk or 0, map=mapping, **options)
     _print(found, output, render_audit if release is None else render_inspection)
@@ -103,12 +121,18 @@ def audit(
     help="Guard only against someone who knows up to M items. Keeps more, and protects less.",
 )
 @click.option(
+    "--smooth",
+    is_flag=True,
+    help="Release what most of a group holds. Keeps more, but some rows are untrue.",
+)
+@click.option(
     "--generalize", type=click.Choice(["genre", "cluster"]), help="Release these in place of items."
 )
 @click.option("--keep-items", is_flag=True, help="Release items beside their genres or clusters.")
 @click.option("--clusters", type=int, metavar="N", help="[default: by the number of items]")
 @click.option("--legend", metavar="FILE", help="Also write the items of each genre or cluster.")
 @click.option("--key", metavar="FILE", help="Also write the private user_id, pseudonym pairs.")
+@click.option("--study", is_flag=True, help="Also show what the release does to the fingerprints.")
 @click.option("--compare", is_flag=True, help="Release nothing; weigh risk against utility.")
 @format_option("csv", "json")
 @pass_warehouse
@@ -125,7 +149,7 @@ def anonymize(
 
     with progress_bar() as progress:
         if compare:
-            _refuse(options, ("key", "legend"), "does not go with --compare")
+            _refuse(options, ("key", "legend", "study"), "does not go with --compare")
             options |= {"ks": ks} if ks else {}
             made = warehouse.compare_releases(out, progress=progress, **options)
         elif out is None:

@@ -1,4 +1,4 @@
-"""Verifies either guarantee on a table of users and items, knowing nothing of how it was made."""
+"""Verifies a guarantee on a table of users and items, knowing nothing of how it was made."""
 
 from dataclasses import dataclass
 
@@ -33,7 +33,7 @@ def check(db: DuckDBPyConnection, table: str, k: int, known: int | None) -> Verd
     """`table` has `user_id` and `item_id`, neither of them null."""
     [(users, items, pairs)] = scripts.run(db, "privacy/check", table=scripts.Sql(table))
     if known is None or not pairs:
-        exposed = db.sql(scripts.text("privacy/rare_sets", k=k)).to_arrow_table()
+        exposed = db.sql(f"SELECT holder FROM checked_groups WHERE members < {k}").to_arrow_table()
     else:
         numbers = db.sql("FROM checked_pairs").fetchnumpy()
         held = from_pairs(numbers["holder"], numbers["item"], users, items)
@@ -41,6 +41,11 @@ def check(db: DuckDBPyConnection, table: str, k: int, known: int | None) -> Verd
     db.register("exposed", exposed)
     examples = [user for (user,) in db.sql(EXAMPLES).fetchall()]
     return Verdict(users, items, pairs, len(exposed), examples)
+
+
+def minority_rows(db: DuckDBPyConnection, untrue: str) -> int:
+    """After `check`: the `untrue` rows whose item is not held by most of their group."""
+    return scripts.run(db, "privacy/minority_rows", untrue=scripts.Sql(untrue))[0][0]
 
 
 def _exposed(held: Matrix, k: int, known: int) -> Array:

@@ -1,96 +1,100 @@
-"""What a release costs in data, and how often it can still be linked."""
+"""What a release costs in data, and what attacks still find in it."""
 
-import operator
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 from tastedb.arrays.dtypes import Array
 from tastedb.pipeline.executors import Threads
-from tastedb.privacy.matching import match, sample
+from tastedb.privacy import attacks, utility
+from tastedb.privacy.matching import sample
 from tastedb.privacy.mode import Mode
 from tastedb.privacy.population import Population, Release
-from tastedb.privacy.sets import fans, ones, sizes
+from tastedb.privacy.sets import Sets, fans, sizes
 from tastedb.privacy.utility import Fold, relative_recall
-
-
-@dataclass(frozen=True)
-class Cost:
-    """A share is None where there is nothing to measure it on."""
-
-    users: int
-    users_kept: int
-    likes: int
-    likes_kept: int
-    likes_covered: int
-    """Those that are kept, or whose genre or cluster is."""
-    items: int
-    items_kept: int
-    rows: int
-    mainstream_before: float
-    """The share of likes that are in the most popular bin."""
-    mainstream_after: float | None
-    relative_recall: float | None
-    recall_margin: float | None
-    popularity_recall: float | None
-    """The relative recall of recommending the most popular items to everyone."""
-    recall_users: int
-    """The size of the population that the recommenders were trained and tested on."""
-    profiles_tried: int
-    linked: float | None
-    """The share of whole profiles whose one best match is their own released set."""
-    linked_by_lot: float | None
-    """The same, if a tie between sets is settled by lot."""
+from tastedb.warehouse.records import Record
 
 
 def measure(
-    population: Population,
-    mode: Mode,
-    is_mainstream: Array,
-    folds: Sequence[Fold],
-    threads: Threads,
-) -> tuple[Release, Cost]:
-    """Make the release, while each fold makes one of its own to be scored."""
-    tasks: list[Callable[[], Any]] = [partial(population.release, mode)]
-    tasks += [partial(fold.release_recalls, mode) for fold in folds]
+    population: Population, mode: Mode, is_mainstream: Array, folds: list[Fold], threads: Threads
+) -> tuple[Release, Record]:
+    """Make the release, while each fold makes a trial release to be scored and attacked.
+
+    A figure is None where there is nothing to measure it on.
+    """
     # BLAS's own threads would only spin beside these, and could change the clusters.
-    with threadpool_limits(1, user_api="blas"):
-        release, *released = threads.each(operator.call, tasks)
-        original = threads.each(lambda fold: fold.original_recalls, folds)
-    sets = population.sets
-    kept, owners = release.sets[:, : sets.shape[1]], np.flatnonzero(sizes(release.sets))
-    covered = _covered_likes(population, release) if mode.generalize else fans(kept)
-    tried = sample(owners, population.settings["seed"])
-    matches = match(ones(sets @ release.vocabulary), release.sets, tried, is_part=True)
-    recall, margin = relative_recall(released, original)
-    return release, Cost(
-        users=sets.shape[0],
-        users_kept=len(owners),
-        likes=sets.nnz,
-        likes_kept=kept.nnz,
-        likes_covered=int(covered.sum()),
-        items=int(np.count_nonzero(fans(sets))),
-        items_kept=int(np.count_nonzero(fans(kept))),
-        rows=release.sets.nnz,
-        mainstream_before=float(fans(sets)[is_mainstream].sum() / sets.nnz),
-        mainstream_after=_share(covered[is_mainstream].sum(), covered.sum()),
-        relative_recall=recall,
-        recall_margin=margin,
-        popularity_recall=relative_recall([fold.popular_recalls for fold in folds], original)[0],
-        recall_users=folds[0].population_size if folds else 0,
-        profiles_tried=matches.tried,
-        linked=_share(matches.right, matches.tried),
-        linked_by_lot=_share(matches.guessed, matches.tried),
+    with threads.pool() as pool, threadpool_limits(1, user_api="blas"):
+        spread = pool.map if threads.count > 1 else map
+        trying = spread(partial(_try, mode), folds)
+        originals = spread(lambda fold: fold.original_recalls, folds)
+        release = population.release(mode)
+        recalls, trials = zip(*trying, strict=True)
+        recall = _recall(np.concatenate(recalls), np.concatenate(list(originals)), folds)
+    sets, seed = population.sets, population.seed
+    attacker = attacks.Attacker(release.sets, release.vocabulary, sets, seed)
+    tried = sample(np.flatnonzero(attacker.sizes), seed)
+    found = attacks.results(attacker, sets, tried, trials)
+    linked = found["linkage"][-1]["rate"] if len(tried) else None
+    return release, {
+        **_kept(sets, release, attacker.true_fans, is_mainstream),
+        **recall,
+        "attacks": found,
+        "profiles_tried": len(tried),
+        "linked": linked,
+        "linked_by_lot": linked,
+    }
+
+
+def _try(mode: Mode, fold: Fold) -> tuple[Array, attacks.Trial]:
+    release, sets = fold.training.release(mode), fold.training.sets
+    attacker = attacks.Attacker(release.sets, release.vocabulary, sets, fold.training.seed)
+    recalls = (
+        fold.label_recalls(release, mode.k) if mode.generalize else fold.item_recalls(release.sets)
     )
+    return recalls, attacks.trial(attacker, sets, fold.left_out)
 
 
-def _covered_likes(population: Population, release: Release) -> Array:
+def _recall(ours: Array, original: Array, folds: list[Fold]) -> Record:
+    popular = np.concatenate([fold.popular_recalls for fold in folds])
+
+    def among(users: Array | slice) -> Record:
+        recall, margin = relative_recall(ours[users], original[users])
+        baseline, _ = relative_recall(popular[users], original[users])
+        return {"relative_recall": recall, "recall_margin": margin, "popularity_recall": baseline}
+
+    thirds = utility.thirds(folds)
+    return among(slice(None)) | {
+        "recall_by_third": [
+            {"third": name} | among(thirds == place) for place, name in enumerate(utility.THIRDS)
+        ],
+        "recall_users": folds[0].training.sets.shape[0] + folds[0].left_out.shape[0],
+    }
+
+
+def _kept(sets: Sets, release: Release, true_fans: Array, is_mainstream: Array) -> Record:
+    """`true_fans` counts the true rows in each column of the release."""
+    kept, rows = true_fans[: sets.shape[1]], release.sets.nnz
+    covered = _covered_likes(sets, release) if release.labels.max() >= 0 else kept
+    return {
+        "users": sets.shape[0],
+        "users_kept": int(np.count_nonzero(sizes(release.sets))),
+        "likes": sets.nnz,
+        "likes_kept": int(kept.sum()),
+        "likes_covered": int(covered.sum()),
+        "items": int(np.count_nonzero(fans(sets))),
+        "items_kept": int(np.count_nonzero(kept)),
+        "rows": rows,
+        "untrue_rows": rows - int(true_fans.sum()),
+        "untrue_share": _share(rows - true_fans.sum(), rows),
+        "mainstream_before": _share(fans(sets)[is_mainstream].sum(), sets.nnz),
+        "mainstream_after": _share(covered[is_mainstream].sum(), covered.sum()),
+    }
+
+
+def _covered_likes(sets: Sets, release: Release) -> Array:
     """For each item, the fans who release it or its label."""
-    users, items = population.sets.nonzero()
+    users, items = sets.nonzero()
     labels = release.labels[items]
     label_columns = np.where(labels < 0, items, len(release.labels) + labels)
     is_covered = release.sets[users, items] + release.sets[users, label_columns] > 0

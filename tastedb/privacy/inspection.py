@@ -1,11 +1,11 @@
-"""The checker, run on anyone's table of users and items."""
+"""The checker, run on anyone's table of users and items. Every column counts."""
 
-from collections.abc import Sequence
-from dataclasses import asdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import asdict, dataclass, field
 
 from duckdb import DuckDBPyConnection
 
-from tastedb.domain.errors import TasteError
+from tastedb.domain.errors import TasteError, UsageError
 from tastedb.privacy.audit import DISCLAIMER
 from tastedb.privacy.checker import check
 from tastedb.privacy.mode import Mode
@@ -14,30 +14,98 @@ from tastedb.warehouse.records import Record
 from tastedb.warehouse.scripts import Sql
 
 
-def take(db: DuckDBPyConnection, source: str, relation: str, item_columns: Sequence[str]) -> None:
-    """Add the rows of `relation` to those that `inspect` checks."""
-    db.execute("CREATE TABLE IF NOT EXISTS given (user_id VARCHAR, item_id VARCHAR)")
-    cells = [Sql(f"{column}::VARCHAR") for column in item_columns]
-    for row, user in scripts.run(db, "privacy/take_rows", rows=Sql(relation), cells=cells):
-        lack = "a user but no item" if user else "an item but no user"
-        raise TasteError(f"{source}: data row {row} has {lack}; complete or remove it")
+@dataclass
+class Inspection:
+    """Gathers the rows of one file or several, and then checks them together."""
+
+    db: DuckDBPyConnection
+    ignore: Sequence[str]
+    user_columns: list[str] = field(default_factory=list)
+    item_columns: set[str] = field(default_factory=set)
+    """Those that name an item, even if each user has only one."""
+    stored: dict[str, str] = field(default_factory=dict)
+    """Each counted column's name in the table `given`. It is null for a file without the column."""
+    ignored: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.db.execute("CREATE TEMP TABLE given (user_id VARCHAR)")
+
+    def take(
+        self,
+        source: str,
+        relation: str,
+        cells: Mapping[str, str],
+        user: str,
+        items: Collection[str],
+    ) -> None:
+        """`cells` gives the column of `relation` for each of the source's, such as `user`."""
+        ignored = [name for name in cells if _fold(name) in map(_fold, self.ignore)]
+        if user in ignored:
+            raise UsageError(f"--ignore cannot take {user!r}, which tells the users apart.")
+        counted = {name: cell for name, cell in cells.items() if name not in (user, *ignored)}
+        if not counted:
+            raise UsageError(f"{source} has no column to check but {user!r}.")
+        for name in counted:
+            if name not in self.stored:
+                self.stored[name] = f"column_{len(self.stored)}"
+                self.db.execute(f"ALTER TABLE given ADD {self.stored[name]} VARCHAR")
+        self.user_columns.append(user)
+        self.item_columns.update(items)
+        self.ignored += ignored
+        texts = {name: Sql(f"coalesce(trim({cell}), '')") for name, cell in counted.items()}
+        for row, user_id in scripts.run(
+            self.db,
+            "privacy/take_rows",
+            rows=Sql(relation),
+            user=Sql(cells[user]),
+            columns=Sql(", ".join(f"{texts[name]} AS {self.stored[name]}" for name in texts)),
+            item=[texts[name] for name in items if name in texts] or list(texts.values()),
+            cells=list(texts.values()),
+        ):
+            lack = "a user but no item" if user_id else "an item but no user"
+            raise TasteError(f"{source}: data row {row} has {lack}; complete or remove it")
+
+    def findings(self, name: str, mode: Mode, max_risk: float) -> Record:
+        if not scripts.scalar(self.db, "SELECT count(*) FROM given"):
+            raise TasteError(f"{name} has no rows, so there is nothing to check.")
+        for asked in self.ignore:
+            if _fold(asked) not in map(_fold, self.ignored):
+                columns = ", ".join([*self.stored, *self.ignored])
+                raise UsageError(f"--ignore: {name} has no column {asked!r}. It has {columns}.")
+        [varies] = scripts.run(self.db, "privacy/varying_columns")
+        varying = {column for column, does in zip(self.stored, varies, strict=True) if does}
+        items = [column for column in self.stored if column in varying | self.item_columns]
+        items = items or list(self.stored)
+        attributes = [column for column in self.stored if column not in items]
+        [(rows, distinct_items)] = scripts.run(
+            self.db,
+            "privacy/known_items",
+            item=[Sql(self.stored[column]) for column in items],
+            attributes=[Sql(f"max({self.stored[column]})") for column in attributes],
+        )
+        verdict = check(self.db, "known_items", mode.k, mode.known)
+        risk = verdict.exposed_users / verdict.users
+        users = list(dict.fromkeys(self.user_columns))
+        return {
+            "release": name,
+            "columns": list(dict.fromkeys([*users, *self.stored])),
+            "user_columns": users,
+            "item_columns": items,
+            "attribute_columns": attributes,
+            "ignored_columns": list(dict.fromkeys(self.ignored)),
+            "k": mode.k,
+            "known": mode.known,
+            "guarantee": mode.guarantee,
+            "holds": not verdict.exposed_users,
+            **asdict(verdict),
+            "items": distinct_items,
+            "repeated_rows": rows - verdict.pairs,
+            "risk": risk,
+            "max_risk": max_risk,
+            "is_over_limit": risk > max_risk,
+            "disclaimer": DISCLAIMER,
+        }
 
 
-def inspect(db: DuckDBPyConnection, name: str, mode: Mode, max_risk: float) -> Record:
-    if not (rows := scripts.scalar(db, "SELECT count(*) FROM given")):
-        raise TasteError(f"{name} has no rows, so there is nothing to check.")
-    verdict = check(db, "given", mode.k, mode.known)
-    risk = verdict.exposed_users / verdict.users
-    return {
-        "release": name,
-        "k": mode.k,
-        "known": mode.known,
-        "guarantee": mode.guarantee,
-        "holds": not verdict.exposed_users,
-        **asdict(verdict),
-        "repeated_rows": rows - verdict.pairs,
-        "risk": risk,
-        "max_risk": max_risk,
-        "is_over_limit": risk > max_risk,
-        "disclaimer": DISCLAIMER,
-    }
+def _fold(column: str) -> str:
+    return column.strip().casefold()

@@ -64,6 +64,18 @@ def contained_sets(sets: Sets, group: Array) -> Sets:
     return ones((labelled(followed, count) @ shared).multiply(sets))
 
 
+def with_followers(sets: Sets, released: Sets, group: Array) -> Array:
+    """`group`, but whoever releases nothing joins a group whose `released` set they hold."""
+    size, listing = sizes(released), _listing(released)
+    _enlist(listing, rows_of(released), np.argsort(size, kind="stable"))
+    left_out = np.flatnonzero(np.append(size, 0)[group] == 0)
+    prohibitive = np.full(len(size), sets.shape[1])
+    joined, common = _closest_of_each(listing, rows_of(sets), left_out, prohibitive)
+    group = group.copy()
+    group[left_out] = np.where(common == np.append(size, 0)[joined], joined, -1)
+    return group
+
+
 def _listing(shared: Sets) -> Listing:
     starts, groups = rows_of(shared.T)
     room = np.zeros((2, shared.shape[0] + 1), np.int64)

@@ -8,7 +8,8 @@ import pyarrow as pa
 
 from tastedb.arrays.dtypes import Array
 from tastedb.pipeline.job import Job
-from tastedb.privacy.matching import match, sample
+from tastedb.privacy.intervals import wilson
+from tastedb.privacy.matching import by_cosine, sample
 from tastedb.privacy.sets import Sets, from_pairs, sizes
 from tastedb.warehouse import scripts
 from tastedb.warehouse.records import Record
@@ -56,12 +57,17 @@ def _matches(job: Job, successive: list[tuple[Sets, Sets]]) -> Record | None:
     right, wrong, by_chance, digest = 0, 0, 0.0, hashlib.sha256()
     for (before, after), users, start in zip(successive, owners, starts, strict=False):
         tried = users[drawn[(start <= drawn) & (drawn < start + len(users))] - start]
-        matches = match(before, after, tried)
-        right, wrong = right + matches.right, wrong + matches.wrong
+        matches = by_cosine(before[tried], after, tried)
+        is_right = matches.is_among[matches.winners == 1]
+        right, wrong = right + int(is_right.sum()), wrong + int((~is_right).sum())
         by_chance += len(tried) / np.count_nonzero(sizes(after))
         for numbers in (before.indptr, before.indices, after.indptr, after.indices):
             digest.update(numbers.astype("<i8").tobytes())
+    share = right / len(drawn)
+    low, high = wilson(share, len(drawn)) if len(drawn) < starts[-1] else (share, share)
     return {
+        "right_low": low,
+        "right_high": high,
         "profiles": starts[-1],
         "tried": len(drawn),
         "right_matches": right,

@@ -1,10 +1,10 @@
-"""A matcher that looks for the owner of a profile among everyone's sets."""
+"""Matchers that look for the owner of a profile among everyone's sets."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from tastedb.arrays.dtypes import Array
+from tastedb.arrays.dtypes import Array, Doubles
 from tastedb.arrays.kernels import kernel
 from tastedb.arrays.matrix import Rows
 from tastedb.privacy.sets import Sets, fans, rows_of, sizes
@@ -12,51 +12,54 @@ from tastedb.privacy.sets import Sets, fans, rows_of, sizes
 MOST_TRIED = 2000
 
 
-@dataclass(frozen=True)
-class Matches:
-    tried: int
-    right: int
-    wrong: int
-    """Neither right nor wrong is a profile that fits no set, or several equally well."""
-    guessed: float
-    """How many are right, on average, if a tie is settled by lot."""
+class Matches(NamedTuple):
+    """Per profile."""
+
+    winners: Array
+    """The number of sets that fit best: 0 if none has an item of the profile."""
+    is_among: Array
+    """Whether the owner's set is one of them."""
+    winner: Array
+    """One of them, or -1."""
+    score: Array
 
 
 def sample(owners: Array, seed: int) -> Array:
     return np.random.default_rng(seed).permutation(owners)[:MOST_TRIED]
 
 
-def match(profiles: Sets, sets: Sets, owners: Array, is_part: bool = False) -> Matches:
-    """Give the profile of each of `owners` the set most like it. Rows are users in both.
+def by_cosine(profiles: Sets, sets: Sets, owners: Array) -> Matches:
+    """Each row of `profiles` belongs to that row of `sets` which `owners` gives.
 
-    Items weigh by their rarity, and the best cosine wins. Where each set `is_part` of its owner's
-    profile, as in a release, only those compete that the profile wholly contains.
+    Items weigh by their rarity, and the best cosine wins.
     """
-    # Whole weights add up exactly in any order, so that equal sets tie.
     rarity = np.log1p(np.count_nonzero(sizes(sets)) / np.maximum(fans(sets), 1))
     weights = np.ceil(100 * rarity) ** 2
-    tried, holders, totals = rows_of(profiles[owners]), rows_of(sets.T), sets @ weights
-    winners, is_among = _find_best(tried, owners, holders, weights, totals, is_part)
-    return Matches(
-        tried=len(owners),
-        right=int((is_among & (winners == 1)).sum()),
-        wrong=int((~is_among & (winners == 1)).sum()),
-        guessed=float((1 / winners[is_among]).sum()),
+    return best_sets(
+        rows_of(profiles), owners, rows_of(sets.T), weights, sets @ weights, np.empty(0)
     )
 
 
 @kernel
-def _find_best(
-    profiles: Rows, owners: Array, holders: Rows, weights: Array, totals: Array, is_part: bool
-) -> tuple[Array, Array]:
-    """For each profile, the number of best sets, and whether its owner's is among them.
+def best_sets(
+    profiles: Rows, owners: Array, holders: Rows, weights: Doubles, totals: Doubles, prices: Doubles
+) -> Matches:
+    """`holders` and `weights` are per item, and `totals` per set.
 
-    `holders` and `weights` are per item, and `totals` sums the weights of each set.
+    With w the weight of the items in common, a set scores w - price * total, where `prices` has
+    one for each profile, and w * w / total where it is empty. Weights must be positive whole
+    numbers: those add up exactly in any order, so that equal sets tie.
     """
-    winners, is_among = np.zeros(len(owners), np.int64), np.zeros(len(owners), np.bool_)
+    rows = len(owners)
+    found = Matches(
+        np.zeros(rows, np.int64),
+        np.zeros(rows, np.bool_),
+        np.full(rows, -1),
+        np.full(rows, -np.inf),
+    )
     overlap, met = np.zeros(len(totals)), np.empty(len(totals) + 1, np.int32)
-    for row in range(len(owners)):
-        count, best = 0, 0.0
+    for row in range(rows):
+        count = 0
         for item in profiles.values[profiles.starts[row] : profiles.starts[row + 1]]:
             for user in holders.values[holders.starts[item] : holders.starts[item + 1]]:
                 met[count] = user
@@ -64,11 +67,11 @@ def _find_best(
                 overlap[user] += weights[item]
         for user in met[:count]:
             common, overlap[user] = overlap[user], 0
-            score = common * common / totals[user]
-            if score < best or (is_part and common < totals[user]):
-                continue
-            if score > best:
-                best, winners[row], is_among[row] = score, 0, False
-            winners[row] += 1
-            is_among[row] |= user == owners[row]
-    return winners, is_among
+            score = common - prices[row] * totals[user] if len(prices) else common**2 / totals[user]
+            if score > found.score[row]:
+                found.score[row], found.winner[row] = score, user
+                found.winners[row], found.is_among[row] = 0, False
+            if score == found.score[row]:
+                found.winners[row] += 1
+                found.is_among[row] |= user == owners[row]
+    return found

@@ -9,19 +9,26 @@ from tastedb.privacy import joining, pairs
 from tastedb.privacy.grouping import form_groups
 from tastedb.privacy.growth import MOST_KNOWN, grow
 from tastedb.privacy.sets import Sets, fans, nothing_of, sizes, where
+from tastedb.privacy.smoothing import majority_sets
 from tastedb.privacy.user_retention import keeping_users
 
 SPARSE_LIKES = 500_000
 
 
-def anonymous_part(sets: Sets, k: int, known: int | None) -> Sets:
-    """A part of each set: identical for k users, or with any `known` items in k of the parts."""
+def anonymous_part(sets: Sets, k: int, known: int | None, smooth: bool = False) -> Sets:
+    """A part of each set: identical for k users, or with any `known` items in k of the parts.
+
+    With `smooth`, k users have the same set, of items that most of them hold.
+    """
     count = fans(sets)
-    usable = np.argsort(count, kind="stable")[np.count_nonzero(count < k) :]
+    usable = np.argsort(count, kind="stable")[
+        np.count_nonzero(count < (k // 2 + 1 if smooth else k)) :
+    ]
+    method = partial(_majority, k=k) if smooth else partial(_part, k=k, known=known)
     if known == 1 or not len(usable):
         return where(sets, count[sets.indices] >= k)
     # Numbered without gaps and rarest first, the items take least room, and ties favour the rare.
-    part = keeping_users(sets[:, usable].sorted_indices(), k, partial(_part, k=k, known=known))
+    part = keeping_users(sets[:, usable].sorted_indices(), k, method)
     return Sets((part.data, usable[part.indices], part.indptr), sets.shape).sorted_indices()
 
 
@@ -36,6 +43,11 @@ def _part(sets: Sets, k: int, known: int | None) -> Sets:
     grouped, afresh = (grow(sets, start, k, known) for start in (grouped, nothing_of(sets)))
     # Groups keep the niches that a recommender needs, so only far smaller losses displace them.
     return afresh if sets.nnz - afresh.nnz < 0.7 * (sets.nnz - grouped.nnz) else grouped
+
+
+def _majority(sets: Sets, k: int) -> Sets:
+    largest_first = np.argsort(-sizes(sets), kind="stable")
+    return majority_sets(sets[largest_first], k)[np.argsort(largest_first)]
 
 
 def _with_common_pairs(sets: Sets, k: int) -> Sets:

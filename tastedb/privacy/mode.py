@@ -1,7 +1,7 @@
 """What a release promises, and in which words it describes a user."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 
 from tastedb.domain.errors import UsageError
 
@@ -17,6 +17,8 @@ class Mode:
     keep_items: bool = False
     """Whether items are released beside their genres or clusters."""
     clusters: int | None = None
+    smooth: bool = False
+    """Whether a group releases what most of it holds, so that some rows are untrue."""
 
     def __post_init__(self) -> None:
         require_whole("k", self.k, least=2)
@@ -24,6 +26,8 @@ class Mode:
         require_whole("clusters", self.clusters, least=2, most=1000)
         if self.generalize not in (None, *GENERALIZATIONS):
             raise UsageError(f"--generalize takes genre or cluster, not {self.generalize!r}.")
+        if self.smooth and self.known:
+            raise UsageError("--smooth makes identical sets, so it does not go with --known.")
         if self.keep_items and not self.generalize:
             raise UsageError("--keep-items goes with --generalize.")
         if self.clusters and self.generalize != "cluster":
@@ -42,32 +46,49 @@ class Mode:
     @property
     def name(self) -> str:
         rule = "identical sets" if self.known is None else f"{self.known} known"
+        rule = "smooth" if self.smooth else rule
         return f"{rule}: {self.entries}" if self.generalize else rule
 
     @property
     def guarantee(self) -> str:
         if self.known is None:
-            return f"Each set of {self.entries} is released by at least {self.k} users."
+            most = ", more than half of whom hold each of them" if self.smooth else ""
+            return f"Each set of {self.entries} is released by at least {self.k} users{most}."
         return (
             f"Any {self.known} or fewer {self.entries} of a released set "
             f"are in at least {self.k} released sets."
         )
 
     @property
+    def options(self) -> list[str]:
+        """Those of `anonymize` that ask for this mode."""
+        words = []
+        for name, value in asdict(self).items():
+            if value:
+                words += [f"--{name.replace('_', '-')}", *([] if value is True else [str(value)])]
+        return words
+
+    @property
     def limits(self) -> list[str]:
         """What the guarantee does not protect against."""
         more = f"Whoever knows over {self.known} of a user's {self.entries} may find their set."
-        return [more] * bool(self.known) + [
-            "Whatever a whole group shares is revealed of anyone who is known to be in it.",
-            "Two releases of overlapping data can be combined to undo both.",
-            "It is not differential privacy, and no finding that the data is anonymous in law.",
-        ]
+        untrue = "A row may be untrue of its user. Say so to whoever receives the release."
+        return (
+            [more] * bool(self.known)
+            + [untrue] * self.smooth
+            + [
+                "Whatever a whole group shares is revealed of anyone who is known to be in it.",
+                "Two releases of overlapping data can be combined to undo both.",
+                "It is not differential privacy, and no finding that the data is anonymous in law.",
+            ]
+        )
 
 
 def usual_modes(ks: Sequence[int]) -> list[Mode]:
     """Every mode that is worth comparing, at each k."""
     kinds = [
         Mode(),
+        Mode(smooth=True),
         Mode(known=3),
         Mode(known=2),
         Mode(generalize="genre"),

@@ -40,12 +40,15 @@ def destinations(named: Mapping[str, Location | None], warehouse: Path) -> dict[
     return paths
 
 
-def refuse_overwriting(paths: Mapping[str, Path], loaded: Sequence[str]) -> None:
-    """Refuse to replace a file that was loaded, or a key whose release stays."""
+def refuse_overwriting(paths: Mapping[str, Path], loaded: Sequence[tuple[str, str | None]]) -> None:
+    """Refuse to replace a file that was loaded, or a key whose release stays.
+
+    `loaded` has each file's name as it was typed, and its real path if that was recorded.
+    """
     for option, path in paths.items():
         if not os.path.exists(path):
             continue
-        if any(_is_same(path, _resolved(source)) for source in loaded):
+        if any(_may_be(path, *source) for source in loaded):
             raise UsageError(f"{option} would replace {path}, which was loaded. Choose a new name.")
         if _is_key(path) and not (option == "--key" and os.path.exists(paths["--out"])):
             raise UsageError(
@@ -64,6 +67,14 @@ def _is_same(path: Path, other: Path) -> bool:
     except OSError:
         # Some file systems ignore case, and cannot be asked about a file that is not there yet.
         return str(path).casefold() == str(other).casefold()
+
+
+def _may_be(path: Path, typed: str, real: str | None) -> bool:
+    """Without a real path that still leads to a file, any file of the same name may be the one."""
+    if real and os.path.exists(real):
+        return _is_same(path, Path(real))
+    names = {Path(name).name.casefold() for name in (typed, real or typed)}
+    return path.name.casefold() in names or _is_same(path, _resolved(typed))
 
 
 def _is_key(path: Path) -> bool:

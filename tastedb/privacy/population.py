@@ -35,11 +35,15 @@ class Population:
     settings: dict[str, Any]
     _clusterings: dict[int | None, Array] = field(default_factory=dict)
 
+    @property
+    def seed(self) -> int:
+        return self.settings["seed"]
+
     def of(self, users: Array) -> "Population":
         return replace(self, sets=self.sets[np.sort(users)], _clusterings={})
 
     def shuffled_users(self) -> Array:
-        return np.random.default_rng(self.settings["seed"]).permutation(self.sets.shape[0])
+        return np.random.default_rng(self.seed).permutation(self.sets.shape[0])
 
     def sample(self, most: int) -> "Population":
         return self if self.sets.shape[0] <= most else self.of(self.shuffled_users()[:most])
@@ -50,7 +54,9 @@ class Population:
         columns = labelled(itself, items), labelled(labels, labels.max(initial=-1) + 1)
         vocabulary = sparse.hstack(columns, format="csr")
         described = ones(self.sets @ vocabulary)
-        return Release(anonymous_part(described, mode.k, mode.known), vocabulary, labels)
+        return Release(
+            anonymous_part(described, mode.k, mode.known, mode.smooth), vocabulary, labels
+        )
 
     def _labels(self, mode: Mode) -> Array:
         if mode.generalize != "cluster":

@@ -1,6 +1,7 @@
 """From a warehouse's scope to a verified release, or to a comparison of releases."""
 
 import secrets
+import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -17,8 +18,8 @@ from tastedb.domain.words import counted
 from tastedb.pipeline.executors import Threads
 from tastedb.pipeline.runner import Progress
 from tastedb.privacy import outputs
-from tastedb.privacy.checker import check
-from tastedb.privacy.cost import Cost, measure
+from tastedb.privacy.checker import check, minority_rows
+from tastedb.privacy.cost import measure
 from tastedb.privacy.mode import Mode
 from tastedb.privacy.population import Population, Release
 from tastedb.privacy.utility import folds_of
@@ -43,13 +44,13 @@ def anonymize(
     db: DuckDBPyConnection, scope: str, mode: Mode, paths: Mapping[str, Path], progress: Progress
 ) -> Record:
     """Write the tables of the options in `paths`, if the release passes the checker."""
-    loaded = [source for (source,) in db.sql("SELECT DISTINCT source FROM load_files").fetchall()]
+    loaded = db.sql("SELECT DISTINCT source, path FROM tastedb_raw.files").fetchall()
     outputs.refuse_overwriting(paths, loaded)
     progress("choosing what to release", 0)
-    population, is_mainstream = _read(db, scope, mode)
+    population, is_mainstream = read(db, scope, mode)
     folds = folds_of(population.sample(MOST_USERS_SCORED))
     release, cost = measure(population, mode, is_mainstream, folds, Threads.of(db))
-    if not cost.rows:
+    if not cost["rows"]:
         raise TasteError(f"Nothing was written: no {mode.k} users share any {mode.entries}.")
     progress("checking the release", 0)
     _stage(db, scope, mode, release)
@@ -57,7 +58,7 @@ def anonymize(
     files = {option[2:]: str(paths[option]) if option in paths else None for option in TABLES}
     return {
         "scope": scope,
-        **_outcome(mode, cost),
+        **_outcome(scope, mode, cost),
         **files,
         "escaped": escaped,
         "limits": [LEGEND_LIMIT] * ("--legend" in paths) + mode.limits,
@@ -69,7 +70,7 @@ def compare(
 ) -> Record:
     """What each mode would cost."""
     least = min(modes, key=lambda mode: (mode.k, bool(mode.generalize)))
-    whole, is_mainstream = _read(db, scope, least)
+    whole, is_mainstream = read(db, scope, least)
     if whole.genres.max() < 0:
         modes = [mode for mode in modes if mode.generalize != "genre"]
     population = whole.sample(MOST_USERS_COMPARED)
@@ -77,16 +78,18 @@ def compare(
     for mode in modes:
         progress("comparing releases", len(outcomes) / len(modes))
         _, cost = measure(population, mode, is_mainstream, folds, Threads.of(db))
-        outcomes.append(_outcome(mode, cost))
+        outcomes.append(_outcome(scope, mode, cost))
     users = {"users": whole.sets.shape[0], "users_compared": population.sets.shape[0]}
     return {"scope": scope, **users, "releases": outcomes}
 
 
-def _outcome(mode: Mode, cost: Cost) -> Record:
-    return {"mode": mode.name, **asdict(mode), "guarantee": mode.guarantee, **asdict(cost)}
+def _outcome(scope: str, mode: Mode, cost: Record) -> Record:
+    command = ["tastedb", "anonymize", "--out", "release.csv", "--scope", scope, *mode.options]
+    described = {"mode": mode.name, **asdict(mode), "guarantee": mode.guarantee}
+    return {**described, "command": shlex.join(command), **cost}
 
 
-def _read(db: DuckDBPyConnection, scope: str, mode: Mode) -> tuple[Population, Array]:
+def read(db: DuckDBPyConnection, scope: str, mode: Mode) -> tuple[Population, Array]:
     """The scope's users, if `mode` can serve them, and which items are in the most popular bin."""
     scripts.run(db, "privacy/catalogue", scope=scope)
     catalogue = db.sql("SELECT genre_number, is_mainstream FROM catalogue ORDER BY number")
@@ -132,6 +135,8 @@ def _stage(db: DuckDBPyConnection, scope: str, mode: Mode, release: Release) -> 
     options = {"k": mode.k, "keep_items": mode.keep_items, "generalize": mode.generalize}
     [(untrue,)] = scripts.run(db, "privacy/release", scope=scope, **options)
     exposed = check(db, "release", mode.k, mode.known).exposed_users
+    if mode.smooth:
+        untrue = minority_rows(db, "untrue_rows")
     if exposed or untrue:
         raise TasteError(
             f"Nothing was written: the release failed its check, with {exposed:,} users exposed "

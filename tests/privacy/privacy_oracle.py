@@ -26,7 +26,7 @@ def exposed(sets, k, known):
     return {user for user, items in sets.items() if any(holders[p] < k for p in parts(items))}
 
 
-def best_matches(profile, sets, is_part):
+def best_matches(profile, sets):
     """The users whose sets are most like `profile`."""
     present = sum(map(bool, sets))
     fans = Counter(item for items in sets for item in items)
@@ -34,18 +34,39 @@ def best_matches(profile, sets, is_part):
     scores = {
         user: Fraction(sum(map(weight.get, items & profile)) ** 2, sum(map(weight.get, items)))
         for user, items in enumerate(sets)
-        if items & profile and (items <= profile or not is_part)
+        if items & profile
     }
     return {user for user, score in scores.items() if score == max(scores.values())}
 
 
-def recall(training, told, hidden):
-    """Recall@20 of summed item-item cosines."""
-    fans = training.sum(axis=0)
-    cosines = training.T @ training / np.sqrt(np.maximum(np.outer(fans, fans), 1))
-    scores = np.where(told, 0, told @ cosines)
-    best = [item for item in np.argsort(-scores)[:20] if scores[item] > 0]
-    return hidden[best].sum() / hidden.sum()
+def best_guesses(known, cohort, sets, cohorts):
+    """The users of the cohort with the smallest of the sets that have all the known items."""
+    fitting = [u for u, items in enumerate(sets) if set(known) <= items and cohorts[u] == cohort]
+    return {user for user in fitting if len(sets[user]) == min(len(sets[u]) for u in fitting)}
+
+
+def without_majority(sets, released):
+    """The released pairs whose item at most half of the users with that released set hold."""
+    return {
+        (user, item)
+        for user, items in released.items()
+        for group in [[other for other in released if released[other] == items]]
+        for item in items
+        if 2 * sum(item in sets[member] for member in group) <= len(group)
+    }
+
+
+def item_model(training):
+    fans, weights = training.sum(axis=0), np.maximum(training.sum(axis=1), 1) ** -0.5
+    weights *= training.sum() / (weights @ training.sum(axis=1))
+    inverse = np.linalg.inv(training.T * weights @ training + np.diag(30 + 2 * fans))
+    popularity = np.maximum(fans, 1) ** 0.2
+    return (np.eye(len(fans)) - inverse / inverse.diagonal()) * popularity[:, None] / popularity
+
+
+def recall(scores, tie_breaker, told, hidden):
+    ranked = np.lexsort((-tie_breaker, -np.maximum(scores, 0)))
+    return hidden[ranked[told[ranked] == 0][:20]].sum() / hidden.sum()
 
 
 def as_matrix(sets, items):

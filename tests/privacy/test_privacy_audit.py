@@ -1,4 +1,5 @@
 import json
+import re
 from collections import Counter
 from datetime import datetime
 from itertools import combinations
@@ -7,6 +8,7 @@ import numpy as np
 import privacy_oracle as oracle
 import pyarrow as pa
 import pyarrow.compute as pc
+import pyarrow.csv
 import pytest
 
 import tastedb
@@ -15,16 +17,24 @@ from tastedb.synthetic.likes import crowd
 
 RANDOM = np.random.default_rng(0)
 SETS = {user: set(RANDOM.choice(12, RANDOM.integers(1, 8))) for user in range(24)}
+ATTRIBUTES = {"sex": ["f", "m"] * 12, "country": ["fr", "fr", None] * 8}
 
 
 def crowd_of(items, among=SETS):
     return sum(set(items) <= SETS[user] for user in among)
 
 
+def load(warehouse, sets):
+    likes = oracle.as_table(sets)
+    for name, values in ATTRIBUTES.items():
+        likes = likes.append_column(name, pa.array(values).take(likes["user_id"].cast("int32")))
+    warehouse.load(likes, attributes=list(ATTRIBUTES))
+
+
 @pytest.fixture(scope="module")
 def warehouse(tmp_path_factory):
     warehouse = tastedb.open(tmp_path_factory.mktemp("audit") / "taste.duckdb")
-    warehouse.load(oracle.as_table(SETS))
+    load(warehouse, SETS)
     return warehouse
 
 
@@ -75,27 +85,109 @@ def test_a_subsample_share_is_the_mean_over_all_subsamples(audited):
     assert 0 < audited["extrapolation"]["extrapolated_share"] < shares[24]
 
 
-def test_a_tenth_of_the_synthetic_crowd_predicts_the_whole(fresh, tmp_path):
-    likes, whole = crowd(5000).likes, tastedb.open(tmp_path / "whole.duckdb")
+def exposed_by(known, cohorts):
+    """The shares that the most telling items expose, and random ones."""
+    sets = list(SETS.values())
+    outcomes = [
+        [
+            oracle.best_guesses(part, cohorts[user], sets, cohorts) == {user}
+            for part in combinations(items, min(known or 99, len(items)))
+        ]
+        for user, items in SETS.items()
+    ]
+    return np.mean([(any(each), np.mean(each)) for each in outcomes], axis=0)
+
+
+@pytest.mark.parametrize("attributes", [None, [], ["Sex"]])
+def test_exposure_follows_the_known_attributes(warehouse, attributes):
+    names = ATTRIBUTES if attributes is None else [name.lower() for name in attributes]
+    cohorts = [[ATTRIBUTES[name][user] for name in names] for user in SETS]
+    found = warehouse.audit(attributes=attributes)
+    assert found["attributes"] == sorted(names)
+    assert found["risk"] == exposed_by(None, cohorts)[0]
+    for row in found["scopes"][0]["exposure"]:
+        worst, random = exposed_by(row["known"], cohorts)
+        assert row["worst_share"] == pytest.approx(worst)
+        assert row["random_low"] - 1e-9 <= random <= row["random_high"] + 1e-9
+        assert row["random_high"] - row["random_low"] < 0.02
+        assert row["lot_share"] >= row["random_share"]
+
+
+def test_the_tables_hold_what_an_audit_with_options_measures(warehouse, audited):
+    [stored] = warehouse.audit()["scopes"]
+    for name in ("exposure", "exposure_by_size"):
+        assert stored[name] == audited[name]
+    ranges = "SELECT known, low, high FROM audit_exposure_extrapolation WHERE population = 240"
+    measured = [(r["known"], r["low"], r["high"]) for r in audited["exposure_extrapolation"]]
+    assert set(warehouse.query(ranges).fetchall()) < set(measured)
+    assert warehouse.audit(known=7, basis="random")["risk"] == stored["risk"]
+
+
+@pytest.mark.slow
+def test_an_account_that_holds_everything_is_named_and_hides_nobody(fresh, warehouse):
+    fresh.load(oracle.as_table(SETS | {"crawler": range(13)}))
+    [before], [after] = warehouse.audit(attributes=[])["scopes"], fresh.audit()["scopes"]
+    assert after["identifiable"] == 1
+    assert after["hiding_accounts"][0] == {"user_id": "crawler", "items": 13, "users_hidden": 24}
+    for ours, theirs in zip(before["exposure"], after["exposure"], strict=True):
+        assert theirs["at_worst"] == ours["at_worst"] + 1
+        assert 25 * theirs["random_share"] >= 24 * ours["random_share"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("source", ["synthetic", "lastfm-15k"])
+def test_the_range_from_a_tenth_holds_the_whole(fresh, tmp_path, request, source):
+    if source == "synthetic":
+        likes = crowd(5000).likes.rename_columns(["user", "artist_id"])
+    else:
+        likes = pyarrow.csv.read_csv(request.getfixturevalue("shared") / source / "likes.csv.gz")
+    whole, users = tastedb.open(tmp_path / "whole.duckdb"), likes["user"].unique()
     whole.load(likes)
-    fresh.load(likes.filter(pc.field("user_id") <= 500))
-    predicted = fresh.audit(population=5000)["scopes"][0]["extrapolation"]["extrapolated_share"]
-    assert predicted == pytest.approx(whole.audit()["scopes"][0]["identifiable_share"], abs=0.05)
+    fresh.load(likes.filter(pc.field("user").isin(users[::10])))
+    [predicted], [measured] = fresh.audit(population=len(users))["scopes"], whole.audit()["scopes"]
+    truth = {row["known"]: row for row in measured["exposure"]}
+    assert len(predicted["exposure_extrapolation"]) == 7
+    for row in predicted["exposure_extrapolation"]:
+        assert row["low"] <= truth[row["known"]][f"{row['basis'] or 'worst'}_share"] <= row["high"]
+    identifiable = predicted["extrapolation"]["extrapolated_share"]
+    assert identifiable == pytest.approx(measured["identifiable_share"], abs=0.05)
 
 
 def test_the_gate(run, audited):
-    at_two = audited["singled_out"][1]
-    assert at_two["random_share"] < at_two["worst_share"] < audited["identifiable_share"]
-    limit = ("--max-risk", at_two["worst_share"])
-    assert "within the limit" in run("audit", "--known", 2, *limit)
+    at_one = audited["exposure"][0]
+    assert at_one["random_share"] < at_one["worst_share"] < audited["risk"]
+    limit = ("--max-risk", at_one["worst_share"])
+    assert "within the limit" in run("audit", "--known", 1, *limit)
     assert "over the limit" in run("audit", *limit, status=3)
-    limit = ("--max-risk", at_two["random_share"])
-    run("audit", "--known", 2, "--basis", "random", *limit)
-    found = json.loads(run("audit", "--known", 2, *limit, "--format", "json", status=3))
-    assert (found["risk"], found["settings"]["seed"]) == (at_two["worst_share"], 0)
-    printed = run("audit", "--max-risk", "100%", "--population", 1000)
+    limit = ("--max-risk", at_one["random_share"])
+    run("audit", "--known", 1, "--basis", "random", *limit)
+    found = json.loads(run("audit", "--known", 1, *limit, "--format", "json", status=3))
+    assert (found["risk"], found["settings"]["seed"]) == (at_one["worst_share"], 0)
+    printed = run("audit", "--max-risk", "100%", "--population", 1000, "--no-attributes")
     assert "an estimate, not measured" in printed
+    assert "taken to be unknown: country and sex" in printed
     assert audited["data_hash"] in printed
+
+
+@pytest.mark.slow
+def test_the_document_names_no_user_and_tells_how_to_repeat_it(fresh, tmp_path):
+    names = {f"person{user}": items for user, items in SETS.items()} | {"crawler": range(13)}
+    pyarrow.csv.write_csv(oracle.as_table(names), tmp_path / "all.csv")
+    (tmp_path / "Person3's likes.csv").write_text("user_id,item_id,<b>\nperson3,1,x\n")
+    fresh.load(tmp_path / "all.csv")
+    fresh.load(tmp_path / "Person3's likes.csv")
+    found = fresh.audit(known=2, out=tmp_path / "audit.html")
+    text = (tmp_path / "audit.html").read_text(encoding="utf-8")
+    assert not re.search(r"(?i)person\d|crawler|matrosova|<script|\bpaper's", text)
+    repeat = "tastedb audit --scope liked_items --known 2 --no-attributes"
+    for words in (
+        "all.csv",
+        "Linkability",
+        repeat,
+        f"{found['risk']:.1%}",
+        found["scopes"][0]["data_hash"],
+    ):
+        assert words in text
 
 
 @pytest.mark.parametrize(
@@ -108,6 +200,10 @@ def test_the_gate(run, audited):
         ("--basis random", "needs --known"),
         ("--population 24", "larger than the 24 users"),
         ("--scope liked_songs", "no data for liked_songs"),
+        ("--attribute age", "Choose from: country, sex"),
+        ("--attribute sex --no-attributes", "does not go with --no-attributes"),
+        ("--out audit.csv", "ends in .html"),
+        ("--ignore plays", "goes with --release"),
         ("--k 3", "goes with --release"),
         ("--release a.csv --population 9", "does not go with --release"),
     ],
@@ -116,6 +212,7 @@ def test_wrong_usage(run, arguments, words):
     assert words in run("audit", *arguments.split(), status=2)
 
 
+@pytest.mark.slow
 def test_the_gate_never_passes_on_no_data(fresh):
     with pytest.raises(tastedb.TasteError, match="no warehouse"):
         fresh.audit(max_risk=0.5)
@@ -124,8 +221,9 @@ def test_the_gate_never_passes_on_no_data(fresh):
         fresh.audit(max_risk=0.5)
 
 
-def test_the_hash_follows_the_sets_alone_and_the_audit_follows_the_facts(fresh, audited):
-    fresh.load(oracle.as_table(dict(reversed(SETS.items()))))
+@pytest.mark.slow
+def test_the_hash_follows_the_data_alone_and_the_audit_follows_the_facts(fresh, audited):
+    load(fresh, dict(reversed(SETS.items())))
     assert fresh.audit(population=240)["scopes"] == [audited]
     fresh.load(oracle.as_table({0: {99}}))
     [later] = fresh.audit()["scopes"]

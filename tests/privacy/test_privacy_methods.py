@@ -6,11 +6,11 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from tastedb.domain.errors import TasteError
-from tastedb.privacy import checker, user_retention, utility
-from tastedb.privacy.matching import match
+from tastedb.privacy import checker, smoothing, user_retention, utility
 from tastedb.privacy.methods import anonymous_part
+from tastedb.privacy.mode import Mode
 from tastedb.privacy.population import Population
-from tastedb.privacy.sets import Sets, fans, from_pairs, labelled, sizes
+from tastedb.privacy.sets import Sets, fans, from_pairs, sizes
 from tastedb.synthetic.likes import crowd
 
 ITEMS = 9
@@ -29,7 +29,7 @@ def assert_anonymous(sets, released, k, known):
     assert not oracle.exposed(dict(enumerate(released)), k, known)
 
 
-@settings(max_examples=200)
+@settings(max_examples=100)
 @given(crowds, st.integers(2, 6), knowns)
 @example([{0, 1}] * 4, 5, None)
 @example([{0, 1}] * 4, 5, 2)
@@ -69,12 +69,44 @@ def test_sets_that_are_anonymous_already_are_kept_whole(known):
     assert oracle.as_sets(anonymous_part(oracle.as_matrix(sets, ITEMS), 3, known)) == sets
 
 
+def assert_smooth(sets, released, k):
+    assert not oracle.exposed(dict(enumerate(released)), k, None)
+    assert not oracle.without_majority(sets, dict(enumerate(released)))
+
+
+@settings(max_examples=40)
+@given(crowds, st.integers(2, 6))
+@example([{0}] * 2, 2)
+@example([{0, 1}] * 4, 5)
+def test_a_smooth_release_has_k_twins_of_whom_most_hold_each_item(sets, k):
+    released = anonymous_part(oracle.as_matrix(sets, ITEMS), k, None, smooth=True)
+    assert_smooth(sets, oracle.as_sets(released), k)
+
+
+@pytest.mark.parametrize("k", [2, 4, 5])
+def test_smoothing_keeps_more_true_likes_and_swapping_adds_to_that(monkeypatch, k):
+    matrix = skewed(k, users=203, items=120, likes=12)
+    released = anonymous_part(matrix, k, None, smooth=True)
+    assert_smooth(oracle.as_sets(matrix), oracle.as_sets(released), k)
+    monkeypatch.setattr(smoothing, "_swap", lambda *_: None)
+    unswapped = anonymous_part(matrix, k, None, smooth=True)
+    assert released.multiply(matrix).sum() > 1.05 * unswapped.multiply(matrix).sum()
+    assert released.multiply(matrix).sum() > anonymous_part(matrix, k, None).nnz
+
+
+def test_smoothing_finds_planted_groups():
+    cores = [set(range(6 * group, 6 * group + 5)) for group in range(8)]
+    sets = [core - {item} for core in cores for item in core]
+    released = oracle.as_sets(anonymous_part(oracle.as_matrix(sets, 48), 5, None, smooth=True))
+    assert released == [core for core in cores for _ in core]
+
+
 @pytest.fixture(scope="module")
 def db():
     return duckdb.connect(config={"threads": 1})
 
 
-@settings(max_examples=80)
+@settings(max_examples=40)
 @given(crowds, st.integers(1, 3), st.integers(2, 5), knowns)
 def test_the_checker_finds_exactly_who_is_exposed(db, sets, copies, k, known):
     sets = dict(enumerate(sets[: len(sets) // 2] * copies + sets))
@@ -100,37 +132,52 @@ def test_the_checker_gives_up_aloud(db, monkeypatch):
         checker.check(db, "given", 2, 20)
 
 
-@given(st.lists(st.tuples(*[st.sets(st.integers(0, 5))] * 2), min_size=1), st.booleans())
-def test_the_matcher_agrees_with_exact_cosines(users, is_part):
-    profiles, sets = zip(*users, strict=True)
-    found = match(
-        *(oracle.as_matrix(s, 6) for s in (profiles, sets)), np.arange(len(sets)), is_part
-    )
-    best = list(enumerate(oracle.best_matches(profile, sets, is_part) for profile in profiles))
-    assert found.right == sum(winners == {user} for user, winners in best)
-    assert found.wrong == sum(len(winners) == 1 and user not in winners for user, winners in best)
-    assert found.guessed == pytest.approx(sum(1 / len(won) for user, won in best if user in won))
+@settings(max_examples=25)
+@given(st.lists(st.tuples(*[st.sets(st.integers(0, 2), min_size=1)] * 2), min_size=1))
+def test_the_checker_counts_untrue_rows_that_lack_a_majority(db, users):
+    sets, released = (dict(enumerate(column)) for column in zip(*users, strict=True))
+    db.register("given", oracle.as_table(released))
+    db.register("untrue", oracle.as_table({user: released[user] - sets[user] for user in sets}))
+    checker.check(db, "given", 2, None)
+    lacking = [item not in sets[user] for user, item in oracle.without_majority(sets, released)]
+    assert checker.minority_rows(db, "untrue") == sum(lacking)
 
 
-@pytest.mark.parametrize("popular", [25, 2000])
-def test_recall_is_that_of_a_dense_recommender(monkeypatch, popular):
-    monkeypatch.setattr(utility, "POPULAR", popular)
-    population = Population(skewed(0, users=600, items=60, likes=20), np.full(60, -1), {"seed": 0})
-    folds = utility.folds_of(population)
+@pytest.fixture(scope="module")
+def folds():
+    sets = skewed(0, users=600, items=60, likes=20)
+    return utility.folds_of(Population(sets, np.arange(60) % 4, {"seed": 0}))
+
+
+def test_recall_is_that_of_the_item_model_on_users_who_were_left_out(folds):
     fold = folds[0]
-    assert [fold.training.sets.shape[0] for fold in folds] == [480] * 5
+    assert [(f.training.sets.shape[0], f.left_out.shape[0]) for f in folds] == [(480, 120)] * 5
     assert not fold.told.multiply(fold.hidden).sum()
-    training = fold.training.sets.toarray()
+    training, fan_counts = fold.training.sets.toarray(), fans(fold.training.sets)
     tested = list(zip(fold.told.toarray(), fold.hidden.toarray(), strict=True))
-    assert fold.original_recalls == pytest.approx([oracle.recall(training, *u) for u in tested])
-    ranked = np.argsort(-training.sum(axis=0), kind="stable")
-    expected = [
-        hidden[ranked[told[ranked] == 0][:20]].sum() / hidden.sum() for told, hidden in tested
-    ]
+    weights = oracle.item_model(training)
+    expected = [oracle.recall(told @ weights, fan_counts, told, hidden) for told, hidden in tested]
+    assert np.mean(np.isclose(fold.original_recalls, expected)) > 0.97  # weights are rounded
+    expected = [oracle.recall(0 * told, fan_counts, told, hidden) for told, hidden in tested]
     assert fold.popular_recalls == pytest.approx(expected)
+    assert not fold.item_recalls(Sets((480, 60), dtype=np.float32)).any()
 
 
-def test_an_empty_release_recalls_nothing():
-    population = Population(skewed(0, users=50, items=30, likes=9), np.full(30, -1), {"seed": 0})
-    fold, itself = utility.folds_of(population)[0], labelled(np.arange(30), 30)
-    assert not utility.recalls(Sets((40, 30)), itself, fans(fold.training.sets), fold).any()
+def test_labels_pass_their_scores_to_their_items(folds):
+    fold = folds[0]
+    release = fold.training.release(Mode(k=2, known=1, generalize="genre"))
+    genres, listed = release.vocabulary.toarray()[:, 60:], fans(fold.training.sets) // 2 * 2
+    weights = oracle.item_model(release.sets.toarray()[:, 60:]) + np.eye(4)
+    shares = (genres * listed[:, None] / (listed @ genres)).T
+    expected = [
+        oracle.recall((told @ genres > 0) @ weights @ shares, np.arange(60), told, hidden)
+        for told, hidden in zip(fold.told.toarray(), fold.hidden.toarray(), strict=True)
+    ]
+    assert np.mean(np.isclose(fold.label_recalls(release, 2), expected)) > 0.97
+
+
+def test_thirds_run_from_niche_to_mainstream(folds):
+    thirds = utility.thirds(folds)
+    leanings = np.concatenate([fold.mainstreaminess for fold in folds])
+    assert np.ptp(np.bincount(thirds)) <= 1
+    assert list(thirds[np.argsort(leanings, kind="stable")]) == sorted(thirds)

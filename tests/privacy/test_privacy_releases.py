@@ -9,7 +9,7 @@ import pyarrow.parquet as pq
 import pytest
 
 import tastedb
-from tastedb.privacy import population
+from tastedb.privacy import outputs, population
 from tastedb.synthetic.likes import crowd
 
 CROWD = crowd(250)
@@ -54,17 +54,36 @@ def test_the_file_keeps_the_guarantee_and_the_statement_is_true(run, tmp_path, k
     assert made["likes_kept"] == sum(map(len, released.values()))
     assert made["items_kept"] == len(set().union(*released.values()))
     assert made["mainstream_after"] > made["mainstream_before"]
-    sets = list(released.values())
-    linked = [oracle.best_matches(HELD[user], sets, True) == {n} for n, user in enumerate(released)]
-    assert made["linked"] == sum(linked) / len(linked)
-    assert (made["linked"] == 0) == (known is None)
+    assert made["untrue_rows"] == 0
+    assert 0 < made["linked"] == made["attacks"]["linkage"][-1]["rate"]
+    assert made["linked"] <= 1 / 3 or known
+    assert [row["third"] for row in made["recall_by_third"]] == ["niche", "middle", "mainstream"]
     assert stat.S_IMODE((tmp_path / "key.csv").stat().st_mode) == 0o600
     assert "It holds" in run("audit", "--release", "out.csv", *mode)
     assert "It fails" in run("audit", "--release", "out.csv", "--k", 100, status=3)
 
 
+def test_a_smooth_release_says_how_much_is_untrue(run, tmp_path):
+    printed = run("anonymize", "--out", "out.csv", "--key", "key.csv", "--smooth")
+    released = by_real_user(tmp_path)
+    assert not oracle.exposed(released, 5, None)
+    assert not oracle.without_majority(HELD, released)
+    untrue = sum(len(items - HELD[user]) for user, items in released.items())
+    share = untrue / sum(map(len, released.values()))
+    assert f"{share:.1%} of the rows ({untrue}) are untrue" in printed
+    assert "Every row is true" not in printed
+
+
+def test_a_release_that_can_be_linked_does_not_read_as_safe(run):
+    assert "Not safe from someone who knows" in run(
+        "anonymize", "--out", "a.csv", "--k", 9, "--known", 1
+    )
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize(
-    "mode", ["genre", "genre --known 2", "cluster --clusters 9", "cluster --keep-items"]
+    "mode",
+    ["genre", "genre --known 2", "cluster --clusters 9", "cluster --keep-items", "genre --smooth"],
 )
 def test_a_label_is_released_only_for_who_holds_one_of_its_items(run, tmp_path, mode):
     files = ["--out", "out.csv", "--key", "key.csv", "--legend", "legend.csv"]
@@ -79,7 +98,7 @@ def test_a_label_is_released_only_for_who_holds_one_of_its_items(run, tmp_path, 
     entries = set().union(*released.values())
     assert any(map(str.isdecimal, entries)) == ("--keep-items" in mode)
     assert {row["label_id"] for row in legend} <= entries
-    if "genre" in mode:
+    if "genre" in mode and "--smooth" not in mode:
         genre = {str(item["artist_id"]): item["genre"] for item in CROWD.items.to_pylist()}
         assert all(labels <= set(map(genre.get, HELD[user])) for user, labels in released.items())
 
@@ -97,21 +116,32 @@ def test_pseudonyms_are_fresh_and_set_the_order(warehouse, run, tmp_path):
     assert first.keys().isdisjoint(second)
     assert list(first.values()) != list(second.values())
     assert sorted(map(sorted, first.values())) == sorted(map(sorted, second.values()))
-    for words in ("Relative recall@20", "mainstream", "whole profile", "not differential privacy"):
+    for words in (
+        "Relative recall@20",
+        "mainstream",
+        "linkage from 5 likes",
+        "not differential privacy",
+    ):
         assert words in printed
 
 
+def the_rarest_item_for_all(sets, *_):
+    return oracle.as_matrix([{0}] * sets.shape[0], sets.shape[1])
+
+
 @pytest.mark.parametrize(
-    ("faulty", "words"),
+    ("faulty", "options", "words"),
     [
-        (lambda sets, k, known: sets, r"[1-9]\d* users exposed"),
-        (lambda sets, *_: oracle.as_matrix([{0}] * sets.shape[0], sets.shape[1]), "249 untrue"),
+        (lambda sets, *_: sets, [], r"[1-9]\d* users exposed"),
+        (the_rarest_item_for_all, [], "249 untrue"),
+        (the_rarest_item_for_all, ["--smooth"], "249 untrue"),
     ],
 )
-def test_nothing_is_written_if_the_method_is_at_fault(run, tmp_path, monkeypatch, faulty, words):
+def test_a_faulty_method_writes_nothing(run, tmp_path, monkeypatch, faulty, options, words):
     monkeypatch.setattr(population, "anonymous_part", faulty)
     (tmp_path / "out.csv").write_text("earlier")
-    assert re.search(words, run("anonymize", "--out", "out.csv", "--key", "key.csv", status=1))
+    printed = run("anonymize", "--out", "out.csv", "--key", "key.csv", *options, status=1)
+    assert re.search(words, printed)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
 
 
@@ -134,6 +164,7 @@ def test_files_appear_together_or_not_at_all(run, tmp_path):
         ("--out .", 2, "name of a file"),
         ("--out a.csv --k 1", 2, "--k takes"),
         ("--out a.csv --k 2 --k 3", 2, "one --k"),
+        ("--out a.csv --smooth --known 2", 2, "does not go with --known"),
         ("--out a.csv --keep-items", 2, "goes with --generalize"),
         ("--out a.csv --scope liked_songs", 2, "no data"),
         ("--compare --key a.csv", 2, "does not go with --compare"),
@@ -151,6 +182,26 @@ def test_refusals_write_nothing(warehouse, run, tmp_path, arguments, status, wor
     assert {path.name for path in tmp_path.iterdir()} == {"link.csv", "hard.csv", "old.csv"}
 
 
+def test_a_loaded_file_is_not_replaced_from_another_folder(fresh, tmp_path, monkeypatch):
+    (tmp_path / "other").mkdir()
+    (tmp_path / "real.csv").write_text("user_id,artist\na,x\nb,x\n")
+    (tmp_path / "likes.csv").symlink_to("real.csv")
+    fresh.load("likes.csv")
+    monkeypatch.chdir("other")
+    for name in ("../likes.csv", "../real.csv"):
+        with pytest.raises(tastedb.UsageError, match="which was loaded"):
+            fresh.anonymize(name, k=2)
+
+
+def test_a_file_whose_place_is_not_known_is_known_by_its_name(tmp_path):
+    (out := tmp_path / "likes.csv").write_text("earlier")
+    for loaded in [("data/likes.csv", None), ("likes.csv", str(tmp_path / "moved" / "likes.csv"))]:
+        with pytest.raises(tastedb.UsageError, match="which was loaded"):
+            outputs.refuse_overwriting({"--out": out}, [loaded])
+    outputs.refuse_overwriting({"--out": out}, [("likes.csv", __file__), ("other.csv", None)])
+
+
+@pytest.mark.slow
 def test_a_release_follows_the_facts_and_keeps_text_as_text(fresh, tmp_path):
     (tmp_path / "likes.csv").write_text("user_id,artist\n@a,=1+1\nb,=1+1\n")
     fresh.load("likes.csv")
@@ -167,18 +218,28 @@ def test_a_release_follows_the_facts_and_keeps_text_as_text(fresh, tmp_path):
     assert (len(made["escaped"]), made["relative_recall"]) == (2, None)
 
 
+@pytest.mark.slow
 def test_one_item_makes_no_clusters(fresh):
     fresh.load(oracle.as_table({user: {"x"} for user in range(5)}))
     assert fresh.anonymize("out.csv", generalize="cluster", keep_items=True)["rows"] == 5
 
 
+@pytest.mark.slow
 def test_the_comparison_has_every_mode_and_releases_nothing(warehouse, run, tmp_path):
     printed = run("anonymize", "--compare", "--k", 5, "--out", "page.html")
     page = (tmp_path / "page.html").read_text(encoding="utf-8")
-    for mode in ("3 known", "2 known", "sets: genres", "sets: clusters", "items and clusters"):
+    for mode in (
+        "smooth",
+        "3 known",
+        "2 known",
+        "sets: genres",
+        "sets: clusters",
+        "items and clusters",
+    ):
         assert mode in printed
         assert mode in page
     assert "too sparse to learn from" in printed
+    assert "--scope liked_artists --k 5 --generalize cluster --keep-items" in page
     assert len(list(tmp_path.iterdir())) == 1
     low, high = warehouse.compare_releases(ks=[10, 3], known=2)["releases"]
     assert low["likes_kept"] > high["likes_kept"]
@@ -192,6 +253,7 @@ def test_a_comparison_never_ignores_what_it_is_asked(warehouse):
         warehouse.compare_releases(ks=[])
 
 
+@pytest.mark.slow
 def test_the_legend_lists_an_item_whose_id_is_its_genre(fresh, tmp_path):
     fresh.load(pa.table({"user_id": list("abc"), "item_id": ["pop"] * 3, "genre": ["pop"] * 3}))
     fresh.anonymize("out.csv", k=2, generalize="genre", legend="legend.csv")
@@ -199,32 +261,28 @@ def test_the_legend_lists_an_item_whose_id_is_its_genre(fresh, tmp_path):
     assert (row["label_id"], row["item_id"], row["min_fans"]) == ("pop", "pop", "2")
 
 
-@pytest.mark.parametrize(
-    ("text", "options", "status", "words"),
-    [
-        ("user;artist;plays\n1;A;3\n 2 ; A;4\n2;A;4\n", "", 0, "1 repeated row"),
-        ("user_id,item_id,item_name\n1,7,Abba\n2,7,ABBA\n", "", 3, "fails for 2 users"),
-        ("1,x\n2,x\n3,y\n", "--map user_id=1 --map item=2 --no-header", 3, "such as 3."),
-        ("user,genre\n1,x\n2,x\n3,y\n", "--map item=genre --max-risk 50%", 0, "within the limit"),
-        ("user_id,item_id\n", "", 1, "given.csv"),
-        ("", "", 1, "given.csv"),
-        ("artist\nA\nA\n", "", 1, "no column of users"),
-        ("user_id,item_id\n1,x\n2,x\n,x\n", "", 1, "row 3 has an item but no user"),
-    ],
-)
-def test_any_file_can_be_checked(run, tmp_path, text, options, status, words):
-    (tmp_path / "given.csv").write_text(text)
-    assert words in run(
-        "audit", "--release", "given.csv", "--k", 2, *options.split(), status=status
-    )
+@pytest.mark.slow
+def test_a_study_sets_the_releases_results_beside_the_originals(warehouse, run):
+    made = json.loads(run("anonymize", "--out", "out.csv", "--study", "--format", "json"))
+    study = {row["result"]: (row["original"], row["release"]) for row in made["study"]}
+    alone = [sum(items <= other for other in HELD.values()) == 1 for items in HELD.values()]
+    assert study["identifiable share"] == (pytest.approx(sum(alone) / 250), 0)
+    assert study["users"] == (250, made["users_kept"])
+    assert study["items in a minimum fingerprint"][1] is None
+    assert study["item accuracy of kmedoids"][0] > 0
+    assert sum(name.startswith("share of likes for") for name in study) == 5
 
 
-@pytest.mark.parametrize(
-    ("known", "likes", "recall"), [(None, 0.115, 0.78), (2, 0.23, 0.73), (3, 0.14, 0.78)]
-)
-def test_hetrec_keeps_its_worth(fresh, shared, known, likes, recall):
+@pytest.mark.slow
+def test_hetrec_keeps_its_worth(fresh, shared):
     fresh.load(shared / "hetrec2011-lastfm-2k" / "user_artists.dat")
-    made = fresh.anonymize("out.csv", known=known)
-    assert made["users_kept"] >= 0.95 * made["users"]
-    assert made["likes_kept"] > likes * made["likes"]
-    assert made["relative_recall"] > recall
+    default, smooth = (fresh.anonymize("out.csv", smooth=smooth) for smooth in (False, True))
+    two, three = (fresh.anonymize("out.csv", known=known) for known in (2, 3))
+    for made, likes in [(default, 0.115), (smooth, 0.27), (two, 0.23), (three, 0.14)]:
+        assert made["users_kept"] >= 0.95 * made["users"]
+        assert made["likes_kept"] > likes * made["likes"]
+        assert made["relative_recall"] > 1.8 * made["popularity_recall"]
+    assert smooth["untrue_share"] <= 1 / 3
+    assert smooth["relative_recall"] >= default["relative_recall"] + 0.1
+    niche = [made["recall_by_third"][0]["relative_recall"] for made in (default, smooth)]
+    assert niche[1] >= niche[0] + 0.2

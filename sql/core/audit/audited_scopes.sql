@@ -1,5 +1,5 @@
 -- One row per scope: what was audited, and under which settings.
--- The hash rests on ids alone, so it is the same in any warehouse that has the same sets.
+-- The hash rests on ids and attributes alone, so it is the same in any warehouse that has them.
 -- key: scope
 -- per: scope
 WITH hashed_items AS (
@@ -15,14 +15,23 @@ sets AS (
     GROUP BY scope, user_key
 ),
 
+attributes AS (
+    SELECT user_key, list_sort(list([attribute, value]))::VARCHAR AS attribute_values
+    FROM tastedb_core.user_attributes
+    GROUP BY user_key
+),
+
 totals AS (
     SELECT
         scope,
         count(*) AS users,
         sum(size)::BIGINT AS holdings,
-        sha256(array_to_string(list_sort(list(md5(set_hash || ':' || user_id))), '')) AS data_hash
+        sha256(
+            array_to_string(list_sort(list(md5(concat(set_hash, ':', user_id, attribute_values)))), '')
+        ) AS data_hash
     FROM sets
     JOIN tastedb_core.users USING (user_key)
+    LEFT JOIN attributes USING (user_key)
     GROUP BY scope
 )
 

@@ -8,5 +8,5 @@ SELECT
     sum(users)::BIGINT AS users,
     sum(if(random_size <= known, users, 0))::BIGINT AS at_random,
     sum(if(minimum_size <= known, users, 0))::BIGINT AS at_worst
-FROM tastedb_core.exposures, range(1, 6) AS numbers (known)
+FROM tastedb_core.fingerprint_outcomes, range(1, 6) AS numbers (known)
 GROUP BY ALL

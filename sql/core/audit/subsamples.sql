@@ -4,7 +4,7 @@
 -- key: scope, one_in
 -- per: scope
 WITH crowds AS (
-    SELECT scope, crowd, sum(users) AS users FROM tastedb_core.exposures GROUP BY scope, crowd
+    SELECT scope, crowd, sum(users) AS users FROM tastedb_core.fingerprint_outcomes GROUP BY scope, crowd
 ),
 
 sizes AS (

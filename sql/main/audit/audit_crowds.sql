@@ -8,7 +8,7 @@ WITH bands (min_crowd, max_crowd, band) AS (
 
 counted AS (
     SELECT scope, bands.band, min_crowd, sum(users)::BIGINT AS users
-    FROM tastedb_core.exposures
+    FROM tastedb_core.fingerprint_outcomes
     JOIN bands ON crowd BETWEEN min_crowd AND max_crowd
     GROUP BY ALL
 )

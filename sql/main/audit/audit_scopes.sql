@@ -5,7 +5,7 @@ WITH exposed AS (
         scope,
         sum(if(crowd = 1, users, 0))::BIGINT AS identifiable,
         sum(if(NOT is_proven, users, 0))::BIGINT AS unproven
-    FROM tastedb_core.exposures
+    FROM tastedb_core.fingerprint_outcomes
     GROUP BY scope
 )
 
@@ -17,7 +17,7 @@ SELECT
     identifiable,  -- Users whose whole collection nobody else holds.
     identifiable / users AS identifiable_share,  -- Their share of the users.
     unproven,  -- Users who may have a smaller fingerprint than the one found.
-    data_hash,  -- A hash of the user and item ids, whatever their order.
+    data_hash,  -- A hash of the user and item ids and of the attributes, whatever their order.
     seed,  -- The setting that seeds the random orders and the samples.
     min_play_seconds,  -- The setting that decides which plays are listens.
     as_of,  -- The setting that ends the streamed windows; null for the latest listen.

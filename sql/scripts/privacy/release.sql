@@ -1,7 +1,7 @@
 -- From the numbers that the method chose to the tables that are written.
 -- An entry is an item's number or, from the number of items on, a label.
 -- inputs: chosen, labels, pseudonyms, catalogue
--- results: entries, labelled_items, release, release_key, legend
+-- results: entries, labelled_items, release, release_key, legend, untrue_rows
 
 -- A cluster is named after its most popular items, but never after one with under k fans.
 CREATE TEMP TABLE entries AS
@@ -52,7 +52,8 @@ SELECT item_key, item_id FROM catalogue
 UNION ALL
 SELECT item_key, label_id FROM labelled_items;
 
-SELECT count(*) AS untrue_rows
+CREATE TEMP TABLE untrue_rows AS
+SELECT release.user_id, release.item_id
 FROM release
 LEFT JOIN release_key ON pseudonym = release.user_id
 ANTI JOIN (
@@ -60,3 +61,5 @@ ANTI JOIN (
     FROM tastedb_core.holdings JOIN stands_for USING (item_key)
     WHERE scope = $scope
 ) AS held ON held.user_key = release_key.user_key AND held.item_id = release.item_id;
+
+SELECT count(*) FROM untrue_rows;

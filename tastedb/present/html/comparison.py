@@ -1,47 +1,96 @@
 """The page of `anonymize --compare`."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
+from tastedb.present import privacy_wording as wording
 from tastedb.present.html import charts
-from tastedb.present.html.blocks import Card, Page, Section, Table
-from tastedb.present.numbers import percent, whole
-from tastedb.present.terminal import statement
+from tastedb.present.html.blocks import Card, Code, Name, Page, Section, Table
 from tastedb.privacy.audit import DISCLAIMER
 from tastedb.warehouse.records import Record, grouped
+
+K = (
+    "k is the number of users among whom each one hides. A larger k protects more and keeps less. "
+    "Give it to any of these commands with `--k`."
+)
+GROUPED = {
+    "genre": "Genres stand in for the items.",
+    "cluster": "Clusters of items with the same fans stand in for the items.",
+}
+
+
+def table(grid: wording.Grid) -> Table:
+    return Table([name if name == "k" else name.capitalize() for name in grid.columns], grid.rows)
 
 
 def page(compared: Record) -> Page:
     releases = compared["releases"]
-    by_mode = grouped((row | statement.shares(row) for row in releases), "mode")
-
-    def chart(title: str, share: str, axis: str, note: str = "") -> Card:
-        drawn = []
-        for mode, rows in by_mode.items():
-            rows = [row for row in rows if row["by lot"] is not None]
-            risks, worths = [row["by lot"] for row in rows], [row[share] for row in rows]
-            drawn.append(charts.Series(mode, risks, worths, labels=[str(r["k"]) for r in rows]))
-        if all(worth is None for one in drawn for worth in one.y):
-            return Card(title, None, "There is too little data to measure this.")
-        risk = charts.shares("Profiles linked to their set, ties settled by lot")
-        plot = replace(charts.lines(drawn, risk, charts.shares(axis)), height=380)
-        caption = f"The number at a point is k. Up and left is better. {note}"
-        return Card(title, plot, caption.strip(), is_wide=True)
-
-    figures = Table(
-        ["Mode", "k", *map(str.capitalize, statement.shares(releases[0]))],
+    by_mode = grouped(map(dict, releases), "mode")
+    usual = {mode: min(rows, key=lambda row: abs(row["k"] - 5)) for mode, rows in by_mode.items()}
+    modes = Table(
+        ["Mode", "Command"],
         [
-            [row["mode"], whole(row["k"]), *map(percent, statement.shares(row).values())]
-            for row in releases
+            [Name(mode.capitalize(), _meaning(row)), Code(row["command"])]
+            for mode, row in usual.items()
         ],
     )
-    baseline = statement.baseline(releases[0])
+
+    def chart(title: str, worth: Callable[[Record], float | None], axis: str, note: str) -> Card:
+        drawn = []
+        for mode, rows in by_mode.items():
+            rows = [row for row in rows if row["linked"] is not None]
+            risks, labels = [row["linked"] for row in rows], [str(row["k"]) for row in rows]
+            drawn.append(charts.Series(mode, risks, list(map(worth, rows)), labels=labels))
+        if all(value is None for one in drawn for value in one.y):
+            return Card(title, None, "There is too little data to measure this.")
+        risk = charts.shares("Records found by someone who knows all of a user's likes")
+        plot = replace(charts.lines(drawn, risk, charts.shares(axis)), height=380, min_width=640)
+        return Card(
+            title, plot, f"The number at a point is k. Up and left is better. {note}", is_wide=True
+        )
+
+    baseline = wording.popularity(releases[0]) + wording.genres_alone(releases)
     cards = [
-        chart("What a recommender can still learn", "recall", "Relative recall@20", baseline),
-        chart("How much of the data remains", "covered", "Likes covered"),
-        Card("Every release", figures, statement.MEANINGS, is_wide=True),
+        chart(
+            "What a recommender can still learn",
+            lambda row: row["relative_recall"],
+            "Relative recall@20",
+            baseline,
+        ),
+        chart(
+            "How much of the data remains",
+            lambda row: row["likes_covered"] / row["likes"],
+            "Likes covered",
+            "",
+        ),
+        Card("What each release keeps", table(wording.kept(releases)), wording.KEPT, is_wide=True),
+        Card(
+            "What attacks find",
+            table(wording.attacked(releases)),
+            f"{wording.ATTACKS} Brackets hold the 95% interval.",
+            is_wide=True,
+        ),
     ]
-    intro = "What each way of anonymising keeps, and how often a known profile still finds its set."
-    section = Section("Risk against utility", intro, cards)
+    intro = "What each way of anonymising keeps, and what can still be found out from it."
+    sections = [
+        Section("The choices", K, [Card("Modes", modes, is_wide=True)]),
+        Section("Risk against utility", intro, cards),
+    ]
     return Page(
-        "Releases compared", statement.population(compared), [section], footnotes=[DISCLAIMER]
+        "Releases compared", wording.compared_users(compared), sections, footnotes=[DISCLAIMER]
     )
+
+
+def _meaning(release: Record) -> str:
+    if release["keep_items"]:
+        return f"Items are kept where they can be, and their {release['generalize']}s beside them."
+    if release["generalize"]:
+        return GROUPED[release["generalize"]]
+    if release["known"]:
+        return (
+            f"Any {release['known']} likes fit at least k users. "
+            "Someone who knows more may find a user's record."
+        )
+    if release["smooth"]:
+        return "Groups of k users release what most of them like, so some rows are untrue."
+    return "Groups of k users release what all of them like. Every row is true. The default."

@@ -1,24 +1,15 @@
 """What a release cost, and how releases compare."""
 
 from collections.abc import Iterator
-from functools import partial
 
 from rich.console import RenderableType
 
 from tastedb.domain.words import counted
-from tastedb.present import numbers
-from tastedb.present.numbers import whole
+from tastedb.present import privacy_wording as wording
+from tastedb.present.numbers import UNKNOWN, Figure, decimal, whole
+from tastedb.present.privacy_wording import percent
 from tastedb.present.terminal.widgets import heading, plain, table
 from tastedb.warehouse.records import Record
-
-percent = partial(numbers.percent, places=1)
-MEANINGS = (
-    "Covered: likes that are kept, or whose genre or cluster is. "
-    "Recall: recall@20 of a recommender trained on the release, relative to the original, "
-    "with its 95% margin. "
-    "Linked: whole profiles that match their own released set and no other. "
-    "By lot: the same when ties are guessed."
-)
 
 
 def render_release(made: Record) -> Iterator[RenderableType]:
@@ -31,7 +22,29 @@ def render_release(made: Record) -> Iterator[RenderableType]:
         yield plain(f"Wrote {made['key']}: the key to the pseudonyms. Never share it.")
     for path in made["escaped"]:
         yield plain(f"In {path}, text that a spreadsheet would run has an apostrophe before it.")
-    yield plain(f"Verified: {made['guarantee']} Every row is true of its user.")
+    if made["untrue_rows"]:
+        yield plain(f"Verified: {made['guarantee']}")
+        untrue = f"{percent(made['untrue_share'])} of the rows ({made['untrue_rows']:,})"
+        yield plain(f"{untrue} are untrue: their user does not hold the item.", "bold")
+    else:
+        yield plain(f"Verified: {made['guarantee']} Every row is true of its user.")
+    if warning := wording.warning(made):
+        yield plain(warning, "bold red")
+    yield from _cost(made)
+    yield from _recall(made)
+    if made["study"]:
+        yield heading("What it does to the study's results")
+        yield table(["", "original", "release"], map(_study_row, made["study"]))
+    yield heading("What risk remains")
+    yield table(*wording.attacks(made["attacks"]))
+    yield plain(wording.ATTACKS, "dim")
+    if not made["known"]:
+        group = percent(made["attacks"]["linkage"][-1]["right_group"])
+        yield plain(f"- Whoever knows all of a user's likes finds their group {group} of the time.")
+    yield from (plain(f"- {limit}") for limit in made["limits"])
+
+
+def _cost(made: Record) -> Iterator[RenderableType]:
     yield heading("What it cost")
     kinds = {kind: (kind, f"{kind}_kept") for kind in ("users", "likes", "items")}
     if made["generalize"]:
@@ -43,74 +56,59 @@ def render_release(made: Record) -> Iterator[RenderableType]:
             for name, (before, kept) in kinds.items()
         ],
     )
-    yield plain(f"\n{_recall(made)}")
     yield plain(
         f"Shift to the mainstream: the most popular items had {percent(made['mainstream_before'])} "
         f"of the likes, and have {percent(made['mainstream_after'])} of those that remain."
     )
-    yield heading("What risk remains")
-    yield plain(
-        f"Someone who knows a user's whole profile links it to their set "
-        f"{percent(made['linked'])} "
-        f"of the time, or {percent(made['linked_by_lot'])} by guessing among ties "
-        f"({counted(made['profiles_tried'], 'profile')} tried)."
-    )
-    yield from (plain(f"- {limit}") for limit in made["limits"])
 
 
-def _recall(made: Record) -> str:
+def _recall(made: Record) -> Iterator[RenderableType]:
     if made["relative_recall"] is None:
-        return "Relative recall@20 is not measured: there is too little data to test a recommender."
-    tested, margin = made["recall_users"], 100 * made["recall_margin"]
+        yield plain("Relative recall@20 is not measured: there is too little data for a test.")
+        return
+    tested = made["recall_users"]
     sample = f", on a sample of {tested:,} users" if tested < made["users"] else ""
     legend = " and its --legend" if made["generalize"] else ""
-    return (
-        f"Relative recall@20: "
-        f"{percent(made['relative_recall'])} ± {margin:.1f} points{sample}. That "
-        f"is what a recommender trained on such a release{legend} finds for other users, against "
-        f"one trained on the original. {baseline(made)}"
+    yield heading(f"Relative recall@20{sample}")
+    rows = {"everyone": made} | {f"{row['third']} third": row for row in made["recall_by_third"]}
+    yield table(
+        ["", "release", "95% margin", "popularity alone"],
+        [
+            (name, percent(row["relative_recall"]), _margin(row), percent(row["popularity_recall"]))
+            for name, row in rows.items()
+        ],
     )
-
-
-def baseline(release: Record) -> str:
-    if (recall := release["popularity_recall"]) is None:
-        return "There is too little data to test a recommender."
-    words = f"Recommending by popularity alone reaches {percent(recall)}"
-    if recall < 1:
-        return f"{words}."
-    return f"{words}: the original is too sparse to learn from, so recall says little here."
-
-
-def shares(release: Record) -> dict[str, float | None]:
-    return {
-        "users": release["users_kept"] / release["users"],
-        "likes": release["likes_kept"] / release["likes"],
-        "covered": release["likes_covered"] / release["likes"],
-        "recall": release["relative_recall"],
-        "±": release["recall_margin"],
-        "linked": release["linked"],
-        "by lot": release["linked_by_lot"],
-    }
-
-
-def population(compared: Record) -> str:
-    users = counted(compared["users"], "user")
-    if compared["users_compared"] == compared["users"]:
-        return f"{compared['scope']}, {users}."
-    return (
-        f"{compared['scope']}, a sample of {compared['users_compared']:,} of its {users}. "
-        "A release of them all keeps more."
+    yield plain(
+        f"That is what a recommender trained on such a release{legend} finds for other users, "
+        "against one trained on the original.",
+        "dim",
     )
+    yield plain(wording.popularity(made) + wording.genres_alone([made]))
+
+
+def _margin(row: Record) -> Figure:
+    margin = row["recall_margin"]
+    return UNKNOWN if margin is None else Figure(f"± {100 * margin:.1f}")
+
+
+def _study_row(row: Record) -> tuple[str, Figure, Figure]:
+    def spell(value: float | None) -> Figure:
+        if row["is_share"]:
+            return percent(value)
+        return whole(value) if row["result"] in ("users", "items") else decimal(value, 1)
+
+    return row["result"], spell(row["original"]), spell(row["release"])
 
 
 def render_comparison(compared: Record) -> Iterator[RenderableType]:
     releases = compared["releases"]
-    yield plain(f"Risk against utility: {population(compared)}", "bold")
-    yield table(
-        ["mode", "k", *shares(releases[0])],
-        [(row["mode"], row["k"], *(percent(s) for s in shares(row).values())) for row in releases],
-    )
-    yield plain(f"\n{MEANINGS}", "dim")
-    yield plain(baseline(releases[0]))
+    yield plain(f"Risk against utility: {wording.compared_users(compared)}", "bold")
+    yield heading("What each release keeps")
+    yield table(*wording.kept(releases))
+    yield plain(wording.KEPT, "dim")
+    yield plain(wording.popularity(releases[0]) + wording.genres_alone(releases))
+    yield heading("What attacks find, with 95% intervals")
+    yield table(*wording.attacked(releases))
+    yield plain(wording.ATTACKS, "dim")
     chart = compared["out"]
     yield plain(f"The chart is in {chart}." if chart else "--out FILE.html draws the chart.")

@@ -1,34 +1,47 @@
 """What `tastedb audit` measures."""
 
 from tastedb.present.html import advice, charts
-from tastedb.present.html.blocks import Card, Name, Section, Table
-from tastedb.present.html.charts import Axis, Series, counts, series, shares
+from tastedb.present.html.blocks import Answer, Card, Name, Section, Table
+from tastedb.present.html.charts import Axis, series, shares
 from tastedb.present.html.crowd.tables import FEWEST, Tables
-from tastedb.present.numbers import decimal, percent, whole
-from tastedb.warehouse.records import artist_of
+from tastedb.present.numbers import Figure, percent, whole
+from tastedb.present.privacy_wording import BEST_GUESS
+from tastedb.warehouse.records import artist_of, grouped
+
+EXPOSURE = "FROM audit_exposure ORDER BY known NULLS LAST"
+
+
+def answer(tables: Tables, scope: str) -> Answer | None:
+    if not (rows := tables.of(scope, EXPOSURE)):
+        return None
+    noun, whole_set = tables.noun(scope), rows[-1]
+    alike = f"with the same {whole_set['attributes']} " if whole_set["attributes"] else ""
+    words = (
+        f"For {whole(whole_set['at_worst'])} of {whole(whole_set['users'])} users, nobody else "
+        f"{alike}has exactly their {tables.title(scope)}. Three {noun}s picked at random expose "
+        f"{percent(rows[2]['random_share'])}."
+    )
+    return Answer("How many are exposed?", percent(whole_set["worst_share"]), words)
 
 
 def section(tables: Tables) -> Section:
     title = "Privacy audit"
     if not tables.scopes:
         return Section(title, advice.NO_CROWD)
-    intro = (
-        "What someone could do with this data and a little knowledge of a person. It measures "
-        "risk, and is no finding that the data is anonymous in law."
-    )
+    intro = f"{BEST_GUESS} This measures risk, and is no finding that the data is anonymous in law."
     return Section(title, intro, [*tables.per_scope(_cards), _linkage(tables)])
 
 
 def _cards(tables: Tables, scope: str) -> list[Card]:
-    if not (risks := tables.of(scope, "FROM audit_risk ORDER BY known")):
+    if not (risks := tables.of(scope, EXPOSURE)[:-1]):
         return []
-    noun = tables.noun(scope)
-    known, singled_out = Axis(f"{noun.capitalize()}s known"), shares("Singled out", is_whole=True)
+    noun, attributes = tables.noun(scope), risks[0]["attributes"]
+    known = Axis(f"{noun.capitalize()}s known")
     drawn = [
         series("The most telling", risks, "known", "worst_share"),
         series("At random", risks, "known", "random_share"),
     ]
-    by_size = tables.of(scope, "FROM audit_risk_by_size ORDER BY min_items, known")
+    by_size = tables.of(scope, "FROM audit_exposure_by_size ORDER BY min_items, known")
     cells = {(row["known"], row["band"]): row["random_share"] for row in by_size}
     crowds = series(
         "Users", tables.of(scope, "FROM audit_crowds ORDER BY min_crowd"), "band", "share"
@@ -36,20 +49,22 @@ def _cards(tables: Tables, scope: str) -> list[Card]:
     return [
         Card(
             f"Knowing a few {noun}s",
-            charts.bars(drawn, known, singled_out),
-            f"The share of all users whom so many of their {noun}s single out.",
-            source="audit_risk",
+            charts.bars(drawn, known, shares("Exposed", is_whole=True)),
+            f"The share of all users whom so many of their {noun}s expose."
+            + (f" Their {attributes} are known too." if attributes else ""),
+            source="audit_exposure",
         ),
         Card(
             "Who is most exposed",
             charts.heatmap(cells, known, Axis(f"{noun.capitalize()}s held"), percent),
-            f"The share singled out by {noun}s known at random, by the size of their collection.",
-            source="audit_risk_by_size",
+            f"The share exposed by {noun}s known at random, by the size of their collection.",
+            source="audit_exposure_by_size",
         ),
         Card(
             "How large a crowd hides them",
             charts.bars([crowds], Axis("People who fit"), shares("Users")),
-            f"When all of someone's {noun}s are known. At 1, they are singled out.",
+            f"How many people hold all of a user's {noun}s. Larger collections count here, though "
+            "they are seldom the best guess.",
             source="audit_crowds",
         ),
         _extrapolation(tables, scope),
@@ -59,27 +74,27 @@ def _cards(tables: Tables, scope: str) -> list[Card]:
 
 
 def _extrapolation(tables: Tables, scope: str) -> Card:
-    title = "In a larger population"
-    if not (larger := tables.of(scope, "FROM audit_extrapolation ORDER BY population")):
+    title, noun = "In a larger population", tables.noun(scope)
+    found = tables.of(scope, "FROM audit_exposure_extrapolation ORDER BY known, population")
+    if not found:
         return Card(title, None, "An extrapolation needs at least 20 users.")
-    measured = tables.of(scope, "FROM audit_subsamples ORDER BY users")
-    last = measured[-1]
-    drawn = [
-        series("Measured", measured, "users", "identifiable_share"),
-        Series(
-            "Extrapolated",
-            [last["users"], *(row["population"] for row in larger)],
-            [last["identifiable_share"], *(row["extrapolated_share"] for row in larger)],
-            is_reference=True,
-        ),
+    by_known = grouped(map(dict, found), "known")
+    columns = [f"{whole(row['population'])} users" for row in by_known[None][:2]]
+    rows = [
+        [
+            f"{known} at random" if known else "All",
+            percent(ranges[0]["measured_share"]),
+            *(Figure(f"{percent(r['low'])} to {percent(r['high'])}") for r in ranges[:2]),
+        ]
+        for known, ranges in by_known.items()
     ]
-    caption = "The dotted line is an extrapolation from subsamples, not a measurement."
-    if (error := larger[0]["error_from_a_tenth"]) is not None:
-        caption += (
-            f" From a tenth of these users, it is off by {decimal(100 * abs(error), 1)} points."
-        )
-    plot = charts.lines(drawn, counts("Users", is_log=True), shares("Identifiable", is_whole=True))
-    return Card(title, plot, caption, source="audit_extrapolation")
+    return Card(
+        title,
+        Table([f"{noun.capitalize()}s known", "Now", *columns], rows),
+        "The share of users who would be exposed among more people like these. The ranges are "
+        "estimated from subsamples, not measured.",
+        source="audit_exposure_extrapolation",
+    )
 
 
 def _items(tables: Tables, scope: str) -> Card:
