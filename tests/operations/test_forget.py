@@ -3,6 +3,7 @@ import pytest
 from operations_helpers import folder_of, users
 
 from tastedb.operations.register import Register
+from tastedb.pipeline.refresh import Refreshed
 from tastedb.warehouse.store import DiskError
 
 GONE = "zebedee-quill"
@@ -136,7 +137,9 @@ def test_a_failed_forget_still_knows_the_export_named_after_the_user(trio, tmp_p
         raise OSError("No space left on device")
 
     theirs = trio.export(tmp_path / GONE, tables="users").folder
-    monkeypatch.setattr("tastedb.pipeline.refresh.Refresh.apply", lambda *arguments: None)
+    monkeypatch.setattr(
+        "tastedb.pipeline.refresh.Refresh.start_over", lambda *arguments: Refreshed([])
+    )
     monkeypatch.setattr("tastedb.warehouse.store.rewritten", no_room)
     with pytest.raises(DiskError):
         trio.forget(GONE)
