@@ -90,6 +90,10 @@ class _Load:
     def kinds(self) -> set[str]:
         return {batch.kind for batch, _ in self.receipt.files}
 
+    @property
+    def columns(self) -> set[str]:
+        return {column for batch, _ in self.receipt.files for column in batch.columns}
+
     def stage(self, sources: Sequence[object]) -> None:
         db, receipt = self.db, self.receipt
         staging = Staging(db, self.options, self.loaded_at)
@@ -114,7 +118,10 @@ class _Load:
         if self.replace and "likes" not in self.kinds:
             raise UsageError("--replace is for likes, and this load has none.")
         self._check_attributes()
-        self._apply(names.decomposed, run(self.db, "ingest/unusual_ids"), "decompositions")
+        if run(self.db, "ingest/clean_users")[0][0]:
+            accented = "SELECT DISTINCT user_id FROM clean_users WHERE strlen(user_id) > len(user_id)"
+            self._apply(names.decomposed, self.db.sql(accented).fetchall(), "decompositions")
+            run(self.db, "ingest/bar_forgotten")
         self._check_zones(run(self.db, "ingest/clean", levels=Sql(LEVELS)))
         for source, reason in run(self.db, "ingest/empty_files", is_pull=bool(self.source_name)):
             raise TasteError(
@@ -164,7 +171,10 @@ class _Load:
                 digests=former_digests or [None],
                 is_replacing=self.replace,
             )
-        [(receipt.rows_kept,)] = run(db, "ingest/store_details", load_id=load_id)
+        if "items" in self.kinds:
+            receipt.rows_kept += run(db, "ingest/store_items", load_id=load_id)[0][0]
+        if "users" in self.kinds or getattr(self.options, "attributes", ()) or "timezone" in self.columns:
+            receipt.rows_kept += run(db, "ingest/store_users", load_id=load_id)[0][0]
         if "likes" in self.kinds:
             self._store_likes()
         if "listens" in self.kinds:
@@ -172,9 +182,11 @@ class _Load:
         receipt.set_aside = dict(run(db, "ingest/set_aside_reasons", load_id=load_id))
 
     def _store_likes(self) -> None:
-        has_nos = any("is_liked" in batch.columns for batch, _ in self.receipt.files)
-        arguments = {"load_id": self.load_id, "is_replacing": self.replace, "has_nos": has_nos}
-        run(self.db, "ingest/store_likes", **arguments)
+        [(has_doubles,)] = run(self.db, "ingest/store_likes", load_id=self.load_id)
+        if has_doubles or "is_liked" in self.columns:
+            run(self.db, "ingest/settle_likes", load_id=self.load_id)
+        if self.replace:
+            run(self.db, "ingest/store_full_lists", load_id=self.load_id)
         [(new, ended)] = run(self.db, "ingest/count_likes", load_id=self.load_id)
         self.receipt.rows_kept += new
         self.receipt.likes_removed = ended

@@ -1,37 +1,8 @@
--- Decides what each spelled user and piece of music stands for, or why its rows are set aside.
--- inputs: staged_files, spelled_users, spelled_music, staged_rows, decompositions
--- results: clean_users, described_music, clean_music, refused, accepted_users, accepted_music
--- results: staged_episodes, zone_names, is_placeholder, is_no_album, is_no_genre
-CREATE TEMP TABLE clean_users AS
-WITH named AS NOT MATERIALIZED (
-    SELECT
-        spelled_users.* REPLACE (nfc_normalize(coalesce(given_user, user_id)) AS user_id),
-        coalesce(given_user, user_id) AS spelled_id,
-        kind
-    FROM spelled_users
-    JOIN staged_files USING (file_id)
-),
--- Only a hash of a forgotten id is kept, so each form that the id may have had is tried.
-forms AS (
-    SELECT user_id, unnest([
-        user_id, spelled_id, result, if(suffix(user_id, '.0'), user_id[:-3], user_id || '.0')
-    ]) AS form
-    FROM (FROM named WHERE EXISTS (FROM tastedb_raw.forgotten))
-    ANTI JOIN tastedb_raw.users USING (user_id)
-    LEFT JOIN decompositions ON text = user_id
-),
-barred AS (
-    SELECT user_id FROM forms
-    WHERE sha256((SELECT salt FROM tastedb_raw.meta) || form) IN (FROM tastedb_raw.forgotten)
-)
-SELECT
-    * EXCLUDE (spelled_id),
-    CASE
-        WHEN user_id IN (FROM barred) THEN 'forgotten user'
-        WHEN user_id IS NULL AND kind <> 'items' THEN 'no user'
-    END AS reason
-FROM named;
-
+-- Decides what each spelled piece of music stands for, and which rows are set aside.
+-- Lists the time zones that the accepted users are given.
+-- inputs: staged_files, clean_users, spelled_music, staged_rows
+-- results: described_music, clean_music, refused, accepted_users, accepted_music, staged_episodes
+-- results: zone_names, is_placeholder, is_no_album, is_no_genre
 CREATE TEMP MACRO is_placeholder(artist) AS
     coalesce(lower(artist) IN ('unknown artist', '[unknown]', '<unknown>', '<untagged>'), false);
 

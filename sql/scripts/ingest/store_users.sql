@@ -1,11 +1,5 @@
--- Stores the staged items, time zones and attributes.
--- Gives how many rows of items or users tell anything new.
--- inputs: clean_users, user_keys, described, zone_names
-INSERT INTO tastedb_raw.descriptions
-SELECT $load_id, mention_key, if(genre IS NULL, 1, votes), first_row, NULL
-FROM described
-JOIN tastedb_raw.mentions USING (mention_key);
-
+-- Stores the staged time zones and attributes. Gives how many rows of users tell anything new.
+-- inputs: clean_users, user_keys, zone_names
 CREATE TEMP TABLE named_zones AS
 WITH tallies AS (
     SELECT user_key, zone, bool_or(kind = 'users') AS is_listed, sum(row_count) AS votes
@@ -58,15 +52,5 @@ changed_users AS (
     GROUP BY user_key, attribute
     HAVING min(load_id) = $load_id
         OR arg_max(value, load_id) IS DISTINCT FROM arg_max(value, load_id) FILTER (load_id < $load_id)
-),
-new_items AS (
-    SELECT least(
-        any_value(row_count),
-        ceil(max(stored.votes) - coalesce(max(stored.votes) FILTER (load_id < $load_id), 0))
-    ) AS row_count
-    FROM tastedb_raw.descriptions AS stored
-    JOIN described USING (mention_key)
-    WHERE ended_by IS NULL
-    GROUP BY mention_key
 )
-SELECT (SELECT count(*) FROM changed_users) + (SELECT coalesce(sum(row_count), 0)::BIGINT FROM new_items);
+SELECT count(*) FROM changed_users;
