@@ -50,7 +50,7 @@ artist_option = click.option("--artist", metavar="NAME", help="Only this artist'
 @click.option("--dry-run", is_flag=True, help="Show the format, mapping and counts; store nothing.")
 @click.option("--date-order", type=click.Choice(["dmy", "mdy", "ymd"]), help="For 03/04/2021.")
 @click.option("--encoding", metavar="NAME", help="Of a text file, such as cp1252.")
-@click.option("--separator", metavar="CHARACTER", help="Between columns; `tab` for a tab.")
+@click.option("--separator", metavar="CHARACTER", help="Between columns; also `tab` or `space`.")
 @click.option("--sheet", metavar="NAME", help="The one sheet of a workbook to read.")
 @click.option("--header/--no-header", default=None, help="Whether a table has a header row.")
 @yes_option

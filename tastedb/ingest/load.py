@@ -15,7 +15,7 @@ from tastedb.facts.duplicates import find_duplicates
 from tastedb.ingest import readers
 from tastedb.ingest.readers.batch import Options, PassedOver
 from tastedb.ingest.receipt import Receipt
-from tastedb.ingest.sources import contents_of, digest_of, former_digests, is_path, name_of
+from tastedb.ingest.sources import contents_of, digest_of, former_digests, name_of
 from tastedb.ingest.staging import Staging, attributes_of
 from tastedb.warehouse.quoting import literal, rows
 from tastedb.warehouse.scripts import Sql, run, scalar
@@ -100,16 +100,15 @@ class _Load:
         allowed = scalar(db, "SELECT parse_formatted_bytes(current_setting('memory_limit'))")
         if is_automatic := settings.read(db)["memory"] is None:
             db.execute(f"SET memory_limit = '{min(allowed, READING_BYTES)} bytes'")
-        for source in sources:
-            for batch in readers.read(db, source, self.options, self.draft.scratch):
-                if isinstance(batch, PassedOver):
-                    receipt.passed_over.append(batch)
-                    continue
-                with readers.explained(self.source_name or batch.source):
-                    count, notes = staging.add(batch, is_path(source) and not self.source_name)
-                receipt.files.append((batch, count))
-                receipt.rows_read += count
-                receipt.notes = list(dict.fromkeys([*receipt.notes, *batch.notes, *notes]))
+        for batch in readers.read_all(db, sources, self.options, self.draft.scratch):
+            if isinstance(batch, PassedOver):
+                receipt.passed_over.append(batch)
+                continue
+            with readers.explained(self.source_name or batch.source):
+                count, notes = staging.add(batch)
+            receipt.files.append((batch, count))
+            receipt.rows_read += count
+            receipt.notes = list(dict.fromkeys([*receipt.notes, *batch.notes, *notes]))
         if is_automatic:
             db.execute(f"SET memory_limit = '{min(allowed, STORING_BYTES)} bytes'")
 
@@ -119,7 +118,9 @@ class _Load:
             raise UsageError("--replace is for likes, and this load has none.")
         self._check_attributes()
         if run(self.db, "ingest/clean_users")[0][0]:
-            accented = "SELECT DISTINCT user_id FROM clean_users WHERE strlen(user_id) > len(user_id)"
+            accented = (
+                "SELECT DISTINCT user_id FROM clean_users WHERE strlen(user_id) > len(user_id)"
+            )
             self._apply(names.decomposed, self.db.sql(accented).fetchall(), "decompositions")
             run(self.db, "ingest/bar_forgotten")
         self._check_zones(run(self.db, "ingest/clean", levels=Sql(LEVELS)))
@@ -133,8 +134,8 @@ class _Load:
 
     def _check_attributes(self) -> None:
         found = {name for batch, _ in self.receipt.files for name in attributes_of(batch)}
-        by_name = [name for name in getattr(self.options, "attributes", ()) if not name.isdecimal()]
-        for name in by_name if found else getattr(self.options, "attributes", ()):
+        by_name = [name for name in self.options.attributes if not name.isdecimal()]
+        for name in by_name if found else self.options.attributes:
             if name not in found:
                 raise UsageError(f"No table of users, likes or listens has the column {name!r}.")
 
@@ -173,7 +174,7 @@ class _Load:
             )
         if "items" in self.kinds:
             receipt.rows_kept += run(db, "ingest/store_items", load_id=load_id)[0][0]
-        if "users" in self.kinds or getattr(self.options, "attributes", ()) or "timezone" in self.columns:
+        if "users" in self.kinds or self.options.attributes or "timezone" in self.columns:
             receipt.rows_kept += run(db, "ingest/store_users", load_id=load_id)[0][0]
         if "likes" in self.kinds:
             self._store_likes()

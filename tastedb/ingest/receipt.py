@@ -27,7 +27,7 @@ class Receipt:
     @property
     def unread(self) -> list[str]:
         """The columns of the files that were left unread."""
-        return list(dict.fromkeys(name for batch, _ in self.files for name in getattr(batch, "unread", ())))
+        return list(dict.fromkeys(name for batch, _ in self.files for name in batch.unread))
 
     @property
     def rows_set_aside(self) -> int:

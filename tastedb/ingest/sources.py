@@ -27,11 +27,7 @@ def options_of(
     distinct = {str(name).strip().lower(): str(name).strip() for name in named}
     if "" in distinct:
         raise UsageError("--attribute cannot be blank.")
-    return Options(map=columns, user=user, **others)
-
-
-def is_path(source: object) -> bool:
-    return isinstance(source, str | os.PathLike)
+    return Options(map=columns, user=user, attributes=tuple(sorted(distinct.values())), **others)
 
 
 def name_of(source: object) -> str:

@@ -7,13 +7,12 @@ from duckdb import DuckDBPyConnection
 
 from tastedb.domain.errors import TasteError, UsageError
 from tastedb.domain.levels import FINEST_FIRST
-from tastedb.ingest.readers.batch import Batch, Options
+from tastedb.ingest.readers.batch import ATTRIBUTE, Batch, Options
 from tastedb.ingest.sources import path_of
 from tastedb.warehouse.quoting import identifier, literal, rows
 from tastedb.warehouse.scripts import Sql, run, scalar
 
 DEFAULT_USER = "me"
-ATTRIBUTE = "attribute:"
 USER = ("user_id", "timezone")
 MUSIC = (
     *("artist_id", "artist", "album_id", "album", "album_artist"),
@@ -37,15 +36,15 @@ class Staging:
         for view in "spelled_users", "spelled_music", "staged_rows":
             self.types |= _types(db, view)
 
-    def add(self, batch: Batch, on_disk: bool) -> tuple[int, list[str]]:
+    def add(self, batch: Batch) -> tuple[int, list[str]]:
         """Stage a batch. Gives its number of rows, and what was assumed about its users."""
         self.file_id += 1
         columns = [column for column in COLUMNS_OF[batch.kind] if column in batch.columns]
         count = self._copy(batch, columns)
         given_user, notes = self._owner(batch, count)
         levels = [level for level in FINEST_FIRST if {level, f"{level}_id"} & {*columns}]
-        path = path_of(batch.source) if on_disk else None
-        file = self.file_id, batch.source, batch.format, batch.kind, count, path, getattr(batch, "is_rating", False)
+        path = path_of(batch.source)
+        file = self.file_id, batch.source, batch.format, batch.kind, count, path, batch.is_rating
         shape = "artist" in levels, levels[0] if levels else None
         self.db.execute(f"INSERT INTO staged_files {rows([(*file, *shape, given_user)])}")
         return count, notes
@@ -148,7 +147,7 @@ class Staging:
         if batch.kind == "items":
             return None, []
         if "user_id" not in batch.columns and not user:
-            if getattr(self.options, "require_user", False) and row_count:
+            if self.options.require_user and row_count:
                 raise TasteError(
                     f"{batch.source}: it does not say whose rows these are. Give --user, or "
                     "--user-from-folder with a folder for each person."

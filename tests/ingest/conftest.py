@@ -49,3 +49,13 @@ def load(warehouse):
 @pytest.fixture
 def select(warehouse):
     return lambda sql: warehouse.query(f"FROM ({sql}) ORDER BY ALL").fetchall()
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, *lines):
+        (path := tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_text("\n".join(lines) + "\n", encoding="utf-8")
+        return path
+
+    return write

@@ -1,12 +1,16 @@
 """Which rows name the same item, against a plain oracle."""
 
 import random
+import re
 import unicodedata
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+from tastedb.domain import names
 from tastedb.facts import catalogue
 
 COLUMNS = "user_id artist_id artist song_id song"
@@ -64,8 +68,8 @@ def by_oracle(rows):
             item = "song", row.song_id or song_ids.get(title_of(row), title_of(row))
             spellings[item][row.song] += 1
         likes.add((row.user_id, *item))
-    names = {(*item, min(n, key=lambda name: (-n[name], name))) for item, n in spellings.items()}
-    return sorted(likes), sorted(names)
+    shown = {(*item, min(n, key=lambda name: (-n[name], name))) for item, n in spellings.items()}
+    return sorted(likes), sorted(shown)
 
 
 def random_rows(seed, id_share):
@@ -92,9 +96,9 @@ def test_items_are_the_oracles_whatever_the_order_of_rows_and_loads(
     for part in (rows[:25], rows[25:]):
         kept += load(COLUMNS, *part).rows_kept
         refresh()
-    likes, names = by_oracle(rows)
+    likes, shown = by_oracle(rows)
     assert select("SELECT user_id, level, item_id FROM likes") == likes
-    assert select("SELECT level, item_id, item_name FROM items") == names
+    assert select("SELECT level, item_id, item_name FROM items") == shown
     assert id_share or kept == len(likes)
 
 
@@ -167,3 +171,42 @@ def test_an_id_that_comes_later_renames_the_songs_of_its_artist(load, refresh, s
     load("user_id artist_id artist song", ("v", 9, "The xx", "Intro"))
     refresh()
     assert select("SELECT item_id FROM likes") == [("name:the xx|intro",)] * 2
+
+
+@pytest.mark.parametrize(
+    "spellings",
+    [
+        ["d'or", "D\u2019Or", "D\xb4Or", "D`Or", "D\u02bcOr", "\ufeffD\u2018\u200bOr\xad"],
+        ["a-b c", "A\u2010B\xa0C", "A\u2011B  C", "A\u2013B\tC", "A\u2212B\u3000C\u200e"],
+        ['12" mix', "12\u201d Mix", "12\u2033 Mix", "12'' Mix"],
+        ["\u200b", " \u200b "],
+    ],
+)
+def test_punctuation_and_invisible_characters_do_not_split_a_name(spellings):
+    assert {names.fold(spelling) for spelling in spellings} == {spellings[0]}
+
+
+@given(st.text(st.characters(max_codepoint=127)).map(str.strip))
+def test_plain_names_fold_as_sql_lowers_them(name):
+    assert re.search(names.NOT_PLAIN, name) or names.fold(name) == name.lower()
+
+
+def test_the_commonest_tag_wins_and_then_the_first(load, refresh, select):
+    tags = [("A", "dance"), *[("A", "pop")] * 3, ("B", "rock"), ("B", "blues"), ("C", "jazz")]
+    assert load("artist genre", *tags, kind="items").counts == (7, 7, 0, 0)
+    assert load("artist genre", *[("A", "dance")] * 2, *tags[-1:], kind="items").rows_kept == 1
+    load("artist genre count", ("C", "funk", 2), ("C", "soul", 90), kind="items")
+    refresh()
+    assert select("SELECT artist, genre FROM items") == [("A", "pop"), ("B", "rock"), ("C", "soul")]
+
+
+def test_duplicates_have_no_vote(load, refresh, select):
+    columns = "user_id artist song genre time"
+    rare = [("u", "Vela", "Orbit", "rock", 1_600_000_000 + n * 600) for n in range(2)]
+    common = [("v", "VELA", "Orbit", "pop", 1_600_000_000 + n * 600) for n in range(3)]
+    load(columns, *rare, *rare, *common)
+    load("user_id artist", ("u", "Moss"), ("v", "moss"), ("w", "moss"))
+    load("user_id artist", ("u", "Moss"))
+    refresh()
+    artists = select("SELECT item_name, genre FROM items WHERE level = 'artist'")
+    assert artists == [("VELA", "pop"), ("moss", None)]

@@ -9,19 +9,10 @@ import pyarrow as pa
 import pytest
 
 from tastedb.domain.errors import TasteError
-from tastedb.ingest.removal import remove_user
+from tastedb.ingest.load import load as load_sources
+from tastedb.ingest.readers.batch import Options
 
 LIKES = "SELECT user_id, item_name FROM likes"
-
-
-@pytest.fixture
-def write(tmp_path):
-    def write(name, *lines):
-        (path := tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        path.write_text("\n".join(lines) + "\n", encoding="utf-8")
-        return path
-
-    return write
 
 
 def spotify(ts, song, ms_played=180_000, **more):
@@ -94,6 +85,8 @@ def test_a_full_list_takes_away_its_users_other_likes_until_it_is_undone(
     warehouse, load, refresh, select
 ):
     load("user_id artist song", (1, "A", None), (1, "B", None), (1, "B", "S"), (2, "B", None))
+    songs = load("user_id artist song", (2, "B", "T"), (2, "C", None), replace=True, dry_run=True)
+    assert songs.likes_removed == 0 and "takes away only song likes" in songs.notes[0]
     receipt = load("user_id artist", (1, "a"), (1, "C"), replace=True)
     assert (receipt.counts, receipt.likes_removed) == ((2, 1, 1, 0), 1)
     refresh()
@@ -110,19 +103,6 @@ def test_an_empty_list_in_a_library_takes_away_the_last_like(warehouse, write, r
     assert warehouse.load(emptied, replace=True).likes_removed == 1
     refresh()
     assert select(LIKES) == []
-
-
-def test_users_whom_the_option_merges_get_a_note(warehouse, write):
-    files = [write(f"{user}.csv", f"user,artist\n{user},A\n") for user in ("ann", "bo")]
-    [merged] = warehouse.load(*files, user="me").notes
-    assert "2 users, such as ann and bo" in merged
-
-
-def test_a_user_has_one_zone_that_duckdb_knows(load):
-    [several] = load("user_id timezone", ("u", "Asia/Tokyo"), ("u", "europe/rome")).notes
-    assert "such as u, are given several time zones" in several
-    with pytest.raises(TasteError, match="not a named time zone"):
-        load("user_id timezone", ("u", "localtime"))
 
 
 def test_a_private_play_stays_private_beside_a_longer_record(
@@ -174,26 +154,58 @@ def test_1970_is_no_date_and_a_named_zone_follows_summer_time(load, refresh, sel
     times = [datetime(1970, 1, 1)] * 2 + [datetime(2021, month, 1, 12) for month in (1, 7)]
     rows = [("u", "A", "S", time) for time in [*times, datetime(2999, 1, 1)]]
     assert load("user_id artist song time", *rows).rows_kept == 5
-    assert load("user_id artist song time", *rows[1:]).rows_kept == 0
+    rows[-1] = "u", "A", "S", datetime(1988, 1, 1)
+    receipt = load("user_id artist song time", *rows[1:])
+    assert receipt.rows_kept == 1
+    assert receipt.notes[-1].endswith("such as 1970-01-01, are not used. Rows with one: 2.")
     with pytest.raises(TasteError, match="not a named time zone"):
         load("user_id timezone", ("u", "+01:00"), kind="users")
     load("user_id timezone", ("u", "europe/paris"), kind="users")
     refresh()
     assert select("FROM users") == [("u", "Europe/Paris")]
     hours = select("SELECT hour(local_time), weekday FROM listens")
-    assert hours == [(13, "fri"), (14, "thu"), *[(None, None)] * 3]
+    assert hours == [(13, "fri"), (14, "thu"), *[(None, None)] * 4]
 
 
-def test_a_removed_user_leaves_no_trace_and_cannot_be_loaded_again(warehouse, write, select):
-    crowd = write("with_Maribel/all.csv", "user,artist", "maribel,Only Hers", "2,Shared")
-    own = write("Garcia.csv", "artist", "Shared")
-    warehouse.load(crowd)
-    warehouse.load(own, user="maribel")
-    with warehouse.store.write() as draft:
-        assert remove_user(draft.db, "maribel")
-    assert warehouse.load(crowd).set_aside == {"forgotten user": 1}
-    tables = select("SELECT table_name FROM duckdb_tables() WHERE schema_name = 'tastedb_raw'")
-    stored = str([select(f"FROM tastedb_raw.{table}") for (table,) in tables]).lower()
-    assert [word for word in ("maribel", "garcia", "only hers", "shared") if word in stored] == [
-        "shared"
+def test_a_file_that_keeps_no_row_for_want_of_a_column_fails(warehouse, run, write):
+    good = write("good.csv", "user,artist,song,mood", "1,A,S,calm")
+    blank = write("blank.csv", "user,artist,song", *["1,,S"] * 10)
+    one = write("one.csv", "user,artist,song", ",A,S")
+    assert "blank.csv: no row can be loaded (no artist)" in run("load", good, blank, status=1)
+    assert "--map user_id=" in run("load", one, status=1)
+    assert "Columns not read: 'mood'" in run("load", good, one)
+
+
+def test_a_podcast_that_one_file_marks_is_no_play_in_another(warehouse, write, refresh, select):
+    rows = [
+        {"endTime": "2021-03-04 10:30", "artistName": artist, "trackName": song, "msPlayed": 60_000}
+        for artist, song in [("Clay Hour", "Episode 4"), ("Band", "Song")]
     ]
+    warehouse.load(write("StreamingHistory0.json", json.dumps(rows)))
+    refresh()
+    names = {"episode_name": "Episode 4", "episode_show_name": "Clay Hour"}
+    marked = [spotify("2021-03-04T10:30:00Z", None, **names)]
+    warehouse.load(write("endsong_0.json", json.dumps(marked)))
+    refresh()
+    assert select("SELECT song FROM plays") == [("Song",)]
+    assert select("SELECT item_name FROM items") == [("Band",), ("Song",)]
+
+
+def test_a_pull_can_end_rows_and_undoing_it_revives_them(warehouse, load, refresh, select):
+    def end_bo(draft, load_id):
+        bo = "user_key IN (SELECT user_key FROM tastedb_raw.users WHERE user_id = 'bo')"
+        for table in ("likes", "plays"):
+            draft.db.execute(f"UPDATE tastedb_raw.{table} SET ended_by = {load_id} WHERE {bo}")
+
+    load("user_id artist_id artist", ("bo", 1, "VELA"), ("bo", 2, "Moss"))
+    load("user_id artist song time", ("bo", "VELA", "Orbit", 1_600_000_000))
+    rows = pa.table({"user_id": ["ann"], "artist": ["Vela"]})
+    pull = load_sources(warehouse.store, [rows], Options(), source_name="shop", finish=end_bo)
+    refresh()
+    assert select("SELECT user_id FROM users") == [("ann",)]
+    assert select("SELECT item_id, item_name FROM items") == [("name:vela", "Vela")]
+    assert select("FROM plays") == []
+    warehouse.undo(pull.load_id)
+    refresh()
+    assert select(LIKES) == [("bo", "Moss"), ("bo", "VELA")]
+    assert select("SELECT artist_id, song FROM plays") == [("1", "Orbit")]

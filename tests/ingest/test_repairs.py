@@ -66,3 +66,22 @@ def test_exclusions_stop_likes_and_plays_counting_until_included(run, load, refr
     assert "not excluded" in run("include", "artist", "5", status=2)
     refresh()
     assert (len(select(SONGS)), len(select("FROM likes"))) == (4, 3)
+
+
+def test_a_list_of_aliases_is_one_write_or_none(warehouse, run, write, load, refresh, select):
+    load("user_id artist", *[("u", artist) for artist in ("A", "B", "C", "D", "E", "F")])
+    before = warehouse.path.read_bytes()
+    for last, cause in {
+        "B,Z": "No artist has the name or id 'Z'",
+        "B,A": "already stands for",
+        "A,C": "into both 'B' and 'C'",
+        "C,": "row 2",
+    }.items():
+        path = write("bad.csv", "artist,target", "A,B", last)
+        assert cause in run("alias", "--from", path, status=1 if last == "C," else 2)
+    assert warehouse.path.read_bytes() == before
+    run("alias", "--from", write("named.csv", "target,artist", "B,A", "C,B", "c,C"))
+    run("alias", "--from", write("bare.tsv", "D\tC"))
+    run("alias", "--from", write("other.csv", "from,to", "E,name:New"))
+    refresh()
+    assert select("SELECT item_id FROM likes") == [("name:c",), ("name:f",), ("name:new",)]

@@ -1,7 +1,8 @@
 -- Stores which files were read and what was set aside.
 -- inputs: staged_files, refused, staged_episodes
 INSERT INTO tastedb_raw.files
-SELECT file_id, $load_id, coalesce($source_name, source), format, kind, rows_read, path FROM staged_files;
+SELECT file_id, $load_id, coalesce($source_name, source), format, kind, rows_read, if($source_name IS NULL, path, NULL)
+FROM staged_files;
 
 INSERT INTO tastedb_raw.set_aside
 SELECT $load_id, file_id, reason, sum(row_count), min(first_row)

@@ -1,0 +1,84 @@
+"""Weights and nos over several loads, against plain oracles."""
+
+import random
+from collections import Counter
+
+import pytest
+
+# An alias joins the last two.
+ARTISTS = {"Vela": "vela", "VELA": "vela", "Moss": "moss", "Oru": "oru", "Orun": "oru"}
+USERS = [f"u{number}" for number in range(40)]
+
+
+def test_weights_add_up_in_a_load_and_a_later_load_replaces_them(warehouse, load, refresh, select):
+    draw, latest = random.Random(0), {}
+    for genre in (None, "Pop"):  # which makes other mentions of the same rows
+        rows = [
+            (draw.choice(USERS), draw.choice([*ARTISTS]), genre, draw.randint(1, 10**10))
+            for _ in range(150)
+        ]
+        for kind in ("likes", "listens"):
+            load("user_id artist genre plays", *rows, kind=kind)
+        totals = Counter()
+        for user, artist, _, count in rows:
+            totals[user, artist] += count
+        latest |= totals
+    load("user_id artist", *latest)  # without weights, so it changes none
+    warehouse.merge_artist("Orun", "Oru")
+    refresh()
+    weights = Counter()
+    for (user, artist), count in latest.items():
+        weights[user, f"name:{ARTISTS[artist]}"] += count
+    expected = sorted((*pair, count) for pair, count in weights.items())
+    assert select("SELECT user_id, item_id, weight FROM likes") == expected
+    assert select("SELECT user_id, artist_id, sum(weight) FROM listens GROUP BY ALL") == expected
+    total = [(weights.total(),)]
+    assert select("SELECT listens FROM summary_totals") == total
+    assert select("SELECT listens FROM coverage") == total
+
+
+def test_the_latest_rating_holds_and_an_old_file_can_bring_its_own_back(load, refresh, select):
+    columns = "user_id item_id rating liked_at"
+    first = ("u", 1, 2.0, 1_600_000_500), ("u", 1, 4.5, 1_600_000_000), ("u", 2, -1.0, None)
+    load(columns, *first)
+    load(columns, ("u", 2, 5.0, None))
+    assert load(columns, *first).load_id == 3
+    refresh()
+    assert select("SELECT item_id, weight FROM likes") == [("1", 2.0), ("2", -1.0)]
+
+
+@pytest.mark.parametrize("is_dated", [False, True])
+def test_the_last_word_on_a_like_holds(load, refresh, select, is_dated):
+    draw = random.Random(1)
+    times = draw.sample(range(1_600_000_000, 1_700_000_000), 300)
+    said = [
+        (draw.choice(USERS), draw.choice(["Vela", "VELA", "Moss"]), draw.random() < 0.6, time)
+        for time in times
+    ]
+
+    def liked(rows):
+        in_order = sorted(rows, key=lambda row: row[3]) if is_dated else rows
+        last = {(user, artist.lower()): is_yes for user, artist, is_yes, _ in in_order}
+        return {pair for pair, is_yes in last.items() if is_yes}
+
+    for start in (0, 100, 200):
+        rows = [row[: 3 + is_dated] for row in said[start : start + 100]]
+        receipt = load("user_id artist liked" + " liked_at" * is_dated, *rows)
+        assert receipt.set_aside == {"not liked": sum(not row[2] for row in rows)}
+        before, after = liked(said[:start]), liked(said[: start + 100])
+        assert (receipt.rows_kept, receipt.likes_removed) == (
+            len(after - before),
+            len(before - after),
+        )
+    refresh()
+    assert select("SELECT user_id, lower(item_name) FROM likes") == sorted(liked(said))
+
+
+def test_a_no_adds_no_user_or_item_and_the_old_list_restores_the_like(load, refresh, select):
+    likes = "user_id artist", ("u", "Vela")
+    load(*likes)
+    load("user_id artist liked", ("u", "Vela", "no"), ("v", "Moss", "no"))
+    load(*likes)
+    refresh()
+    assert select("SELECT user_id, item_name FROM likes") == [("u", "Vela")]
+    assert select("SELECT users, artists FROM summary_totals") == [(1, 1)]
