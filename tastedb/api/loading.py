@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from tastedb.api.base import Base
@@ -58,7 +58,7 @@ class Loading(Base):
 
     def merge_artist(self, artist: str, into: str) -> None:
         """Count one artist, given by name or id, as another, with their songs and albums."""
-        repairs.merge(self.store, [(artist, into)])
+        self._repair(repairs.merge, [(artist, into)])
 
     def merge_artists(self, merges: object) -> None:
         """Many merges in one write, or none if one is refused.
@@ -73,20 +73,25 @@ class Loading(Base):
         else:
             with self.store.read() as db:
                 pairs = read_aliases(db, merges)
-        repairs.merge(self.store, pairs)
+        self._repair(repairs.merge, pairs)
 
     def keep_apart(self, spelling: str) -> None:
         """Make an exact spelling an artist of its own, whatever it folds to or would join."""
-        repairs.keep_apart(self.store, spelling)
+        self._repair(repairs.keep_apart, spelling)
 
     def remove_alias(self, artist: str) -> None:
         """Reverse `merge_artist` or `keep_apart`."""
-        repairs.remove_alias(self.store, artist)
+        self._repair(repairs.remove_alias, artist)
 
     def exclude(self, level: str, name: str, artist: str | None = None) -> None:
         """Stop counting the likes and plays of an artist, album, song, item or genre."""
-        repairs.exclude(self.store, level, name, artist)
+        self._repair(repairs.exclude, level, name, artist)
 
     def include(self, level: str, name: str, artist: str | None = None) -> None:
         """Reverse `exclude`."""
-        repairs.include(self.store, level, name, artist)
+        self._repair(repairs.include, level, name, artist)
+
+    def _repair(self, repair: Callable[..., None], *arguments: object) -> None:
+        self.store.read().close()  # or the write would make a warehouse where there is none
+        with self.store.write() as draft:
+            repair(draft, *arguments)

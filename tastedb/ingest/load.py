@@ -28,6 +28,7 @@ READING_BYTES = 3_000_000_000
 STORING_BYTES = 8_000_000_000
 # A load only counts duplicates, so it needs nothing to choose between them.
 SONGS = "SELECT *, item_key AS row_key, 0 AS details, 0 AS tie_breaker FROM subjects"
+DIGESTS = "SELECT unnest([source_digest, content_digest]) FROM tastedb_raw.loads"
 LACKING = {"no user": "user_id", "no artist": "artist", "no title": "song"}
 
 
@@ -67,6 +68,8 @@ def load(
 
 def _repeated(db: DuckDBPyConnection, digest: str) -> Receipt | None:
     """The receipt for a load that brings exactly what an earlier one did."""
+    if (digest,) not in db.sql(DIGESTS).fetchall():  # which also works on format 1
+        return None
     for load_id, read in run(db, "ingest/same_load", digest=digest, reader_version=READER_VERSION):
         set_aside = dict(run(db, "ingest/set_aside_reasons", load_id=load_id))
         return Receipt(repeats=load_id, rows_read=read, set_aside=set_aside)

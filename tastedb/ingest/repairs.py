@@ -10,18 +10,17 @@ from tastedb.domain.levels import CATALOGUE_LEVELS
 from tastedb.domain.names import fold
 from tastedb.warehouse.quoting import literal, rows
 from tastedb.warehouse.scripts import run
-from tastedb.warehouse.store import Store
+from tastedb.warehouse.store import Draft
 
 Row = tuple[Any, ...]
 
 
-def merge(store: Store, pairs: Sequence[tuple[str, str]]) -> None:
-    """Record that each artist stands for its target, in one write or not at all."""
+def merge(draft: Draft, pairs: Sequence[tuple[str, str]]) -> None:
+    """Record that each artist stands for its target."""
     if not pairs:
         raise UsageError("There is no artist to merge.")
-    with store.read() as db:
-        ids = _references(db, "artist", [text for pair in pairs for text in pair], is_single=True)
-        stored = db.sql("FROM tastedb_raw.aliases WHERE target_id IS NOT NULL").fetchall()
+    ids = _references(draft.db, "artist", [text for pair in pairs for text in pair], is_single=True)
+    stored = draft.db.sql("FROM tastedb_raw.aliases WHERE target_id IS NOT NULL").fetchall()
     targets = {artist_id: target_id for _, artist_id, _, target_id in stored}
     new: dict[str, Row] = {}
     for artist, target in pairs:
@@ -37,9 +36,8 @@ def merge(store: Store, pairs: Sequence[tuple[str, str]]) -> None:
             raise UsageError(f"{target!r} already stands for {artist!r}.")
         new[artist_id] = artist.strip(), artist_id, target.strip(), target_id
         targets[artist_id] = target_id
-    if new:
-        same = f"target_id IS NOT NULL AND artist_id IN ({rows(zip(new))})"
-        _record(store, "aliases", same, *new.values())
+    same = f"target_id IS NOT NULL AND artist_id IN ({rows(zip([*new, None]))})"
+    _replace(draft, "aliases", same, *new.values())
 
 
 def _leads_to(targets: dict[str, str], start: str, end: str) -> bool:
@@ -50,43 +48,41 @@ def _leads_to(targets: dict[str, str], start: str, end: str) -> bool:
     return start == end
 
 
-def keep_apart(store: Store, spelling: str) -> None:
+def keep_apart(draft: Draft, spelling: str) -> None:
     spelling = spelling.strip()
-    with store.read() as db:
-        spelled = f"artist = {literal(spelling)} AND artist_id IS NULL"
-        if not db.sql(f"FROM tastedb_raw.mentions WHERE {spelled} LIMIT 1").fetchall():
-            raise UsageError(f"No artist without an id is spelled exactly {spelling!r}.")
+    spelled = f"artist = {literal(spelling)} AND artist_id IS NULL"
+    if not draft.db.sql(f"FROM tastedb_raw.mentions WHERE {spelled} LIMIT 1").fetchall():
+        raise UsageError(f"No artist without an id is spelled exactly {spelling!r}.")
     artist_id = f"name:{fold(spelling)} AS {spelling}"
     row = spelling, artist_id, None, None
-    _record(store, "aliases", f"artist_id = {literal(artist_id)} AND target IS NULL", row)
+    _replace(draft, "aliases", f"artist_id = {literal(artist_id)} AND target IS NULL", row)
 
 
-def remove_alias(store: Store, artist: str) -> None:
+def remove_alias(draft: Draft, artist: str) -> None:
     exact = f"artist = {literal(artist.strip())}"
     folded = f"artist_id = {literal(f'name:{fold(artist)}')}"
-    if not (_remove(store, "aliases", exact) or _remove(store, "aliases", folded)):
+    if not (_replace(draft, "aliases", exact) or _replace(draft, "aliases", folded)):
         raise UsageError(f"There is no alias for {artist!r}. `tastedb alias` lists them.")
 
 
-def exclude(store: Store, level: str, name: str, artist: str | None) -> None:
+def exclude(draft: Draft, level: str, name: str, artist: str | None) -> None:
     if level not in CATALOGUE_LEVELS:
         raise UsageError(
             f"There is no level {level!r}. Choose from: {', '.join(CATALOGUE_LEVELS)}."
         )
     if artist and level in ("artist", "genre"):
         raise UsageError("--artist narrows down a song, an album or an item.")
-    with store.read() as db:
-        [item_id] = _references(db, level, [name]).values()
-        if artist and not _references(db, "artist", [artist])[artist.strip()].startswith("name:"):
-            raise UsageError("--artist takes a name, not an id.")
+    [item_id] = _references(draft.db, level, [name]).values()
+    if artist and not _references(draft.db, "artist", [artist])[artist.strip()].startswith("name:"):
+        raise UsageError("--artist takes a name, not an id.")
     folded = fold(artist.removeprefix("name:")) if artist else None
     same = f"item_id = {literal(item_id)} AND {_of_kind(level, artist)}"
-    _record(store, "exclusions", same, (level, name.strip(), item_id, artist, folded))
+    _replace(draft, "exclusions", same, (level, name.strip(), item_id, artist, folded))
 
 
-def include(store: Store, level: str, name: str, artist: str | None) -> None:
+def include(draft: Draft, level: str, name: str, artist: str | None) -> None:
     named = f"(name = {literal(name.strip())} OR item_id = {literal(f'name:{fold(name)}')})"
-    if not _remove(store, "exclusions", f"{named} AND {_of_kind(level, artist)}"):
+    if not _replace(draft, "exclusions", f"{named} AND {_of_kind(level, artist)}"):
         raise UsageError(f"The {level} {name!r} is not excluded. `tastedb exclude` lists what is.")
 
 
@@ -126,23 +122,13 @@ def _references(
     return ids
 
 
-def _record(store: Store, table: str, same: str, *new: Row) -> None:
-    """Put the new rows in the place of those that meet the condition `same`."""
-    if set(_rows(store, table, same)) != set(new):
-        with store.write() as draft:
-            draft.db.execute(f"DELETE FROM tastedb_raw.{table} WHERE {same}")
-            draft.db.execute(f"INSERT INTO tastedb_raw.{table} {rows(new)}")
-            draft.facts_changed()
-
-
-def _remove(store: Store, table: str, condition: str) -> bool:
-    if is_there := bool(_rows(store, table, condition)):
-        with store.write() as draft:
-            draft.db.execute(f"DELETE FROM tastedb_raw.{table} WHERE {condition}")
-            draft.facts_changed()
-    return is_there
-
-
-def _rows(store: Store, table: str, condition: str) -> list[Row]:
-    with store.read() as db:
-        return db.sql(f"FROM tastedb_raw.{table} WHERE {condition}").fetchall()
+def _replace(draft: Draft, table: str, condition: str, *new: Row) -> bool:
+    """Put the new rows in the place of those that meet `condition`. True if there were any."""
+    old = draft.db.execute(
+        f"DELETE FROM tastedb_raw.{table} WHERE {condition} RETURNING *"
+    ).fetchall()
+    if new:
+        draft.db.execute(f"INSERT INTO tastedb_raw.{table} {rows(new)}")
+    draft.is_discarded = set(old) == set(new)
+    draft.facts_changed()
+    return bool(old)

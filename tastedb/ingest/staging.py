@@ -43,7 +43,7 @@ class Staging:
         count = self._copy(batch, columns)
         given_user, notes = self._owner(batch, count)
         levels = [level for level in FINEST_FIRST if {level, f"{level}_id"} & {*columns}]
-        path = path_of(batch.source)
+        path = path_of(batch.source) if batch.is_file else None
         file = self.file_id, batch.source, batch.format, batch.kind, count, path, batch.is_rating
         shape = "artist" in levels, levels[0] if levels else None
         self.db.execute(f"INSERT INTO staged_files {rows([(*file, *shape, given_user)])}")

@@ -1,5 +1,4 @@
 import shutil
-from contextlib import nullcontext
 
 import pyarrow as pa
 import pytest
@@ -16,9 +15,8 @@ def empty_file(tmp_path_factory):
 
 
 @pytest.fixture
-def warehouse(warehouse, empty_file, monkeypatch):
-    """Quick to write to: a copy of an empty one, with no process that guards it from others."""
-    monkeypatch.setattr("tastedb.warehouse.store.guarded", lambda *_: nullcontext())
+def warehouse(warehouse, empty_file):
+    """A copy of an empty one, which is quicker than making it."""
     warehouse.path.parent.mkdir()
     shutil.copy(empty_file, warehouse.path)
     return warehouse

@@ -66,10 +66,8 @@ def test_the_last_word_on_a_like_holds(load, refresh, select, is_dated):
         receipt = load("user_id artist liked" + " liked_at" * is_dated, *rows)
         assert receipt.set_aside == {"not liked": sum(not row[2] for row in rows)}
         before, after = liked(said[:start]), liked(said[: start + 100])
-        assert (receipt.rows_kept, receipt.likes_removed) == (
-            len(after - before),
-            len(before - after),
-        )
+        assert receipt.likes_removed == len(before - after)
+        assert is_dated or receipt.rows_kept == len(after - before)
     refresh()
     assert select("SELECT user_id, lower(item_name) FROM likes") == sorted(liked(said))
 

@@ -43,14 +43,14 @@ CREATE TABLE tastedb_raw.history(run_id INTEGER, refreshed_at TIMESTAMP, "scope"
     VARCHAR, "value" DOUBLE, settings VARCHAR);
 
 CREATE TABLE tastedb_raw.likes(load_id INTEGER, user_key INTEGER, mention_key INTEGER, liked_at
-    TIMESTAMP, weight DOUBLE, ended_by INTEGER);
+    TIMESTAMP, weight DOUBLE, last_liked_at TIMESTAMP, ended_by INTEGER);
 INSERT INTO tastedb_raw.likes VALUES
-    (1, 1, 2, NULL, 3.0, NULL),
-    (1, 1, 3, NULL, NULL, NULL),
-    (1, 2, 1, NULL, NULL, NULL),
-    (1, 2, 2, NULL, 3.0, NULL),
-    (1, 2, 4, NULL, NULL, NULL),
-    (1, 2, 5, NULL, NULL, NULL);
+    (1, 1, 2, NULL, 3.0, NULL, NULL),
+    (1, 1, 3, NULL, NULL, NULL, NULL),
+    (1, 2, 1, NULL, NULL, NULL, NULL),
+    (1, 2, 2, NULL, 3.0, NULL, NULL),
+    (1, 2, 4, NULL, NULL, NULL, NULL),
+    (1, 2, 5, NULL, NULL, NULL, NULL);
 
 CREATE TABLE tastedb_raw.loads(load_id INTEGER, loaded_at TIMESTAMP, "source" VARCHAR, rows_read
     BIGINT, rows_kept BIGINT, rows_duplicate BIGINT, rows_set_aside BIGINT, is_replacing BOOLEAN,

@@ -14,9 +14,9 @@ nos AS (
     WHERE ended_by IS NULL
 )
 SELECT load_id, user_key, mention_key, level, item_key, row_key, has_spellings, liked_at, weight
-FROM tastedb_raw.likes
+FROM (SELECT *, coalesce(last_liked_at, liked_at) AS latest FROM tastedb_raw.likes)
 JOIN tastedb_core.liked_mentions USING (mention_key)
 LEFT JOIN full_lists USING (user_key, level)
 ANTI JOIN nos ON no_user_key = user_key AND no_item_key = item_key
-    AND if(unliked_at <> liked_at, unliked_at > liked_at, no_load_id > load_id)
+    AND if(unliked_at <> latest, unliked_at > latest, no_load_id > load_id)
 WHERE ended_by IS NULL AND load_id >= coalesce(since, 0)

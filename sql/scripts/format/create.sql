@@ -75,10 +75,10 @@ CREATE TABLE tastedb_raw.mentions (
     genre_folded VARCHAR
 );
 
--- One row per load, user and mention.
+-- One row per load, user and mention. `last_liked_at` is null unless the load had it several times.
 CREATE TABLE tastedb_raw.likes (
     load_id INTEGER, user_key INTEGER, mention_key INTEGER, liked_at TIMESTAMP, weight DOUBLE,
-    ended_by INTEGER
+    last_liked_at TIMESTAMP, ended_by INTEGER
 );
 
 -- A load that is the full list of a user's likes at a level.

@@ -5,6 +5,7 @@ ALTER TABLE tastedb_raw.loads ADD COLUMN cursor VARCHAR;
 ALTER TABLE tastedb_raw.loads ADD COLUMN earlier_pulls INTEGER;
 ALTER TABLE tastedb_raw.files ADD COLUMN path VARCHAR;
 ALTER TABLE tastedb_raw.likes ADD COLUMN weight DOUBLE;
+ALTER TABLE tastedb_raw.likes ADD COLUMN last_liked_at TIMESTAMP;
 ALTER TABLE tastedb_raw.likes ADD COLUMN ended_by INTEGER;
 ALTER TABLE tastedb_raw.replacements ADD COLUMN ended_by INTEGER;
 ALTER TABLE tastedb_raw.plays ADD COLUMN implausible_at TIMESTAMP;

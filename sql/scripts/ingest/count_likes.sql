@@ -21,7 +21,7 @@ nos AS (
     WHERE ended_by IS NULL
 ),
 standing AS (
-    SELECT user_key, level, item_key, load_id, liked_at
+    SELECT user_key, level, item_key, load_id, coalesce(last_liked_at, liked_at) AS liked_at
     FROM earlier
     JOIN subjects USING (mention_key)
     LEFT JOIN full_lists USING (user_key, level)

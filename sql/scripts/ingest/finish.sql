@@ -8,7 +8,8 @@ UPDATE tastedb_raw.meta SET
     last_play_id = last_play_id + (SELECT count(*) FROM row_values);
 
 WITH stored AS (
-    SELECT load_id, hash('like', user_key, mention_key, liked_at, weight) AS digest FROM tastedb_raw.likes
+    SELECT load_id, hash('like', user_key, mention_key, liked_at, weight, last_liked_at) AS digest
+    FROM tastedb_raw.likes
     UNION ALL
     SELECT load_id, hash('no', user_key, mention_key, unliked_at) FROM tastedb_raw.unlikes
     UNION ALL

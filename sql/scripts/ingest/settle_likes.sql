@@ -40,11 +40,11 @@ by_moment AS (
 ),
 by_file AS (
     SELECT
-        user_key, mention_key, min(moment) AS moment,
+        user_key, mention_key, min(moment) AS moment, max(moment) AS last_moment,
         if(is_rating, arg_max(weight, coalesce(moment, '-infinity')), fsum(weight)) AS weight
     FROM by_moment
     GROUP BY user_key, mention_key, file_id, is_rating
 )
-SELECT $load_id, user_key, mention_key, min(moment), max(weight), NULL
+SELECT $load_id, user_key, mention_key, min(moment), max(weight), max(last_moment), NULL
 FROM by_file
 GROUP BY user_key, mention_key;

@@ -10,7 +10,7 @@ JOIN (SELECT music_ref, mention_key, file_id FROM mention_refs WHERE kind = 'lik
 JOIN user_keys USING (user_ref);
 
 INSERT INTO tastedb_raw.likes
-SELECT $load_id, user_key, mention_key, moment, weight, NULL FROM like_rows WHERE is_liked;
+SELECT $load_id, user_key, mention_key, moment, weight, NULL, NULL FROM like_rows WHERE is_liked;
 
 CREATE TEMP VIEW loaded_likes AS
 SELECT *, user_key::BIGINT << 32 | mention_key AS pair FROM tastedb_raw.likes WHERE load_id = $load_id;
