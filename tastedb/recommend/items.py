@@ -11,10 +11,13 @@ ENOUGH_ITEMS = 2
 
 
 def usual_scope(subject: Subject) -> str | None:
-    """The first of the user's scopes with an item model by default, and enough to go on."""
-    embedded = [scope for scope in subject.sizes if subject.scopes[scope].is_embedded_by_default]
-    scopes = embedded or list(subject.sizes)
-    return min(scopes, key=lambda scope: subject.sizes[scope] < ENOUGH_ITEMS, default=None)
+    """The user's first built-in scope with an item model by default and enough to go on, if any."""
+
+    def drawbacks(name: str) -> tuple[bool, ...]:
+        scope, size = subject.scopes[name], subject.sizes[name]
+        return scope.kind == "own", not scope.is_embedded_by_default, size < ENOUGH_ITEMS
+
+    return min(subject.sizes, key=drawbacks, default=None)
 
 
 def is_built(subject: Subject, scope: str) -> bool:

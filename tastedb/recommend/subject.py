@@ -3,6 +3,7 @@
 from duckdb import DuckDBPyConnection
 
 from tastedb.domain.errors import TasteError
+from tastedb.domain.names import user_id_of
 from tastedb.warehouse import scripts
 from tastedb.warehouse.quoting import literal
 from tastedb.warehouse.records import Record, records
@@ -15,7 +16,7 @@ class Subject:
     """Its queries read `getvariable('user_id')`."""
 
     def __init__(self, db: DuckDBPyConnection, user: str | int) -> None:
-        self.db, self.user_id = db, str(user).strip()
+        self.db, self.user_id = db, user_id_of(str(user))
         found = records(db, f"FROM tastedb_raw.users WHERE user_id = {literal(self.user_id)}")
         if not found:
             raise TasteError(

@@ -68,6 +68,22 @@ def test_only_a_model_that_is_behind_is_warned_of(listeners, tmp_path, caplog):
     assert "Run `tastedb refresh`" in caplog.text
 
 
+def test_a_scope_of_ones_own_has_recommendations_and_changes_no_others(listeners, tmp_path):
+    copy = tastedb.open(shutil.copy(listeners.path, tmp_path))
+    shelves = "SELECT user_id, 'shelf' AS level, upper(item_name) AS item_id FROM likes"
+    copy.define("scope", "shelves", f"{shelves} WHERE level = 'artist'")
+    copy.define("scope", "offered", "SELECT user_id, level, item_id FROM users, items")
+    copy.refresh("recommendations", ["shelves", "offered", "liked_artists"])
+    found = copy.recommend("newcomer", 3, "shelves")
+    assert [row["score"] for row in found] == [r["score"] for r in copy.recommend("newcomer", 3)]
+    assert found[0]["reason"] == "Close to TRIO 3"
+    stored = "SELECT item_id FROM recommendations WHERE user_id = ? AND scope = ? ORDER BY rank"
+    for scope in ("shelves", "liked_artists"):
+        given = [(row["item_id"],) for row in copy.recommend(ME, scope=scope)]
+        assert copy.query(stored, [ME, scope]).fetchall() == given != []
+    assert copy.recommend(ME) == listeners.recommend(ME)
+
+
 def test_one_like_is_enough_to_go_on(listeners):
     found = listeners.recommend("newcomer", limit=3)
     assert [(row["item_name"][:4], row["near_name"]) for row in found] == [("Trio", "Trio 3")] * 3

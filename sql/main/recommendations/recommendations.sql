@@ -5,7 +5,7 @@ SELECT
     scope,  -- Which set of items stands for a user, such as liked_artists.
     user_id,  -- The user's id.
     rank::INTEGER AS rank,  -- 1 for the best.
-    item.item_id,  -- The id of an item that the user holds in no scope.
+    item.item_id,  -- The id of an item that the user neither likes nor has streamed.
     item.item_name,  -- The item's name.
     if(item.level = 'artist', NULL, item.artist) AS artist,  -- The artist of a song or an album.
     score / 1e5 AS score,  -- The sum of the held items' weights for it; null for a popular item that fills up the list.

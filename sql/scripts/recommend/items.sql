@@ -1,7 +1,10 @@
 -- New items for a user, best first. An item's score is the sum of its weights in the rows of the
 -- items that they hold. Popular items fill up a list that would be short.
 WITH known AS (
-    SELECT scope, item_key FROM tastedb_core.holdings WHERE user_key = $user_key
+    SELECT scope, item_key
+    FROM tastedb_core.holdings
+    JOIN tastedb_core.scopes USING (scope)
+    WHERE user_key = $user_key AND (kind IN ('liked', 'streamed') OR scope = $scope)
 ),
 
 items AS (
