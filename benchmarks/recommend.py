@@ -17,6 +17,7 @@ import tastedb
 from benchmarks import recommend_peers as peers
 from benchmarks.harness import command, new_warehouse, report
 from benchmarks.unique import likes_file
+from tastedb.api import Warehouse
 from tastedb.representative.item_model_scores import NONE, recalls
 from tastedb.unique import mainstreaminess
 
@@ -44,19 +45,19 @@ class Split:
         told, hidden = (pairs(users[part], items[part], shape) for part in (~is_hidden, is_hidden))
         return cls(told, hidden, np.sort(random.permutation(np.flatnonzero(sizes >= 5))[:SCORED]))
 
-    def load(self, path: Path) -> tastedb.Warehouse:
+    def load(self, path: Path) -> Warehouse:
         warehouse = tastedb.open(path)
         warehouse.load(pa.table(self.told.nonzero(), ["user_id", "artist_id"]))
         warehouse.refresh("scopes")
         return warehouse
 
-    def rows(self, warehouse: tastedb.Warehouse, sql: str) -> list[np.ndarray]:
+    def rows(self, warehouse: Warehouse, sql: str) -> list[np.ndarray]:
         """A query's columns for the scored users, after each one's place among them."""
         sql = f"SELECT user_id::INTEGER AS id, {sql} AND id IN (SELECT unnest(?))"
         ids, *columns = warehouse.query(sql, [self.users.tolist()]).fetchnumpy().values()
         return [self.users.searchsorted(ids), *columns]
 
-    def recommended(self, warehouse: tastedb.Warehouse) -> np.ndarray:
+    def recommended(self, warehouse: Warehouse) -> np.ndarray:
         sql = "rank - 1, item_id::INTEGER FROM recommendations WHERE scope = 'liked_artists'"
         users, places, items = self.rows(warehouse, sql)
         found = np.full((len(self.users), peers.TOP), NONE)
