@@ -43,7 +43,7 @@ class Loading(Base):
 
     def loaded(self, load_id: int) -> dict[str, Any]:
         """The row of `loads` with this number."""
-        with self.store.read() as db:
+        with self._reading() as db:
             loads = db.sql(f"FROM main.loads WHERE load_id = {int(load_id)}")
             if row := loads.fetchone():
                 return dict(zip(loads.columns, row, strict=True))

@@ -1,9 +1,14 @@
 """A load's receipt, as lines of text."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from tastedb.domain.words import counted
-from tastedb.ingest.receipt import Receipt
+
+if TYPE_CHECKING:
+    from tastedb.ingest.receipt import Receipt
 
 NEXT = "`tastedb refresh` brings the tables up to date."
 
