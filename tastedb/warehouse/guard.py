@@ -1,23 +1,17 @@
-"""Keeps other programs from writing to the live file while its copy is being changed.
+"""Keeps other programs from writing to the live file while its copy is being changed."""
 
-The guard is a read-only handle. It lives in a child process, because a process loses its lock on
-a file whenever it closes any descriptor of it, as copying does.
-"""
-
-import signal
+import fcntl
+import struct
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 import duckdb
 
 from tastedb.domain.errors import BusyError, TasteError
-from tastedb.warehouse.child_process import start_child, wait_for_parent
 from tastedb.warehouse.connection import connect, connect_to_warehouse
-
-HOLDING = "holding\n"
-BUSY_STATUS = 75
 
 
 def log_of(path: Path) -> Path:
@@ -27,27 +21,26 @@ def log_of(path: Path) -> Path:
 @contextmanager
 def guarded(path: Path, patience: float, scratch: Path) -> Iterator[None]:
     """Inside the block, `path` is a whole warehouse that nobody can open for writing."""
-    with start_child(__name__, path, patience, scratch) as child:
-        assert child.stdout
-        try:
-            answer = child.stdout.readline()
-            if answer != HOLDING:
-                reason = (answer + child.stdout.read()).strip() or f"{path} could not be locked."
-                raise (BusyError if child.wait() == BUSY_STATUS else TasteError)(reason)
-            yield
-        finally:
-            child.kill()
-
-
-def hold(path: Path, patience: float, scratch: Path) -> None:
-    db = connect_to_warehouse(path, patience, scratch)
-    # A client that was killed leaves its last writes in a log, which a byte copy would miss.
-    while log_of(path).exists():
-        db.close()
+    while True:
+        # DuckDB waits for a writer to leave, or names it, and refuses what is no warehouse.
+        with connect_to_warehouse(path, patience, scratch), path.open("rb") as file:
+            _lock_for_reading(file)
+            # A client that was killed leaves its last writes in a log, which a copy would miss.
+            if not log_of(path).exists():
+                yield
+                return
         _fold_in_log(path, patience, scratch)
-        db = connect_to_warehouse(path, patience, scratch)
-    print(HOLDING, end="", flush=True)
-    wait_for_parent()
+
+
+def _lock_for_reading(file: BinaryIO) -> None:
+    """Take a lock that DuckDB respects, and that belongs to this open file.
+
+    DuckDB's own belongs to the process, which loses it on closing any descriptor of the file.
+    """
+    if sys.platform == "linux":
+        fcntl.fcntl(file, fcntl.F_OFD_SETLK, struct.pack("hhqqq", fcntl.F_RDLCK, 0, 0, 0, 0))
+    else:  # on macOS, flock and fcntl share their locks
+        fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
 
 
 def _fold_in_log(path: Path, patience: float, scratch: Path) -> None:
@@ -63,12 +56,3 @@ def _fold_in_log(path: Path, patience: float, scratch: Path) -> None:
         ) from error
     except duckdb.Error as error:
         raise TasteError(f"The writes in {log_of(path)} could not be taken in: {error}") from error
-
-
-if __name__ == "__main__":
-    signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # end quietly if the parent has been killed
-    try:
-        hold(Path(sys.argv[1]), float(sys.argv[2]), Path(sys.argv[3]))
-    except TasteError as error:
-        print(error)
-        sys.exit(BUSY_STATUS if isinstance(error, BusyError) else 1)
