@@ -13,6 +13,20 @@ from tastedb.domain.settings import SETTINGS
 from tastedb.pipeline.graph import FAMILIES, ON_REQUEST, graph
 
 NOTICE = "<!-- Written by `make docs`, from the code. -->\n"
+ESSENTIALS = {
+    "likes": "Who likes which artist, album, song or other item.",
+    "listens": "Who played what, and when.",
+    "users": "Each user, with a column for each stored attribute.",
+    "items": "Each artist, album and song, with its name and genre.",
+    "holdings": "The set of items that stands for each user, in each scope.",
+    "identifiability": "Whether a user's items single them out, and how few are enough.",
+    "unique_fingerprints": "The few items that single each user out.",
+    "representative_fingerprints": "The few items that sum each user up.",
+    "profiles": "Each listener's favourites, and how varied their listening is.",
+    "summary_scopes": "The share of users who can be singled out, in each scope.",
+    "cohorts": "The same and more for each group of users, such as a country.",
+    "history": "The headline figures of every refresh so far.",
+}
 
 
 def row(*cells: object) -> str:
@@ -27,8 +41,11 @@ def tables() -> Iterator[str]:
             " WHERE schema_name = 'main' AND NOT internal ORDER BY table_name, column_index"
         ).fetchall()
     yield "# Tables\n"
-    yield "Everything in the schema `main`. The same words are in the file, as SQL comments."
-    yield "A table without data is empty."
+    yield "These are the tables in the schema `main`. The same descriptions are in the file, as"
+    yield "SQL comments. Every table exists in every warehouse, and is empty if it has no data."
+    yield "\n## Start with these\n\n| table | has |\n|---|---|"
+    yield from (row(f"[{name}](#{name})", answer) for name, answer in ESSENTIALS.items())
+    yield "\n[The glossary](glossary.md) explains scope, crowd and the other terms."
     models = sorted(graph().public_models, key=lambda m: (FAMILIES.index(m.family), m.name))
     for family, members in groupby(models, lambda model: model.family):
         named = {model.name.removeprefix("main."): model for model in members}
@@ -53,9 +70,16 @@ def commands() -> Iterator[str]:
     for key, setting in SETTINGS.items():
         yield row(f"`{key}`", setting.default, setting.kind.description, setting.meaning)
     root = click.Context(main, info_name="tastedb", terminal_width=96, **main.context_settings)
-    for name, command in sorted(main.commands.items()):
-        help_text = command.get_help(click.Context(command, root, name))
-        yield f"\n## {name}\n\n```text\n{help_text}\n```"
+    yield from helps(main, root)
+
+
+def helps(group: click.Group, parent: click.Context) -> Iterator[str]:
+    for name, command in sorted(group.commands.items()):
+        context = click.Context(command, parent, name)
+        title = context.command_path.removeprefix("tastedb ")
+        yield f"\n## {title}\n\n```text\n{command.get_help(context)}\n```"
+        if isinstance(command, click.Group):
+            yield from helps(command, context)
 
 
 def pages() -> dict[Path, str]:

@@ -18,7 +18,10 @@ class Scope:
     """In running text, such as `liked artists`."""
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "title", self.title or self.name.replace("_", " "))
+        usual = (
+            f"{self.noun}s in {self.name}" if self.kind == "own" else self.name.replace("_", " ")
+        )
+        object.__setattr__(self, "title", self.title or usual)
 
     @property
     def noun(self) -> str:

@@ -22,12 +22,28 @@ SETTINGS = {
     "min_play_seconds": [0, 100],
     "minsup": [1, 2],
     "min_fans": [1, 3],
+    "last_listens": [5, 20],
+}
+DEFINITIONS = {
+    ("scope", "keen"): [
+        "FROM likes WHERE weight >= 3",
+        "SELECT user_id, 'weekday' AS level, weekday AS item_id FROM listens",
+    ],
+    ("model", "fans"): [
+        "SELECT scope, item_id, count(*) AS fans FROM holdings GROUP BY ALL",
+        "SELECT user_id, count(*) AS items FROM unique_fingerprints GROUP BY ALL",
+    ],
 }
 
 
 def likes(draw):
     return [
-        {"user_id": user, "artist": artist}
+        {
+            "user_id": user,
+            "artist": artist,
+            "plays": draw.randint(1, 9),
+            "liked": draw.random() < 0.8,
+        }
         for user in draw.sample(USERS, 4)
         for artist in draw.sample(ARTISTS, draw.randint(1, 4))
     ]
@@ -53,22 +69,32 @@ def genres(draw):
 
 
 def zones(draw):
-    return [{"user_id": draw.choice(USERS), "timezone": draw.choice(SETTINGS["timezone"])}]
+    return [
+        {"user_id": user, "timezone": draw.choice(SETTINGS["timezone"]), "team": draw.choice("AB")}
+        for user in draw.sample(USERS, 4)
+    ]
 
 
 MAKERS = {"likes": likes, "listens": listens, "items": genres, "users": zones}
+
+
+def load(warehouse, kind, rows):
+    attributes = ["team"] if kind == "users" else []
+    return warehouse.load(pa.Table.from_pylist(rows), kind=kind, attributes=attributes).load_id
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(int(os.environ.get("TASTEDB_HISTORIES", 5))))
 def test_a_history_equals_a_fresh_build(warehouse, tmp_path, seed):
     draw = random.Random(seed)
-    loads, settings, forgotten = {}, {}, set()
-    later = [*MAKERS, "listens", "undo", "set", "set", "refresh", "refresh", "forget"]
-    for action in ["likes", "listens", "refresh", *draw.sample(later, len(later)), "undo"]:
+    loads, settings, forgotten, defined = {}, {}, set(), {}
+    (aliases := tmp_path / "aliases.csv").write_text("artist,target\nBlur,Cream\nEels,Free\n")
+    later = [*MAKERS, "likes", "listens", "undo", "set", "set", "refresh", "refresh", "forget"]
+    later += ["define", "define", "remove"]
+    first = ["likes", "listens", "alias", "define", "refresh"]
+    for action in [*first, *draw.sample(later, len(later)), "undo"]:
         if action in MAKERS:
-            rows = MAKERS[action](draw)
-            load_id = warehouse.load(pa.Table.from_pylist(rows), kind=action).load_id
+            load_id = load(warehouse, action, rows := MAKERS[action](draw))
             loads |= {load_id: (action, rows)} if load_id else {}
         elif action == "undo":
             warehouse.undo(load_id := draw.choice(list(loads)))
@@ -77,6 +103,15 @@ def test_a_history_equals_a_fresh_build(warehouse, tmp_path, seed):
             key = draw.choice(list(SETTINGS))
             settings[key] = draw.choice(SETTINGS[key])
             warehouse.set(key, settings[key])
+        elif action == "alias":
+            warehouse.merge_artists(aliases)
+        elif action == "define":
+            for named in draw.sample(list(DEFINITIONS), draw.randint(1, 2)):
+                defined[named] = draw.choice(DEFINITIONS[named])
+                warehouse.define(*named, defined[named])
+        elif action == "remove":
+            warehouse.define(*(named := draw.choice(list(defined))), remove=True)
+            del defined[named]
         elif action == "forget":
             forgotten.add(user := draw.choice(USERS))
             warehouse.forget(user, even_if_absent=True)
@@ -89,8 +124,12 @@ def test_a_history_equals_a_fresh_build(warehouse, tmp_path, seed):
         fresh.set(key, value)
     for kind, rows in loads.values():
         if kept := [row for row in rows if row.get("user_id") not in forgotten]:
-            fresh.load(pa.Table.from_pylist(kept), kind=kind)
+            load(fresh, kind, kept)
+    fresh.merge_artists(aliases)
+    for named, query in defined.items():
+        fresh.define(*named, query)
     fresh.refresh()
     ours, expected = results(warehouse), results(fresh)
     assert expected["identifiability"] and expected["profiles"]
+    assert ours.keys() == expected.keys()
     assert {name: rows for name, rows in ours.items() if rows != expected[name]} == {}
