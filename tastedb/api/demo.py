@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import pyarrow.compute as pc
+
 from tastedb.api import Warehouse
 from tastedb.domain.errors import TasteError
 from tastedb.pipeline.runner import Progress
@@ -29,7 +31,10 @@ def fill(warehouse: Warehouse, progress: Progress) -> str:
     liked = crowd(USERS)
     heard = listening(liked, days=120, spread=0.6)
     progress("loading", 0)
-    warehouse.load(liked.likes, liked.items, heard.listens, heard.users)
+    warehouse.load(liked.likes, liked.items, heard.listens)
+    regions = pc.list_element(pc.split_pattern(heard.users["timezone"], "/"), 0)
+    users = heard.users.append_column("region", regions).append_column("habit", [heard.kinds])
+    warehouse.load(users, kind="users", attributes=["region", "habit"])
     warehouse.refresh(progress=progress)
     return warehouse.query(FEATURED_USER).fetchall()[0][0]
 

@@ -9,7 +9,8 @@ from pathlib import Path
 
 from tastedb.api.base import Base, listed, staleness
 from tastedb.domain.errors import UsageError
-from tastedb.pipeline.graph import BY_DEFAULT, ON_REQUEST
+from tastedb.pipeline.graph import BY_DEFAULT
+from tastedb.pipeline.refresh import Refresh
 from tastedb.pipeline.runner import Progress
 from tastedb.recommend.subject import Subject
 from tastedb.warehouse.scopes import named_scope, scopes_of
@@ -41,10 +42,10 @@ class Reports(Base):
                 named_scope(scopes_of(db), scope)
             if user is not None:
                 Subject(db, user)
-        families = (*BY_DEFAULT, *ON_REQUEST) if user is None else BY_DEFAULT
+        families = (*BY_DEFAULT, "studies", "audit") if user is None else BY_DEFAULT
         may_refresh = refresh and all(os.access(p, os.W_OK) for p in (self.path, self.path.parent))
         if may_refresh:
-            self.refresh(families, scopes, progress)
+            Refresh(families, scopes, progress).publish(self.store)
         progress("drawing the page", 0)
         with self._reading() as db:
             drawn = crowd.page(db, scopes) if user is None else listener.page(Subject(db, user))

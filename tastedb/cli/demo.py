@@ -1,5 +1,6 @@
 """`demo`."""
 
+import os
 import shlex
 
 import click
@@ -15,18 +16,19 @@ DEMO_PATH = "warehouse/demo.duckdb"
 def demo(warehouse: str | None) -> None:
     """Make up a crowd in a warehouse of its own, refresh it and show the results."""
     from tastedb.api.demo import fill, write_pages
-    from tastedb.present.terminal.status import render_status
+    from tastedb.present.terminal.status import render_headline
     from tastedb.present.terminal.user import render_user
 
     path = named_path(warehouse) or DEMO_PATH
     opened = tastedb.open(path)
-    say("Building the demo. After an install, its kernels take a while to compile, once.")
+    say("Building a made-up crowd. The first run also compiles code, which takes a while.")
     with progress_bar() as progress:
         user = fill(opened, progress)
         pages = write_pages(opened, user, progress)
-    say("", *render_status(opened.status()), "", *render_user(opened.show(user)), "")
-    say(f"The crowd's report: {pages[0]}", f"This user's page:   {pages[1]}")
-    say(f"Next: tastedb -w {shlex.quote(path)} sql 'FROM unique_fingerprints LIMIT 10'")
+    summary, command = opened.show(user), f"tastedb -w {shlex.quote(path)}"
+    say("", *render_headline(opened.status(), summary["main_scope"]), "", *render_user(summary), "")
+    say(*(f"Wrote {os.path.relpath(page)}" for page in pages))
+    say(f"Next: {command} show {user} --all", f"      {command} sql 'FROM cohorts'")
 
 
 COMMANDS = [demo]

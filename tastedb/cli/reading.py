@@ -28,15 +28,21 @@ def status(warehouse: Warehouse, output: str) -> None:
 
 @click.command()
 @click.argument("user")
+@click.option("--scope", metavar="NAME", help="Every method's fingerprints in this scope.")
+@click.option(
+    "--all", "is_full", is_flag=True, help="Every scope and method, and the whole profile."
+)
 @format_option("csv", "json")
 @pass_warehouse
-def show(warehouse: Warehouse, user: str, output: str) -> None:
-    """Show a user's fingerprints and profile. As JSON or CSV, it is their whole model."""
+def show(warehouse: Warehouse, user: str, scope: str | None, is_full: bool, output: str) -> None:
+    """Show a user's fingerprints and listening on one screen. JSON and CSV hold everything."""
     from tastedb.present.terminal.user import render_user
 
     found = warehouse.show(user)
     if output == "table":
-        say(*render_user(found))
+        say(*render_user(found, scope, is_full))
+        if found["scopes"] and not scope and not is_full:
+            say("For more, add --all, or --scope NAME for one scope.")
     else:
         {"csv": say_csv, "json": say_json}[output](found)
 

@@ -1,5 +1,7 @@
 """How numbers are written, in the terminal and on pages."""
 
+from tastedb.domain.words import counted
+
 
 class Figure(str):
     """A formatted number, which a table aligns to the right."""
@@ -26,6 +28,11 @@ def decimal(number: float | None, places: int = 2) -> Figure:
 
 def whole(number: float | None) -> Figure:
     return decimal(number, 0)
+
+
+def duration(hours: float) -> Figure:
+    minutes = round(60 * hours)
+    return Figure(counted(minutes, "minute") if minutes < 120 else counted(round(hours), "hour"))
 
 
 def span(low: int, high: int | None) -> Figure:

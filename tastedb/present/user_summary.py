@@ -8,6 +8,7 @@ from tastedb.domain import settings
 from tastedb.domain.features import FEATURES, MUSIC
 from tastedb.domain.methods import REPRESENTATIVE_METHODS
 from tastedb.present.status import families_behind
+from tastedb.recommend.items import usual_scope
 from tastedb.recommend.subject import Subject
 from tastedb.warehouse.quoting import literal
 from tastedb.warehouse.records import Record, grouped, records
@@ -20,6 +21,8 @@ def user_summary(db: DuckDBPyConnection, user: str | int) -> Record:
     return {
         "user_id": subject.user_id,
         "behind": families_behind(db),
+        "main_scope": usual_scope(subject),
+        "scopes": _scopes(subject),
         "unique": _unique(subject),
         "representative": _representative(subject),
         "profile": _profile(subject),
@@ -29,6 +32,16 @@ def user_summary(db: DuckDBPyConnection, user: str | int) -> Record:
 def _own(subject: Subject, table: str, rest: str = "", columns: str = "") -> list[Record]:
     own = f"FROM main.{table} WHERE user_id = {literal(subject.user_id)}"
     return records(subject.db, f"SELECT {columns or '* EXCLUDE user_id'} {own} {rest}")
+
+
+def _scopes(subject: Subject) -> Record:
+    """By scope: what its items are called, how many the user holds, and their taste measures."""
+    measures = {row.pop("scope"): row for row in _own(subject, "taste_measures")}
+    return {
+        name: {"title": scope.title, "noun": scope.noun, "items": size} | measures.get(name, {})
+        for name, size in subject.sizes.items()
+        for scope in [subject.scopes[name]]
+    }
 
 
 def _unique(subject: Subject) -> Record:
@@ -72,9 +85,10 @@ def _profile(subject: Subject) -> Record:
     monthly_sets = grouped(
         _own(subject, "monthly_supports", f"AND is_representative {by_listens}"), "month"
     )
-    [user] = _own(subject, "users")
+    [user], chosen = _own(subject, "users"), settings.read(subject.db)
     model = profiles[0] | {
-        "timezone": user["timezone"] or settings.read(subject.db)["timezone"],
+        "timezone": user["timezone"] or chosen["timezone"],
+        "last_listens": chosen["last_listens"],
         "supports": _by_feature(_own(subject, "supports", by_listens), FEATURES),
         "frequent_sequences": _by_feature(_own(subject, "frequent_sequences", by_support), MUSIC),
         "sequence_thresholds": _own(subject, "sequence_thresholds", "ORDER BY feature"),
@@ -93,6 +107,8 @@ def _by_feature(rows: Iterable[Record], features: Sequence[str]) -> dict[str, li
 
 
 def _notes(model: Record, *, has_own_zone: bool) -> Iterator[str]:
+    if model["listens"] == model["last_listens"]:
+        yield "The setting last_listens keeps this profile to their latest listens."
     if model["segment"] is None:
         yield "A segment needs a crowd: load other people's listens to see who listens alike."
     if unknown := [f"{feature}s" for feature in MUSIC if not model["supports"][feature]]:
@@ -107,7 +123,7 @@ def _notes(model: Record, *, has_own_zone: bool) -> Iterator[str]:
     elif not has_own_zone and model["timezone"] == "UTC":
         yield (
             "Days and hours are in UTC, as this user's time zone is unknown. "
-            "`tastedb set timezone ZONE` or `tastedb load FILE --as users` gives one."
+            "To set it: `tastedb set timezone Europe/Paris`, or `tastedb load FILE --as users`."
         )
     for used in model["sequence_thresholds"]:
         if used["is_raised"]:

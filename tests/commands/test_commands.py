@@ -1,5 +1,7 @@
 import csv
 import json
+import logging
+import re
 import shutil
 import subprocess
 import sys
@@ -8,7 +10,10 @@ import pandas as pd
 import pytest
 
 import tastedb
+from tastedb.cli.common import say, say_json
+from tastedb.domain.methods import REPRESENTATIVE_METHODS
 from tastedb.pipeline.graph import graph
+from tastedb.present.terminal.widgets import table
 
 AWKWARD = ["=1+1", "[bold]Owls[/red]", "Hares\x1b[2J"]
 
@@ -48,7 +53,11 @@ def test_sql_is_read_only_and_reports_errors(refreshed, run):
 
 
 def test_show(refreshed, run):
-    assert "[bold]Owls[/red] (1)" in run("show", "b")
+    assert "Singled out by [bold]Owls[/red]\n" in run("show", "b")
+    assert "greedy" not in run("show", "b")
+    for more in ("--all", "--scope=liked_artists"):
+        assert "greedy   [bold]Owls[/red] (1)\n" in run("show", "b", more)
+    assert "Their scopes are: liked_artists" in run("show", "b", "--scope=liked", status=2)
     assert "also held by 1 other user" in run("show", " d ")
     assert "no user 'z'" in run("show", "z", status=1)
     shown = json.loads(run("show", "a", "--format=json"))["unique"]["liked_artists"]
@@ -62,7 +71,35 @@ def test_show_names_the_artist_of_a_song(tmp_path, run):
     (path := tmp_path / "songs.csv").write_text("user,artist,song\na,Low,Intro\nb,Moths,Intro\n")
     run("load", path)
     run("refresh", "--only", "unique")
-    assert "Intro by Low (1)" in run("show", "a")
+    assert "Intro by Low" in run("show", "a")
+
+
+def test_no_control_code_reaches_the_terminal(refreshed, run, tmp_path, caplog):
+    name = "\x1b]0;title\x07\x9b2J"
+    (path := tmp_path / f"{name}.csv").write_text(f"user,time,artist\na,{name},b\n")
+    printed = [
+        run("load", tmp_path / f"missing{name}", status=1),
+        run("load", path, "--map", f"artist={name}", status=2),
+        run("show", "c", "--all"),
+    ]
+    logging.getLogger("tastedb").warning("About %s", name)
+    for text in [*printed, caplog.text]:
+        assert "\N{REPLACEMENT CHARACTER}" in text and not re.search("[\x07\x1b\x9b]", text)
+
+
+def test_json_keeps_control_codes_but_escapes_them(capsys):
+    say_json(names := ["\x1b\x7f\x9b", "é"])
+    assert json.loads(text := capsys.readouterr().out) == names
+    assert text.replace("\n", "").isprintable() and "é" in text
+
+
+def test_no_line_ends_in_a_space_even_in_colour(capsys, monkeypatch):
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    say(table(["name", "a"], [["x", "long  text"], ["y", ""]]))
+    coloured = capsys.readouterr().out
+    lines = re.sub(r"\x1b\[\d*m", "", coloured).splitlines()
+    assert "\x1b[1m" in coloured and lines[::2] == ["name  a", "x     long  text"]
+    assert lines[3] == "y"
 
 
 def test_status(refreshed, run):
@@ -112,11 +149,24 @@ def test_the_demo_stays_out_of_a_real_warehouse(refreshed, run):
 @pytest.mark.slow
 def test_the_demo_fills_the_tables_and_their_keys_hold(warehouse, run):
     shown = run("demo")
+    assert len(shown.splitlines()) <= 24 and " \n" not in shown
+    assert all(fact in shown for fact in ("Singled out by", "Summed up by", "Top artists"))
+    everything = run("show", re.search(r"User (\d+)", shown)[1], "--all")
     for section in ("Unique fingerprints", "Representative fingerprints", "Listening profile"):
-        assert section in shown
+        assert section in everything
+    assert all(
+        method.name in everything for method in REPRESENTATIVE_METHODS if not method.is_control
+    )
     assert len(list(warehouse.path.parent.glob("*.html"))) == 2
-    for table in ("likes", "listens", "unique_fingerprints", "representative_scores", "profiles"):
-        assert warehouse.query(f"FROM {table} LIMIT 1").fetchall()
+    for name in (
+        "likes",
+        "listens",
+        "unique_fingerprints",
+        "representative_scores",
+        "profiles",
+        "cohorts",
+    ):
+        assert warehouse.query(f"FROM {name} LIMIT 1").fetchall()
     with warehouse.store.read() as db:
         for model in graph().public_models:
             if key := ", ".join(f'"{column}"' for column in model.writes[0].key):

@@ -27,7 +27,7 @@ def test_the_crowd_page_opens_with_the_answers(pages):
     sets = [set(items) for items in LIKES.values()]
     identifiable = sum(sum(own <= other for other in sets) == 1 for own in sets)
     opening = words_of(pages["crowd"]).partition("A unique fingerprint is")[0]
-    assert f"{identifiable} of 42 users can be singled out by their liked artists" in opening
+    assert f"{identifiable} of 42 users can be singled out" in opening
     assert "By how few items?" in opening and "Are those items representative?" in opening
     assert "58% of 871,248 users" in opening
 
@@ -37,10 +37,8 @@ def test_the_crowd_page_draws_every_study_and_the_audit(scenes, pages):
 
     text = words_of(pages["crowd"])
     studies = {m.name.removeprefix("main.") for m in graph().public_models if m.family == "studies"}
-    marked_on_others = {"listener_averages"}
-    for table in (studies - marked_on_others) | {"segments", "audit_risk", "audit_linkage"}:
+    for table in studies | {"segments", "audit_exposure", "audit_linkage"}:
         assert table in text
-    assert "Artists held, in bands from" in text
     assert "no finding that the data is anonymous" in text
 
 
@@ -65,16 +63,18 @@ def test_a_users_page_has_their_own_figures(scenes):
         for card in [*section.cards, *next(iter(section.tabs.values()), [])]
     }
     assert [row[0].text for row in cards["What singles them out"].body.rows] == [SECRET]
-    [(song, _)] = sections[0].tabs["Streamed songs"][0].body.rows
+    [tabs] = [section.tabs for section in sections if section.title == "Fingerprints"]
+    [(song, _)] = tabs["Streamed songs"][0].body.rows
     songs = {"Zero": MARKUP, "Another": "Band 0", "Binge": "Band 1", "Coffee": "Band 2"}
     assert song.detail == songs.get(song.text, "Band 3")
     # Of 10, 5, 4, 3 and 1 listens, the knee is at 5.
-    assert [row[0].text for row in cards["Representative artists"].body.rows] == ["Band 1"]
+    assert cards["Representative artists"].caption.startswith("Their top 1 of 5 artists, with 43%")
+    assert cards["Top artists"].body.rows[0][0].text == "Band 1"
     week = {row[0]: row[1:] for row in cards["Their week"].body.numbers.rows}
     assert week["18–22"] == ["0", "0", "0", "1", "19", "0", "0"]
     assert week["8–12"] == ["0", "0", "0", "0", "0", "0", "3"]
-    [(chain, days)] = cards["Sequences of songs"].body.rows
-    assert (chain.text, days) == ("Zero → Another", "4")
+    [(chain, days)] = cards["Frequent sequences of songs"].body.rows
+    assert (chain.text, days) == (f"Zero by {MARKUP} → Another by Band 0", "4")
     assert [row[1] for row in cards["Listens"].body.numbers.rows] == ["1", "21", "1"]
 
     mine = set(LIKES[ME])
@@ -133,6 +133,7 @@ def test_a_page_replaces_neither_the_warehouse_nor_other_data(run, warehouse, tm
     assert warehouse.path.read_bytes() == before and likes.read_text() == "user,artist\n1,a\n"
 
 
+@pytest.mark.slow
 def test_sections_without_data_say_what_to_load(run, tmp_path, caplog):
     (plays := tmp_path / "plays.csv").write_text("time,artist,song\n2024-01-05 19:00,Solo,One\n")
     run("load", plays, "--user", "only")
@@ -142,8 +143,8 @@ def test_sections_without_data_say_what_to_load(run, tmp_path, caplog):
     assert "at least five people. tastedb load FILE" in (text := words_of(out))
     assert "Solo" not in text and "Behind" not in text
     run("report", "--out", out, "--user", "only")
-    assert "Most played Solo" in (text := words_of(out))
-    assert "This needs a crowd. Load other people" in text and "name no genres" in text
+    assert "Most played artist Solo" in (text := words_of(out))
+    assert "This needs other users. Load their likes" in text and "name no genres" in text
     assert "nothing new to recommend" in run("recommend", "only") and not caplog.text
     run("set", "minsup", 2)
     assert "Solo" in run("recommend", "only", "--playlist")

@@ -19,6 +19,13 @@ indicators AS MATERIALIZED (
     SELECT user_key = $user_key, scope, items
     FROM tastedb_core.scope_users
     WHERE scope IN $liked_scopes
+    UNION ALL
+    FROM (
+        SELECT user_id = getvariable('user_id') AS is_own, mainstreaminess, breadth
+        FROM main.taste_measures
+        WHERE scope = $scope
+    )
+    UNPIVOT (value FOR indicator IN (mainstreaminess, breadth))
 )
 
 SELECT

@@ -37,6 +37,6 @@ SELECT
     (SELECT count(*) FROM closest) AS closest,
     (SELECT histogram((floor(overlap / 5) * 5)::INTEGER) FROM others) AS bands,
     (
-        SELECT min_by(struct_pack(item_name, artist, users), (-users, id_order), 8)
+        SELECT min_by(struct_pack(item_id, item_name, artist, users), (-users, id_order), 8)
         FROM shared JOIN tastedb_core.catalogue USING (item_key)
     ) AS items

@@ -7,10 +7,10 @@ import html
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import date
 from itertools import cycle
 from typing import Any
 
+from tastedb.present import dates
 from tastedb.present.html.blocks import Plot, Table
 from tastedb.present.numbers import decimal, percent, whole
 from tastedb.warehouse.records import Record
@@ -47,7 +47,7 @@ def decimals(title: str) -> Axis:
 
 
 def months() -> Axis:
-    return Axis("", lambda day: f"{date.fromisoformat(day):%b %Y}", MONTH_TICKS)
+    return Axis("", dates.month, MONTH_TICKS)
 
 
 @dataclass(frozen=True)
@@ -241,7 +241,7 @@ def _axis(axis: Axis, values: Sequence[Any]) -> Record:
         decades = math.log10(_most(values) / min(filter(None, values), default=1))
         if decades > 0.7:  # any less would leave the axis without two ticks
             return drawn | {"type": "log", "dtick": "D2" if decades < 2 else 1 + decades // 7}
-    return drawn | ({"dtick": 1} if axis.spell is whole and _most(values) < 8 else {})
+    return drawn | ({"dtick": 1} if axis.ticks == "~s" and _most(values) < 8 else {})
 
 
 def _most(values: Iterable[float | None]) -> float:

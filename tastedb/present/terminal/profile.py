@@ -6,22 +6,58 @@ from itertools import zip_longest
 from rich.console import RenderableType
 
 from tastedb.domain.features import FEATURES, MUSIC, TIME_SLOTS, WEEKDAYS
-from tastedb.domain.words import counted, shortened, spoken
-from tastedb.present.numbers import decimal, percent, whole
+from tastedb.domain.words import WEEKDAY_NAMES, counted, hours, listing, shortened, spoken
+from tastedb.present.numbers import decimal, duration, percent, whole
 from tastedb.present.sequences import chain
-from tastedb.present.terminal.widgets import heading, plain, table
+from tastedb.present.terminal.widgets import heading, labelled, plain, table
 from tastedb.warehouse.records import Record
 
-SHOWN_VALUES, SHOWN_MONTHS, BAR_WIDTH = 6, 6, 16
+SHOWN_VALUES, BAR_WIDTH = 6, 16
 NOTABLE_GAP = 0.05  # in entropy, between a segment and the crowd
+
+
+def render_briefly(model: Record) -> Iterator[RenderableType]:
+    if not model:
+        return
+    supports, facts = model["supports"], {}
+    for feature in ("artist", "song", "genre"):
+        tops = supports[feature][: 1 if feature == "song" else 3]
+        facts[f"Top {feature}{'s' * (len(tops) > 1)}"] = _shares(tops)
+    if times := [top for feature in ("weekday", "time_slot") for top in supports[feature][:1]]:
+        names = WEEKDAY_NAMES | {slot: hours(slot) for slot in TIME_SLOTS}
+        busiest = _shares([top | {"value": names[top["value"]]} for top in times])
+        facts["Busiest"] = f"{busiest}, in {model['timezone']}"
+    patterns = next(filter(None, model["frequent_sequences"].values()), None)
+    facts["Often in a row"] = chain(_best(patterns), 4) if patterns else ""
+    if tested := [month for month in model["months"] if month["is_taste_change"] is not None]:
+        changed = [month["month"][:7] for month in reversed(tested) if month["is_taste_change"]]
+        never = f"not beyond chance, in {counted(len(tested), 'month')} compared"
+        facts["Taste changed"] = listing(shortened(changed, 5)) or never
+    yield plain(_totals(model))
+    yield labelled(facts)
+    yield from (plain(note, "dim") for note in model["notes"])
+
+
+def _shares(values: Sequence[Record]) -> str:
+    return ", ".join(f"{_credited(value)} ({percent(value['support'])})" for value in values)
+
+
+def _totals(model: Record) -> str:
+    time = "" if model["hours"] is None else f" ({duration(model['hours'])})"
+    span = f" on {counted(model['days'], 'day')}, {model['first_day']} to {model['last_day']}"
+    return f"Listens: {whole(model['listens'])}{time}{span if model['days'] else ''}"
+
+
+def _best(patterns: Sequence[Record]) -> Record:
+    """The most frequent, but a sequence that only repeats one value says little."""
+    return max(patterns, key=lambda pattern: len(set(pattern["value_ids"])) > 1)
 
 
 def render(model: Record) -> Iterator[RenderableType]:
     if not model:
         return
     yield heading("Listening profile")
-    span = f" on {counted(model['days'], 'day')}, from {model['first_day']} to {model['last_day']}"
-    yield plain(f"{counted(model['listens'], 'listen')}{span if model['days'] else ''}.")
+    yield plain(_totals(model))
     if model["segment"]:
         yield plain(_segment(model))
     for title, columns, rows in (
@@ -38,8 +74,8 @@ def render(model: Record) -> Iterator[RenderableType]:
         ),
         ("Most frequent sequences", ("feature", "found", "days", "best"), _sequences(model)),
         (
-            "Latest months (drift: listening that moved to other artists)",
-            ("month", "listens", "artists", "drift", "top artist"),
+            "Months (drift: the share of listening that moved to other artists)",
+            ("month", "listens", "artists", "drift", "by chance", "changed", "top artist"),
             _months(model),
         ),
     ):
@@ -89,7 +125,7 @@ def _sets(model: Record) -> Iterator[Sequence[object]]:
                 feature,
                 whole(len(kept)),
                 share,
-                ", ".join(shortened([value["value"] for value in kept], SHOWN_VALUES)),
+                ", ".join(shortened(list(map(_credited, kept)), SHOWN_VALUES)),
             )
 
 
@@ -107,16 +143,17 @@ def _habits(model: Record) -> Iterator[Sequence[object]]:
 def _sequences(model: Record) -> Iterator[Sequence[object]]:
     for feature, patterns in model["frequent_sequences"].items():
         if patterns:
-            # A sequence that only repeats one value says little.
-            best = max(patterns, key=lambda pattern: len(set(pattern["value_ids"])) > 1)
+            best = _best(patterns)
             yield feature, whole(len(patterns)), whole(best["support"]), chain(best)
 
 
 def _months(model: Record) -> Iterator[Sequence[object]]:
-    for month in model["months"][-SHOWN_MONTHS:]:
+    for month in model["months"]:
         counts = whole(month["listens"]), whole(month["artists"])
-        yield month["month"][:7], *counts, percent(month["artist_drift"]), month["top_artist"]
+        drifts = percent(month["artist_drift"]), percent(month["artist_chance_drift"])
+        changed = "yes" if month["is_taste_change"] else ""
+        yield month["month"][:7], *counts, *drifts, changed, month["top_artist"]
 
 
 def _credited(value: Record) -> str:
-    return f"{value['value']} ({value['artist']})" if value["artist"] else value["value"]
+    return f"{value['value']} by {value['artist']}" if value["artist"] else value["value"]

@@ -12,10 +12,23 @@ from tastedb.present.terminal.widgets import heading, plain, table
 from tastedb.warehouse.records import Record
 
 
+def render_headline(status: Record, scope: str) -> Iterator[RenderableType]:
+    """The size of the warehouse, and one scope's figures."""
+    yield _totals(status)
+    for found in (row for row in status["scopes"] if row["scope"] == scope):
+        share = percent(found["identifiable"] / found["users"])
+        size = decimal(found["mean_minimum_size"], 1)
+        yield plain(f"In {scope}, {share} of users can be singled out, by {size} items on average.")
+
+
+def _totals(status: Record) -> RenderableType:
+    nouns = ("load", "user", "item", "like", "listen")
+    return plain(", ".join(counted(status[f"{noun}s"], noun) for noun in nouns) + ".")
+
+
 def render_status(status: Record) -> Iterator[RenderableType]:
     yield plain(f"{status['path']} ({status['bytes'] / 1e6:,.1f} MB)", "bold")
-    nouns = ("load", "user", "item", "like", "listen")
-    yield plain(", ".join(counted(status[f"{noun}s"], noun) for noun in nouns) + ".")
+    yield _totals(status)
     coverage = {
         "like_genre_share": "likes have a genre",
         "genre_share": "listens have a genre",

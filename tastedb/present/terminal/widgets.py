@@ -1,10 +1,10 @@
 """Tables for people to read. Users' text is never taken for markup or control codes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 
 from rich import box
-from rich.table import Table
+from rich.table import Column, Table
 from rich.text import Text
 
 from tastedb.present.numbers import Figure
@@ -40,6 +40,15 @@ def table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:
         drawn.add_column(plain(name), justify="right" if is_number else "left", overflow="fold")
     for row in rows:
         drawn.add_row(*map(plain, row))
+    return drawn
+
+
+def labelled(facts: Mapping[str, str]) -> Table:
+    """An indented line for each fact that is not empty."""
+    drawn = Table.grid(Column(width=17, style="dim"), Column(overflow="fold"))
+    for label, fact in facts.items():
+        if fact:
+            drawn.add_row(plain(f"  {label}"), plain(fact))
     return drawn
 
 

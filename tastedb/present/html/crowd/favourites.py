@@ -21,7 +21,10 @@ def section(tables: Tables) -> Section:
         return Section(title, advice.NO_LISTENERS)
     if not tables.rows("FROM profile_storage"):
         return Section(title, advice.NOT_BUILT)
-    intro = "The most played genre or artist, against all that is representative of a listener."
+    intro = (
+        "Each listener's most played genre or artist, beside their whole representative set. Like "
+        "the section before, this covers all listeners."
+    )
     cards = [
         _ranking(tables, "genre"),
         _ranking(tables, "artist"),
@@ -51,10 +54,11 @@ def _ranking(tables: Tables, feature: str) -> Card:
     return Card(
         title,
         Table(
-            ["As the top", "Share", "In the set", "Share"],
+            ["As the top", "Share", "In a set", "Share"],
             [a + b for a, b in zip(tops, sets, strict=True)],
         ),
-        f"By the listeners whose top {feature} it is, and by its places in representative sets.",
+        f"The first ten at most. On the left is the share of listeners whose top {feature} it is, "
+        "and on the right its share of all the entries in representative sets.",
         Paper("tables 2 and 3", STATED[feature]),
         "top_preferences",
     )
@@ -72,9 +76,11 @@ def _sequences(tables: Tables) -> Card:
     ]
     return Card(
         title,
-        charts.bars(drawn, Axis("Sequences with it, over those without"), shares("Genres")),
-        "For each genre, whether the people who play it most also have it in their most frequent "
-        "sequence of genres.",
+        charts.bars(
+            drawn, Axis("Sequences with it, per sequence without"), shares("Share of genres")
+        ),
+        "Take the people whose top genre is the same. Above 1, that genre is in most of their most "
+        "frequent sequences of genres.",
         Paper(
             "figure 8", "The mode is under 1 for any sequence; with two genres, most are over 1.5."
         ),
@@ -89,8 +95,7 @@ def _storage(tables: Tables) -> Card:
         "A profile's size against its listens",
         charts.boxes(rows, Axis(""), counts("Bytes per listener", is_log=True)),
         f"The median profile takes {decimal(profile['median'] / listens['median'])} times the "
-        "bytes "
-        "of the median history. Boxes span the quartiles, and whiskers 5% to 95%.",
+        "bytes of the median history. Boxes span the quartiles, and whiskers 5% to 95%.",
         Paper("figure 10", "About a third."),
         "profile_storage",
     )

@@ -14,6 +14,8 @@ INDICATORS = {f"{feature}_count": f"{feature}s" for feature in MUSIC} | {
     f"{feature}_entropy": f"{spoken(feature)} entropy" for feature in FEATURES
 }
 RADAR_SEGMENTS = 6
+DISTRIBUTIONS = "listener_distributions, listener_averages"
+DENSITIES = "listener_densities, listener_distributions"
 
 
 def section(tables: Tables) -> Section:
@@ -28,8 +30,10 @@ def section(tables: Tables) -> Section:
     }
     tabs["Times"] = [measures.entropy("weekday"), measures.entropy("time_slot")]
     intro = (
-        "Entropy runs from 0, always the same, to 1, everything equally. A representative set is "
-        "what someone plays markedly more than the rest: the values past the knee of their counts."
+        f"This section covers all {whole(tables.listeners)} listeners, whichever scope is chosen. "
+        "Entropy measures variety: it is 0 for someone who always plays the same, and 1 for one "
+        "who plays everything equally. A listener's representative set is the favourites that they "
+        "play far more than the rest."
     )
     pairs = [
         _density(
@@ -55,9 +59,7 @@ class _Measures:
     def of_music(self, feature: str) -> list[Card]:
         plural = f"{feature.capitalize()}s"
         if not one(self.averages, feature=feature)["users"]:
-            return [
-                Card(plural, None, f"Too few listens name their {feature}. {advice.NO_DETAILS}")
-            ]
+            return [Card(plural, None, advice.no_values(feature, "Most of these listens"))]
         cards = [
             self._histogram(
                 feature, "count", counts(plural), f"Different {feature}s heard", Paper("figure 4")
@@ -73,8 +75,8 @@ class _Measures:
             self._histogram(
                 feature,
                 "set_spread",
-                shares("Most played less least played"),
-                "Gap in support within the set",
+                shares("Top share less the smallest share"),
+                "How uneven the representative set is",
                 Paper("figure 9", "The mode is near zero."),
             ),
             self._supports(feature),
@@ -84,14 +86,16 @@ class _Measures:
             f"{feature}_set_fraction",
             shares(f"Share of their {feature}s in the set"),
             f"{feature}_set_support",
-            shares("Its support"),
+            shares("Their share of listens"),
         ):
             caption = (
-                f"How few {feature}s carry how much of the listening. A stronger colour is more "
-                "listeners."
+                f"The representative set as a share of a listener's {feature}s, and of their "
+                "listens. A stronger colour means more listeners."
             )
             stated = Paper("figure 9", "Densest near 20% of the values and 50% of the listens.")
-            cards.append(Card("A few carry much", plot, caption, stated, "listener_densities"))
+            cards.append(
+                Card(f"How much a few {feature}s account for", plot, caption, stated, DENSITIES)
+            )
         return cards
 
     def entropy(self, feature: str) -> Card:
@@ -109,7 +113,7 @@ class _Measures:
         marks = {f"Mean, {x.spell(average['mean'])}": average["mean"]}
         if typical := papers.TYPICAL.get((feature, measure)):
             marks[f"Paper, about {typical}"] = typical
-        return Card(title, charts.marked(plot, marks), paper=paper, source="listener_distributions")
+        return Card(title, charts.marked(plot, marks), paper=paper, source=DISTRIBUTIONS)
 
     def _supports(self, feature: str) -> Card:
         lows, drawn = [step / 20 for step in range(20)], []
@@ -119,10 +123,10 @@ class _Measures:
             found = [one(rows, low=low)["share"] or 0 for low in lows]
             drawn.append(Series(f"{name}, mean {percent(mean)}", lows, found))
         return Card(
-            f"The top {feature} against the whole set",
-            charts.bars(drawn, shares("Share of their listens, from"), shares("Listeners")),
+            f"The top {feature} against the representative set",
+            charts.bars(drawn, shares("Share of their listens"), shares("Listeners")),
             paper=Paper("figure 9", "The set accounts for far more listening than the top alone."),
-            source="listener_distributions",
+            source=DISTRIBUTIONS,
         )
 
 
@@ -146,9 +150,9 @@ def _density(tables: Tables, x: str, across: Axis, y: str, up: Axis, stated: str
     return Card(
         f"{across.title} against {up.title.lower()}",
         plot,
-        f"A stronger colour is more listeners. The correlation is {decimal(found['correlation'])}.",
+        f"Stronger colour is more listeners. The correlation is {decimal(found['correlation'])}.",
         Paper("figure 6", f"The correlation is {stated}."),
-        "listener_densities",
+        f"{DENSITIES}, indicator_correlations",
     )
 
 
@@ -160,8 +164,8 @@ def _correlations(tables: Tables) -> Card:
     return Card(
         "What goes together",
         charts.heatmap(cells, axis, axis, decimal, is_signed=True),
-        "Pearson's correlation between indicators. Blue rise together, and orange go "
-        "opposite ways.",
+        "Pearson's correlation between measures. Blue pairs rise together, "
+        "and orange ones move in opposite directions.",
         Paper("figure 6", "Albums go with artists at 0.86, and with genres at 0.64."),
         "indicator_correlations",
         is_wide=True,
@@ -196,22 +200,23 @@ def _segments(tables: Tables) -> list[Card]:
         Card(
             "Segments",
             charts.radar(drawn[:RADAR_SEGMENTS]),
-            "The largest groups of listeners with similar entropies. Nearer the centre is "
-            "more of a habit.",
+            f"A segment is a group of listeners with similar entropies. These are the largest "
+            f"{len(drawn[:RADAR_SEGMENTS])} of {len(everyone)}. Nearer the centre is less variety.",
             Paper("figure 7"),
             "segments",
         ),
         Card(
             "How many segments",
             charts.marked(errors, {f"Chosen, {len(everyone)}": len(everyone), "Paper, 5": 5}),
-            "The error of k-means for each number of segments.",
+            "The error of k-means for each number of segments. Unless the setting `segments` "
+            "fixes it, the number is chosen where the curve bends most.",
             Paper("section 4.2"),
-            "segment_curve",
+            "segment_curve, segments",
         ),
         Card(
-            "Their centroids",
+            "Each segment's entropies",
             Table(["Segment", "Listeners", *names], rows),
-            f"The mean entropies of each segment.{hidden}",
+            f"The mean over its members.{hidden}",
             Paper("table 1", "Five segments, of 44%, 19%, 19%, 13% and 6% of the listeners."),
             "segments",
             is_wide=True,

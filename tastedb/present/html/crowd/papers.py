@@ -9,17 +9,21 @@ CITATIONS = (
     "Last.fm users.",
 )
 
+OTHER_EMBEDDINGS = "Its embeddings differ from ours, so the figures do not compare directly."
+_FROM_EMBEDDINGS = ("representative", "figure_10", "still_identifiable")
+
 _FINDINGS = {
     "liked_artists": {
         "identifiable": "58% of 871,248 users, by liked artists.",
         "by_size": "15% of users with 5 artists or fewer; over 95% of those with more than 25.",
         "sizes": "2.3 artists on average by the greedy method, and 6.7 at random.",
-        "representative": "10% for the representative artists, against 3% for the unique ones.",
+        "representative": "No, by another test: 10% accuracy for k-medoids, 3% for unique items.",
         "figure_10": "On average 10% against 3% by item, and 50% against 42% by genre.",
         "still_identifiable": "279,435 of 507,037 identifiable users (55%) stay so by k-medoids.",
         "popularity": "The less popular an artist, the likelier it is to be in a fingerprint.",
         "fingerprint_genres": "Hip-hop, pop, rock and electronic are rarer in fingerprints.",
         "reach": "A user with 750 to 1,000 artists covers 1% of users on average.",
+        "power_overlap": "Of those covered by 1,000 artists or more, 93% are also by 100–1,000.",
         "fans": "Median 1, mean about 38, at most 86,877.",
         "likes": "Median 10, mean 26, at most 7,497.",
         "genres": "Rock, hip-hop, pop and electronic lead.",
@@ -39,7 +43,8 @@ _FINDINGS = {
 
 
 def finding(scope: str, topic: str) -> str:
-    return _FINDINGS.get(scope, {}).get(topic, "")
+    stated = _FINDINGS.get(scope, {}).get(topic, "")
+    return f"{stated} {OTHER_EMBEDDINGS}" if stated and topic in _FROM_EMBEDDINGS else stated
 
 
 # Matrosova et al., table 2: users, identifiable share, mean greedy size, mean random size.

@@ -16,6 +16,7 @@ from tastedb.warehouse.scopes import scopes_of
 FEWEST = 5
 """Nothing is named or described that fewer users share, as it would tell of those few."""
 
+SUMMARY = "FROM summary_scopes"
 SIZES = "SELECT scope, sum(users) AS users, sum(users * items) AS likes FROM likes_distribution"
 
 
@@ -30,7 +31,7 @@ class Tables:
             if scope in (scopes or self.known)
             and self.sizes.get(scope, {}).get("users", 0) >= FEWEST
         ]
-        self.main_scopes = [s for s in self.scopes if not self.known[s].is_window] or self.scopes
+        self.built = set(db.sql("SELECT family, scope FROM tastedb_core.ledger_builds").fetchall())
         self.listeners = scripts.scalar(db, "SELECT count(*) FROM profiles")
 
     def noun(self, scope: str) -> str:
@@ -59,10 +60,6 @@ class Tables:
             for scope in self.scopes
             for card in cards(self, scope) or unbuilt
         ]
-
-    def tabs(self, cards: Callable[["Tables", str], list[Card]]) -> dict[str, list[Card]]:
-        made = {self.title(scope).capitalize(): cards(self, scope) for scope in self.main_scopes}
-        return {name: tab for name, tab in made.items() if tab}
 
     def common_genres(self, scope: str, limit: int) -> list[Record]:
         return self.rows(

@@ -20,14 +20,13 @@ BY_SIZE = scripts.text("present/identifiability_by_band")
 
 def section(tables: Tables) -> Section:
     title = "Who can be singled out"
-    if not (tabs := tables.tabs(_cards)):
-        return Section(title, advice.NOT_BUILT if tables.scopes else advice.NO_CROWD)
+    if not tables.scopes:
+        return Section(title, advice.NO_CROWD)
     intro = (
-        "A unique fingerprint is a few of someone's items that nobody else holds all of. The "
-        "greedy method adds whichever item rules out most people, the random one adds any, and "
-        "the smallest is found by an exact search."
+        "A user is identifiable if nobody else holds all of their items. A unique fingerprint is a "
+        "few of those items that are enough to single them out."
     )
-    return Section(title, intro, [_windows(tables), _overlap(tables)], tabs)
+    return Section(title, intro, tables.per_scope(_cards))
 
 
 def _cards(tables: Tables, scope: str) -> list[Card]:
@@ -45,8 +44,11 @@ def _cards(tables: Tables, scope: str) -> list[Card]:
 def _by_size(tables: Tables, scope: str) -> Card:
     bands = tables.of(scope, BY_SIZE)
     steady = [band for band in bands if band["users"] >= FEWEST]
-    drawn = charts.series("Identifiable", steady if len(steady) > 1 else bands, "items", "share")
-    x = counts(f"{tables.noun(scope).capitalize()}s held, in bands from", is_log=True)
+    shown = steady if len(steady) > 1 else bands
+    drawn = charts.series("Identifiable", shown, "items", "share")
+    spans = {band["items"]: span(band["items"], band["max_items"]) for band in shown}
+    x = Axis(f"{tables.noun(scope).capitalize()}s held", spans.__getitem__, "~s", is_log=True)
+    left_out = "" if shown == bands else " Bands of under five users are left out."
     exact = tables.of(scope, "FROM identifiability_by_size ORDER BY items")
     few = [
         f"{percent(r['share_at_most'])} of users with 5 or fewer" for r in exact if r["items"] <= 5
@@ -54,11 +56,12 @@ def _by_size(tables: Tables, scope: str) -> Card:
     many = [
         f"{percent(r['share_at_least'])} of those with over 25" for r in exact if r["items"] > 25
     ]
-    ends = listing(few[-1:] + many[:1]) or "more users, the more they hold"
+    ends = listing(few[-1:] + many[:1])
+    found = f"Their {tables.noun(scope)}s single out {ends}. " if ends else ""
     return Card(
         "By the size of their collection",
         charts.lines([drawn], x, shares("Identifiable", is_whole=True)),
-        f"Their {tables.noun(scope)}s single out {ends}.",
+        f"{found}Larger sizes are pooled in bands.{left_out}",
         Paper("figure 3", finding(scope, "by_size")),
         "identifiability_by_size",
     )
@@ -81,9 +84,9 @@ def _sizes(tables: Tables, scope: str) -> Card:
         lambda n: "8+" if n == 8 else f"{n}",
     )
     return Card(
-        "How few it takes",
+        "How many items a fingerprint takes",
         charts.bars(drawn, x, shares("Identifiable users")),
-        "The sizes of fingerprints, by the method that found them.",
+        " ".join(f"{method.title}: {method.description}" for method in UNIQUE_METHODS),
         Paper("figure 7", finding(scope, "sizes")),
         "fingerprint_sizes",
     )
@@ -100,16 +103,16 @@ def _popularity(tables: Tables, scope: str) -> Card:
     rows = tables.of(scope, "FROM fingerprint_popularity ORDER BY bin")
     x = Axis("Popularity bin, from most popular to rarest")
     return Card(
-        "How popular the telling ones are",
+        "How popular the items in fingerprints are",
         charts.bars(_sources(rows, "bin"), x, shares(f"Share of {tables.noun(scope)}s")),
-        f"The {tables.noun(scope)}s in fingerprints, against all that people hold.",
+        f"The {tables.noun(scope)}s in unique fingerprints, beside those in whole collections.",
         Paper("figure 8", finding(scope, "popularity")),
         "fingerprint_popularity",
     )
 
 
 def _genres(tables: Tables, scope: str) -> Card:
-    title = "Their genres"
+    title = "The genres in fingerprints"
     if not (genres := [row["genre"] for row in tables.common_genres(scope, 7)]):
         return Card(title, None, advice.NO_COMMON_GENRES)
     rows = tables.of(scope, "FROM fingerprint_genres")
@@ -118,9 +121,9 @@ def _genres(tables: Tables, scope: str) -> Card:
     return Card(
         title,
         charts.bars(_sources(rows, "genre"), Axis("Genre"), y, is_horizontal=True),
-        "The leading genres in fingerprints, against all that people hold.",
+        "Up to seven leading genres: their share in fingerprints and in whole collections.",
         Paper("figure 9", finding(scope, "fingerprint_genres")),
-        "fingerprint_genres",
+        "fingerprint_genres, genre_shares",
     )
 
 
@@ -146,20 +149,33 @@ def _subsamples(tables: Tables, scope: str) -> list[Card]:
     y = shares("Identifiable", is_whole=True)
     return [
         Card(
-            "By the size of the crowd",
+            "By the number of users",
             charts.lines(drawn, counts("Users", is_log=True), y),
-            "The mean over random subsamples of 10, 100, … users. The last point is everyone.",
+            "It is easier to stand out among fewer people. Each point is the mean over random "
+            "subsamples of that many users, and the last is everyone.",
             Paper("table 2"),
             "subsamples",
         ),
         Card(
-            "Fingerprints in those subsamples",
-            Table(["Users", "Draws", "Greedy", "Random"], sizes),
-            f"The mean number of {tables.noun(scope)}s in one, and its standard deviation.",
+            "Fingerprints among fewer users",
+            Table(["Users", "Subsamples", "Greedy", "Random"], sizes),
+            f"The mean number of {tables.noun(scope)}s in a fingerprint, ± its standard deviation.",
             Paper("table 2", f"Greedy and random: {'; '.join(means)}." if means else ""),
             "subsamples",
         ),
     ]
+
+
+def _overlap(tables: Tables, scope: str) -> str:
+    """Whether the largest collections cover the same users as those a step smaller."""
+    largest = "ORDER BY min_items DESC, other_min_items DESC"
+    for row in tables.of(scope, f"FROM power_user_overlap WHERE covered >= {FEWEST} {largest}"):
+        return (
+            f" Of those covered by one of {whole(row['min_items'])} or more, "
+            f"{percent(row['share'])} are also covered by one of "
+            f"{span(row['other_min_items'], row['other_max_items'])}."
+        )
+    return ""
 
 
 def _power_users(tables: Tables, scope: str) -> list[Card]:
@@ -180,63 +196,18 @@ def _power_users(tables: Tables, scope: str) -> list[Card]:
         Card(
             "How many one power user covers",
             charts.boxes(bands, Axis(f"{noun.capitalize()}s held"), shares("Users covered")),
-            f"Someone who holds all of another's {noun}s covers them, and so hides them. Boxes "
+            f"A power user has a large collection. They cover someone if they hold all of that "
+            f"person's {noun}s, who is then not identifiable. Boxes "
             f"span the quartiles, and whiskers 5% to 95%.{sampled}",
             Paper("figure 4", finding(scope, "reach")),
-            "power_user_reach",
+            "power_user_reach, power_user_coverage",
         ),
         Card(
-            "How many they cover together",
+            "How many all power users cover",
             charts.lines(drawn, x, shares("Users covered")),
-            f"The share of users whom at least one power user covers.{sampled}",
-            Paper("figure 5"),
-            "power_user_coverage",
+            "The share of users covered by at least one collection of this size or more."
+            f"{_overlap(tables, scope)}{sampled}",
+            Paper("figure 5", finding(scope, "power_overlap")),
+            "power_user_coverage, power_user_overlap",
         ),
     ]
-
-
-def _windows(tables: Tables) -> Card:
-    title = "By a day, week, month or year of streams"
-    found = tables.by_scope(f"FROM identifiability_by_window WHERE users >= {FEWEST}")
-    if not any(tables.known[scope].is_window for scope in found):
-        return Card(title, None, f"{advice.NO_LISTENERS} Five must have listened on the last day.")
-    order = sorted(found, key=lambda scope: scope == "streamed_artists")
-    drawn = [
-        Series("Here", order, [found[scope][0]["share"] for scope in order]),
-        Series("Paper", order, list(map(papers.WINDOWS.get, order)), is_reference=True),
-    ]
-    names = {"liked_artists": "liked", "streamed_artists": "ever"}
-    x = Axis("Artists", lambda s: names.get(s, tables.title(s).split()[-1]).capitalize())
-    return Card(
-        title,
-        charts.bars(drawn, x, shares("Identifiable", is_whole=True)),
-        f"Among the {whole(found[order[-1]][0]['users'])} users who are present in every window.",
-        Paper("figure 6", "95% by a month of streams, and 97% by a year."),
-        "identifiability_by_window",
-    )
-
-
-def _overlap(tables: Tables) -> Card:
-    title = "Do likes and streams give the same fingerprint?"
-    rows = tables.rows(f"FROM fingerprint_overlap WHERE users >= {FEWEST}")
-    rows = [row for scope in tables.scopes for row in rows if row["streamed_scope"] == scope]
-    if not rows:
-        return Card(
-            title, None, "This needs both likes and listens, loaded under the same user ids."
-        )
-    cells = [
-        [
-            tables.title(row["streamed_scope"]).capitalize(),
-            whole(row["users"]),
-            percent(row["mean_overlap"]),
-        ]
-        for row in rows
-    ]
-    return Card(
-        title,
-        Table(["Likes against", "Users", "Overlap"], cells),
-        "Items in both greedy fingerprints, over those in either. A low overlap does not mean that "
-        "likes and streams cannot be linked: the audit below tests that.",
-        Paper("section 4.3.3", "About 1%, for a year of streamed artists."),
-        "fingerprint_overlap",
-    )

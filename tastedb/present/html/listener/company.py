@@ -4,48 +4,56 @@ from tastedb.domain.features import FEATURES, MUSIC
 from tastedb.domain.scopes import Scope
 from tastedb.domain.words import counted, spoken
 from tastedb.present.html import advice, charts
-from tastedb.present.html.blocks import Bar, Card, Name, Section, Table
+from tastedb.present.html.blocks import Bar, Card, Section, Table
 from tastedb.present.html.charts import Axis, Series, counts
 from tastedb.present.html.crowd.tables import FEWEST
+from tastedb.present.html.listener.names import Names
 from tastedb.present.numbers import decimal, percent, whole
 from tastedb.recommend.subject import Subject
-from tastedb.warehouse.records import Record, artist_of
+from tastedb.warehouse.records import Record
 
 LEAST_OVERLAP, LAST_BAND = 10, 50  # in percent
 CLOSEST = 20
 """Shared taste is that of the similar listeners, or of so many if there are fewer."""
-INDICATORS = ("listens", *(f"{f}s" for f in MUSIC), *(f"{f}_entropy" for f in FEATURES))
+MEASURES = ("mainstreaminess", "breadth")
+INDICATORS = (*MEASURES, "listens", *(f"{f}s" for f in MUSIC), *(f"{f}_entropy" for f in FEATURES))
 
 
-def section(subject: Subject, scope: Scope | None) -> Section:
-    title = "Against the crowd"
+def section(subject: Subject, names: Names, scope: Scope | None) -> Section:
+    title = "Among others"
     if not scope:
         return Section(title, advice.NO_COMPANY)
-    cards = [*_standing(subject), *_similar(subject, scope)]
-    return Section(title, "Where they stand, and how many others are like them.", cards)
+    cards = [*_standing(subject, scope), *_similar(subject, names, scope)]
+    return Section(
+        title, "How they compare with the other users, and how many are like them.", cards
+    )
 
 
-def _standing(subject: Subject) -> list[Card]:
+def _standing(subject: Subject, scope: Scope) -> list[Card]:
     liked = [name for name, scope in subject.scopes.items() if scope.kind == "liked"]
-    rows = subject.script("present/percentiles", liked_scopes=liked)
+    rows = subject.script("present/percentiles", liked_scopes=liked, scope=scope.name)
     ranks = {row["indicator"]: row for row in rows if row["others"] + 1 >= FEWEST}
     if not ranks:
-        return [Card("Percentiles and segment", None, advice.NO_LISTENERS, is_wide=True)]
+        return [
+            Card("Percentiles and segment", None, "This needs at least five users.", is_wide=True)
+        ]
     percentiles = Card(
         "Percentiles",
         Table(
-            ["Indicator", "Theirs", "Median", "Percentile"],
+            ["Measure", "Theirs", "Median", "Percentile"],
             [_percentile(ranks[name]) for name in (*liked, *INDICATORS) if name in ranks],
         ),
-        "The share of the other users below them, with equals counted as half. A higher entropy "
-        "is more variety.",
-        source="profiles",
+        "A percentile is the share of the other users below them, with equals counted as half. "
+        f"Mainstreaminess is how popular their {scope.title} are, and breadth how unlike each "
+        "other. A higher entropy is more variety.",
+        source="profiles, taste_measures, holdings",
     )
     return [percentiles, _segment(subject, ranks)]
 
 
 def _percentile(rank: Record) -> list[object]:
-    spell = decimal if rank["indicator"].endswith("_entropy") else whole
+    is_fraction = rank["indicator"].endswith(("_entropy", *MEASURES))
+    spell = decimal if is_fraction else whole
     below = Bar(rank["below"], percent(rank["below"]))
     return [
         spoken(rank["indicator"]).capitalize(),
@@ -71,13 +79,14 @@ def _segment(subject: Subject, ranks: dict[str, Record]) -> Card:
     medians = [ranks[column]["median"] for column in columns]
     drawn.append(Series("The median listener", names, medians, is_reference=True))
     caption = (
-        f"Segment {segment['segment']} of {len(segments)}, with {percent(segment['share'])} of "
-        "listeners. Each spoke is an entropy: nearer the centre is more of a habit."
+        f"Listeners are grouped by how varied their listening is. This one is in segment "
+        f"{segment['segment']} of {len(segments)}, with {percent(segment['share'])} of them. Each "
+        "spoke is an entropy, so nearer the centre is less variety."
     )
-    return Card(title, charts.radar(drawn), caption, source="segments")
+    return Card(title, charts.radar(drawn), caption, source="segments, profiles")
 
 
-def _similar(subject: Subject, scope: Scope) -> list[Card]:
+def _similar(subject: Subject, names: Names, scope: Scope) -> list[Card]:
     [found] = subject.script(
         "present/similar", scope=scope.name, least_overlap=LEAST_OVERLAP, closest=CLOSEST
     )
@@ -97,26 +106,30 @@ def _similar(subject: Subject, scope: Scope) -> list[Card]:
         )
         for name, is_alike in (("Similar", True), ("Something in common", False))
     ]
-    plot = charts.bars(drawn, Axis("Overlap, from", "{}%".format), counts("Users", is_log=True))
+    plot = charts.bars(
+        drawn, Axis("Overlap (start of the band)", "{}%".format), counts("Users", is_log=True)
+    )
     plot.layout.update(barmode="stack")
     caption = (
-        f"Overlap is the {scope.title} that both hold, over those that either holds. "
-        f"From {LEAST_OVERLAP}% on, a listener counts as similar."
+        f"Two users' overlap is the number of {scope.title} that both hold, divided by the number "
+        f"that either holds. A listener counts as similar from {LEAST_OVERLAP}%."
     )
     closest = found["closest"]
     rows = [
         [
-            Name(item["item_name"], artist_of(item)),
+            names.cell(item),
             Bar(item["users"] / closest, whole(item["users"])),
         ]
         for item in found["items"] or []
         if item["users"] > 1
     ]
     if closest < FEWEST or not rows:  # it would describe one or two people
-        return [Card(title, plot, caption, is_wide=True)]
+        return [Card(title, plot, caption, source="holdings")]
     shared = Card(
         "What they have in common",
-        Table([noun.capitalize(), "Of those, who hold it"], rows),
-        f"This listener's {noun}s that the {whole(closest)} closest others hold most.",
+        Table([noun.capitalize(), "Held by"], rows),
+        f"Up to eight of this listener's {noun}s: those held by the most of the {whole(closest)} "
+        "users who overlap most with them.",
+        source="holdings",
     )
-    return [Card(title, plot, caption), shared]
+    return [Card(title, plot, caption, source="holdings"), shared]

@@ -1,10 +1,14 @@
-"""A listener's own model: favourites, times, sequences and months."""
+"""When a listener listens, what they play in a row, and how concentrated their listening is."""
+
+from collections import Counter
 
 from tastedb.domain.features import TIME_SLOTS, WEEKDAYS
-from tastedb.domain.words import WEEKDAY_NAMES, counted
+from tastedb.domain.words import WEEKDAY_NAMES, counted, listing
 from tastedb.present.html import advice, charts
-from tastedb.present.html.blocks import Answer, Bar, Card, Name, Section, Table
+from tastedb.present.html.blocks import Answer, Card, Name, Section, Table
 from tastedb.present.html.charts import Axis, Series, counts
+from tastedb.present.html.listener.favourites import FEATURES
+from tastedb.present.html.listener.names import Names
 from tastedb.present.numbers import percent, whole
 from tastedb.present.sequences import chain
 from tastedb.recommend.moment import Moment
@@ -13,156 +17,138 @@ from tastedb.recommend.subject import Subject
 from tastedb.warehouse import scripts
 from tastedb.warehouse.records import Record, grouped
 
-FEATURES = ("artist", "song", "album", "genre")
-SHOWN, LISTED, SHOWN_SEQUENCES = 8, 200, 5
-NO_TIMES = f"These listens have no time of day. {advice.NO_LISTENS}"
+SHOWN_SEQUENCES = 5
+DRAWN_STEPS = 30
+"""A curve of counts is drawn through its first 30 steps, and at most 30 of the others."""
 
 
 class Habits:
-    def __init__(self, subject: Subject) -> None:
-        self.subject = subject
+    def __init__(self, subject: Subject, names: Names) -> None:
+        self.subject, self.names = subject, names
         self.steps = grouped(subject.rows(scripts.text("present/count_steps")), "feature")
-        leaders = subject.rows(scripts.text("present/representative_values", most=LISTED))
-        self.leaders = grouped(leaders, "feature")
-        self.week = subject.script("present/week")
+        self.by_day: Counter[str] = Counter()
+        self.by_hour: Counter[int] = Counter()
+        self.by_slot: Counter[tuple[str, str]] = Counter()
+        for row in subject.script("present/week"):
+            self.by_day[row["weekday"]] += row["listens"]
+            if row["time_slot"]:
+                self.by_hour[row["hour"]] += row["listens"]
+                self.by_slot[row["weekday"], row["time_slot"]] += row["listens"]
+        most = max(self.by_day.values(), default=None)
+        self.busiest_days = [day for day in WEEKDAYS if self.by_day[day] == most]
 
     def answers(self) -> list[Answer]:
-        answers = []
-        if artists := self.leaders["artist"]:
-            size, support = self._kept("artist")
-            words = (
-                f"{percent(artists[0]['support'])} of their listens. Their representative set has "
-                f"{counted(size, 'artist')} and takes {percent(support)}."
-            )
-            answers.append(Answer("Most played", artists[0]["value"], words))
-        if self.week:
-            peak, timed = self.week[0], sum(cell["listens"] for cell in self.week)
-            words = f"{percent(peak['listens'] / timed)} of their listens fall on {self._peak}."
-            answers.append(Answer("Busiest time", f"{WEEKDAY_NAMES[peak['weekday']]}s", words))
-        return answers
-
-    def favourites(self) -> Section:
-        title = "Favourites"
-        if not any(self.steps.values()):
-            return Section(title, advice.NO_LISTENS)
-        intro = (
-            "A representative set is what they play markedly more than the rest: all before the "
-            "knee."
-        )
-        return Section(title, intro, tabs={f"{f.capitalize()}s": self._set(f) for f in FEATURES})
+        if not self.busiest_days:
+            return []
+        days = [f"{WEEKDAY_NAMES[day]}s" for day in self.busiest_days]
+        share = percent(max(self.by_day.values()) / self.by_day.total())
+        each = "each of " if days[1:] else ""
+        words = f"{share} of their dated listens fall on {each}{listing(days)}."
+        peaks = [hour for hour, n in self.by_hour.items() if n == max(self.by_hour.values())]
+        if len(peaks) == 1:
+            words += f" Over the whole week, they play most between {_hour(peaks[0])}."
+        return [Answer("Busiest weekday", "No single day" if days[2:] else listing(days), words)]
 
     def routine(self) -> Section:
         title = "Habits"
-        if not self.week:
-            return Section(title, NO_TIMES if any(self.steps.values()) else advice.NO_LISTENS)
-        best = self.subject.rows(scripts.text("present/best_sequences", most=SHOWN_SEQUENCES))
+        if not self.by_slot:
+            untimed = "These listens have no time of day. " if self.steps else ""
+            return Section(title, untimed + advice.NO_LISTENS)
+        best = self.subject.script("present/best_sequences", most=SHOWN_SEQUENCES)
         found = grouped(best, "feature")
-        cards = [self._map(), *(_sequences(f, found[f]) for f in FEATURES if found[f])]
-        if not cards[1:]:
-            cards.append(
-                Card(
-                    "Sequences",
-                    None,
-                    "No sequence recurs on enough days yet. Load more listens, or lower the "
-                    "setting `minsup`.",
-                )
-            )
+        sequences = [self._sequences(f, found[f]) for f in FEATURES if found[f]]
+        cards = [self._week(), self._clock(), *(sequences or [self._no_sequences()])]
         return Section(
-            title,
-            f"When they listen, in {self.subject.timezone} time, and what they play in a row.",
-            cards,
+            title, f"When they listen, and what they play in a row. {self._zone()}", cards
         )
+
+    def concentration(self) -> list[Section]:
+        intro = (
+            "Most people play a few favourites far more than the rest. Those are their "
+            "representative set. It ends at the knee of the curve: the point farthest from a "
+            "straight line between the curve's ends."
+        )
+        cards = [self._knee(feature) for feature in FEATURES if self.steps.get(feature)]
+        return [Section("Representative sets", intro, cards)] if cards else []
 
     def playlist(self) -> Card:
-        if not self.week:
+        if not self.busiest_days:
             return Card("A playlist", None, advice.NO_LISTENS)
-        songs = playlist(self.subject, self._peak, 10)
+        day = self.busiest_days[0]
+        slot = max(TIME_SLOTS, key=lambda slot: self.by_slot[day, slot])
+        moment = Moment(day, slot if self.by_slot[day, slot] else None)
+        songs = playlist(self.subject, moment, 10)
         return Card(
-            f"A playlist for {self._peak}",
-            Table(
-                ["Song", "Why"],
-                [[Name(s["item_name"], s["artist"]), Name("", s["reason"])] for s in songs],
-            ),
-            "From their own habits. `tastedb recommend` takes any `--weekday` and `--time-slot`.",
+            f"A playlist for {moment}",
+            Table(["To play"], [[self.names.cell(song, song["reason"])] for song in songs]),
+            f"What they play then. `tastedb recommend ID --weekday {day}` gives more, and "
+            "takes any weekday and `--time-slot`.",
         )
 
-    @property
-    def _peak(self) -> Moment:
-        return Moment(self.week[0]["weekday"], self.week[0]["time_slot"])
+    def _zone(self) -> str:
+        [user] = self.subject.own("users")
+        if user["timezone"]:
+            return f"Times are in their own time zone, {user['timezone']}."
+        return f"Times are in {self.subject.timezone}. {advice.SET_ZONE}"
 
-    def _kept(self, feature: str) -> tuple[int, float]:
-        kept = [step for step in self.steps[feature] if step["is_kept"]]
-        return kept[-1]["last"], round(sum(step["support"] for step in kept), 9)
+    def _week(self) -> Card:
+        cells = {(day, slot): self.by_slot[day, slot] for day in WEEKDAYS for slot in TIME_SLOTS}
+        slots = Axis("Hours", lambda slot: slot.replace("-", "–"))
+        plot = charts.heatmap(cells, Axis("", str.capitalize), slots, whole)
+        caption = "Listens by weekday and time slot. The slots are three to six hours long."
+        return Card("Their week", plot, caption, source="listens")
 
-    def _set(self, feature: str) -> list[Card]:
-        plural = f"{feature}s"
-        if not (steps := self.steps[feature]):
-            return [
-                Card(
-                    plural.capitalize(),
-                    None,
-                    f"These listens name no {plural}. {advice.NO_DETAILS}",
-                )
-            ]
-        size, support = self._kept(feature)
-        leaders = self.leaders[feature]
-        rows = [
-            [
-                Name(v["value"], v["artist"]),
-                Bar(v["listens"] / leaders[0]["listens"], whole(v["listens"])),
-            ]
-            for v in leaders
-        ]
+    def _clock(self) -> Card:
+        listens = Series("Listens", range(24), [self.by_hour[hour] for hour in range(24)])
+        x = Axis("Hour of the day", "{:02}:00".format, "d")
+        plot = charts.bars([listens], x, counts("Listens"))
+        return Card("Their day", plot, "Listens by the hour in which they began.", source="listens")
+
+    def _sequences(self, feature: str, patterns: list[Record]) -> Card:
+        rows = []
+        for pattern in patterns:
+            names = list(map(self.names.of, pattern["value_ids"], pattern["sequence"]))
+            rows.append([Name(chain(pattern | {"sequence": names})), whole(pattern["support"])])
+        found = patterns[0]["found"]
+        cut = f"The top {len(rows)} of {whole(found)}. Mere repeats of one {feature} rank last."
+        return Card(
+            f"Frequent sequences of {feature}s",
+            Table(["Played in this order", "Days"], rows),
+            cut if found > len(rows) else "",
+            source="frequent_sequences",
+        )
+
+    def _no_sequences(self) -> Card:
+        days = scripts.scalar(self.subject.db, "SELECT getvariable('minsup')")
+        lower = " `tastedb set minsup 2` asks for only two." if days > 2 else ""
+        words = f"They played nothing in the same order on {counted(days, 'day')}.{lower}"
+        return Card("Frequent sequences", None, words)
+
+    def _knee(self, feature: str) -> Card:
+        steps = self.steps[feature]
+        kept = [step for step in steps if step["is_kept"]]
+        size, support = kept[-1]["last"], round(sum(step["support"] for step in kept), 9)
 
         def staircase(name: str, is_kept: bool) -> Series:
+            own = [step for step in steps if step["is_kept"] == is_kept]
+            stride = len(own) // DRAWN_STEPS + 1
             corners = {
                 rank: step["listens"]
-                for step in steps
-                if step["is_kept"] == is_kept
+                for step in [*own[:DRAWN_STEPS], *own[DRAWN_STEPS::stride], *own[-1:]]
                 for rank in (step["last"] - step["width"] + 1, step["last"])
             }
             return Series(name, list(corners), list(corners.values()), is_reference=not is_kept)
 
         drawn = [staircase("Representative", True), staircase("The rest", False)]
-        curve = charts.lines(
-            drawn, counts(f"{plural.capitalize()}, most played first"), counts("Listens")
-        )
-        columns = [feature.capitalize(), "Listens"]
-        return [
-            Card(
-                f"Representative {plural}",
-                Table(columns, rows[:SHOWN]),
-                f"{whole(size)} of their {counted(steps[-1]['last'], feature)}, with "
-                f"{percent(support)} of their listens.",
-                source="supports",
-                rest=Table(columns, rows[SHOWN:]) if rows[SHOWN:] else None,
-            ),
-            Card(
-                "The knee",
-                charts.marked(curve, {f"Knee, after {whole(size)}": size + 0.5}),
-                "Where the curve lies farthest from the straight line between its ends.",
-                source="supports",
-            ),
-        ]
-
-    def _map(self) -> Card:
-        found = {(cell["weekday"], cell["time_slot"]): cell["listens"] for cell in self.week}
-        cells = {(day, slot): found.get((day, slot), 0) for day in WEEKDAYS for slot in TIME_SLOTS}
-        plot = charts.heatmap(
-            cells,
-            Axis("", str.capitalize),
-            Axis("Hours", lambda slot: slot.replace("-", "–")),
-            whole,
-        )
+        x = counts(f"{feature.capitalize()}s, most played first")
         return Card(
-            "Their week", plot, "Listens by weekday and time slot.", source="listens", is_wide=True
+            f"Representative {feature}s",
+            charts.lines(drawn, x, counts("Listens")),
+            f"Their top {whole(size)} of {counted(steps[-1]['last'], feature)}, with "
+            f"{percent(support)} of their listens.",
+            source="supports",
         )
 
 
-def _sequences(feature: str, patterns: list[Record]) -> Card:
-    rows = [[Name(chain(pattern), None), whole(pattern["support"])] for pattern in patterns]
-    return Card(
-        f"Sequences of {feature}s",
-        Table(["Played in this order", "Days"], rows),
-        source="frequent_sequences",
-    )
+def _hour(hour: int) -> str:
+    return f"{hour:02}:00 and {(hour + 1) % 24:02}:00"

@@ -1,11 +1,16 @@
 """One listener's page."""
 
+from tastedb.domain import settings
 from tastedb.domain.words import counted, listing
+from tastedb.present.dates import day
 from tastedb.present.html.blocks import Page, Section
 from tastedb.present.html.listener import company, months
+from tastedb.present.html.listener.favourites import Favourites
 from tastedb.present.html.listener.habits import Habits
+from tastedb.present.html.listener.names import Names
 from tastedb.present.html.listener.taste import Taste
 from tastedb.recommend.subject import Subject
+from tastedb.warehouse.records import Record
 
 DISCRETION = (
     "This page is personal: what is on it can single this listener out. It names nobody else."
@@ -13,31 +18,41 @@ DISCRETION = (
 
 
 def page(subject: Subject) -> Page:
-    taste, habits = Taste(subject), Habits(subject)
-    cards = [taste.suggestions(), habits.playlist()]
+    names = Names(subject)
+    favourites, habits = Favourites(subject, names), Habits(subject, names)
+    taste = Taste(subject, names)
+    suggestions = [taste.suggestions(), habits.playlist()]
     sections = [
-        taste.section(),
-        habits.favourites(),
+        favourites.section(),
+        months.section(subject, names),
         habits.routine(),
-        months.section(subject),
-        company.section(
-            subject, taste.known[taste.scope] if taste.scope and taste.has_company else None
-        ),
-        Section("What to play", "Something new, and something for their busiest time.", cards),
+        *habits.concentration(),
+        taste.section(),
+        company.section(subject, names, taste.scope),
+        Section("What to play", "Something new, and something for their busiest day.", suggestions),
     ]
-    answers = [*taste.answers(), *habits.answers()]
     return Page(
-        f"Listener {subject.user_id}", _totals(subject), sections, answers, footnotes=[DISCRETION]
+        f"Listener {subject.user_id}",
+        _intro(subject, favourites.totals.get(None)),
+        sections,
+        [*favourites.answers(), *habits.answers(), *taste.answers()],
+        footnotes=[DISCRETION],
     )
 
 
-def _totals(subject: Subject) -> str:
+def _intro(subject: Subject, heard: Record | None) -> str:
     parts = [
-        counted(size, scope.title.removesuffix("s"))
-        for name, scope in subject.scopes.items()
-        if scope.kind == "liked" and (size := subject.sizes.get(name))
+        counted(size, subject.scopes[name].title.removesuffix("s"))
+        for name, size in subject.sizes.items()
+        if subject.scopes[name].kind == "liked"
     ]
-    for heard in subject.own("profiles"):
-        dates = f" from {heard['first_day']} to {heard['last_day']}" if heard["days"] else ""
-        parts.append(counted(heard["listens"], "listen") + dates)
-    return f"{listing(parts) or 'No likes, and no plays that count as listens'}."
+    cut = ""
+    if heard:
+        dates = [
+            day(date) for date in dict.fromkeys([heard["first_day"], heard["last_day"]]) if date
+        ]
+        when = ("", " on {}", " from {} to {}")[len(dates)].format(*dates)
+        parts.append(counted(heard["listens"], "listen") + when)
+        if heard["listens"] == settings.read(subject.db)["last_listens"]:
+            cut = " These are only their latest: `tastedb set last_listens all` brings in the rest."
+    return f"{listing(parts) or 'No likes, and no plays that count as listens'}.{cut}"

@@ -1,125 +1,116 @@
 """What singles a listener out and what sums them up, side by side, and what to try next."""
 
 from tastedb.domain.methods import REPRESENTATIVE_METHODS
+from tastedb.domain.scopes import Scope
 from tastedb.domain.words import counted, listing, shortened
 from tastedb.present.html import advice
-from tastedb.present.html.blocks import Answer, Bar, Card, Name, Section, Table
-from tastedb.present.numbers import percent, whole
+from tastedb.present.html.blocks import Answer, Bar, Card, Section, Table
+from tastedb.present.html.listener.names import Names
+from tastedb.present.numbers import whole
 from tastedb.recommend import items
 from tastedb.recommend.subject import Subject
-from tastedb.warehouse.records import Record, artist_of, credited, grouped
+from tastedb.warehouse.records import Record, grouped
 
 CROWDS = "SELECT scope, count(*) AS users FROM tastedb_core.scope_users GROUP BY scope"
+METHOD = REPRESENTATIVE_METHODS[0]
 SHOWN = 10
 
 
 class Taste:
-    def __init__(self, subject: Subject) -> None:
-        self.subject, self.scope = subject, items.usual_scope(subject)
-        self.known = subject.scopes
+    def __init__(self, subject: Subject, names: Names) -> None:
+        self.subject, self.names = subject, names
         self.crowds = {row["scope"]: row["users"] for row in subject.rows(CROWDS)}
-        self.verdicts = {row["scope"]: row for row in subject.own("identifiability")}
-        self.unique = grouped(
-            subject.own("unique_fingerprints", "AND method = 'minimum' ORDER BY position"), "scope"
-        )
-        leading = f"AND method = '{REPRESENTATIVE_METHODS[0].name}'"
-        self.summaries = grouped(
-            subject.own("representative_fingerprints", f"{leading} ORDER BY -weight, item_id"),
-            "scope",
-        )
-        self.scores = {row["scope"]: row for row in subject.own("representative_scores", leading)}
-
-    @property
-    def has_company(self) -> bool:
-        return self.scope is not None and self.crowds[self.scope] > 1
+        usual = items.usual_scope(subject)
+        self.scope = subject.scopes[usual] if usual and self.crowds[usual] > 1 else None
+        """The scope that the headlines go by. None if nobody else is in it."""
+        self.found = {row["scope"]: row for row in subject.own("identifiability")}
+        smallest = "AND method = 'minimum' ORDER BY position"
+        self.unique = grouped(subject.own("unique_fingerprints", smallest), "scope")
+        leading = f"AND method = '{METHOD.name}' ORDER BY -weight, item_id"
+        self.picks = grouped(subject.own("representative_fingerprints", leading), "scope")
 
     def answers(self) -> list[Answer]:
-        if not (scope := self.scope) or not self.has_company or scope not in self.verdicts:
+        if not (scope := self.scope) or scope.name not in self.found:
             return []
-        noun, others = self.known[scope].noun, counted(self.crowds[scope] - 1, "other user")
-        if telling := self.unique[scope]:
-            verdict = f"None of {others} has {_names(telling)}{' together' if telling[1:] else ''}."
+        if steps := self.unique[scope.name]:
+            others = counted(self.crowds[scope.name] - 1, "other user")
+            figure, together = counted(len(steps), scope.noun), " together" * (len(steps) > 1)
+            words = f"Among {others}, nobody's {scope.title} include {self._list(steps)}{together}."
         else:
-            verdict = self._hidden(scope)
-        figure = counted(len(telling), noun) if telling else "Nothing"
-        answers = [Answer("What singles them out", figure, verdict)]
-        if typical := self.summaries[scope]:
-            held = f"{whole(self.subject.sizes[scope])} {self.known[scope].title}"
-            words = f"Their {held} centre on {_names(typical)}."
-            answers.append(Answer("What sums them up", counted(len(typical), noun), words))
+            figure, words = "Nothing", self._hidden(scope)
+        answers = [Answer("What singles them out", figure, words)]
+        if picks := self.picks[scope.name]:
+            held = counted(self.subject.sizes[scope.name], scope.noun)
+            words = f"{self._list(picks)}, out of their {held}."
+            answers.append(Answer("What sums them up", counted(len(picks), scope.noun), words))
         return answers
 
     def section(self) -> Section:
-        title = "Two fingerprints"
-        scopes = [s for s in self.verdicts if not self.known[s].is_window and self.crowds[s] > 1]
-        scopes.sort(key=lambda scope: (scope != self.scope, list(self.subject.sizes).index(scope)))
+        title = "Fingerprints"
+        scopes = [
+            scope
+            for name, scope in self.subject.scopes.items()
+            if name in self.found and self.crowds[name] > 1 and not scope.is_window
+        ]
         if not scopes:
-            return Section(title, advice.NOT_BUILT if self.has_company else advice.NO_COMPANY)
-        tabs = {
-            self.known[s].title.capitalize(): [self._singles_out(s), self._sums_up(s)]
-            for s in scopes
-        }
-        intro = "What sets someone apart from the crowd is seldom what they are mostly like."
+            return Section(title, advice.NOT_BUILT if self.scope else advice.NO_COMPANY)
+        scopes.sort(key=lambda scope: scope != self.scope)
+        tabs = {s.title.capitalize(): [self._singles_out(s), self._sums_up(s)] for s in scopes}
+        intro = (
+            "A fingerprint is a few of someone's items. One kind tells them apart from everyone "
+            "else, and the other stands for their taste."
+        )
         return Section(title, intro, tabs=tabs)
 
     def suggestions(self) -> Card:
         title = "New to them"
-        if not self.scope or not self.has_company:
+        if not (scope := self.scope):
             return Card(title, None, advice.NO_COMPANY)
-        if not items.is_built(self.subject, self.scope):
-            return Card(title, None, advice.NO_EMBEDDINGS)
-        if not (found := items.recommend(self.subject, self.scope, SHOWN)):
-            return Card(title, None, advice.NO_EMBEDDINGS)
-        rows = [[Name(row["item_name"], row["artist"]), Name("", row["reason"])] for row in found]
-        caption = "From the neighbours of what sums them up. `tastedb recommend` gives more."
-        return Card(title, Table([self.known[self.scope].noun.capitalize(), "Why"], rows), caption)
+        if not items.is_built(self.subject, scope.name):
+            return Card(title, None, advice.not_embedded(scope))
+        if not (found := items.recommend(self.subject, scope.name, SHOWN)):
+            return Card(title, None, f"They already know every {scope.noun} that others hold.")
+        return Card(
+            title,
+            Table([scope.noun.capitalize()], [[self.names.cell(r, r["reason"])] for r in found]),
+            f"From people with similar {scope.title}. `tastedb recommend ID` gives more.",
+        )
 
-    def _hidden(self, scope: str) -> str:
-        others = counted(self.verdicts[scope]["crowd"] - 1, "other user")
-        return f"All of their {self.known[scope].title} are also held by {others}."
+    def _list(self, rows: list[Record]) -> str:
+        return listing(shortened(list(map(self.names.credited, rows)), 4))
 
-    def _singles_out(self, scope: str) -> Card:
-        title, noun = "What singles them out", self.known[scope].noun
-        if not (steps := self.unique[scope]):
+    def _hidden(self, scope: Scope) -> str:
+        others = counted(self.found[scope.name]["crowd"] - 1, "other user")
+        return f"All of their {scope.title} are also held by {others}."
+
+    def _singles_out(self, scope: Scope) -> Card:
+        title, found = "What singles them out", self.found[scope.name]
+        if not (steps := self.unique[scope.name]):
             return Card(title, None, f"Nothing does. {self._hidden(scope)}")
         rows = [
-            [
-                Name(step["item_name"], artist_of(step)),
-                Bar(step["crowd"] / steps[0]["crowd"], whole(step["crowd"])),
-            ]
+            [self.names.cell(step), Bar(step["crowd"] / steps[0]["crowd"], whole(step["crowd"]))]
             for step in steps
         ]
-        verdict = self.verdicts[scope]
         return Card(
             title,
-            Table([noun.capitalize(), "Users who hold all so far"], rows),
-            f"The fewest {noun}s{'' if verdict['is_proven'] else ' found'} that leave only "
-            "them, of "
-            f"{whole(self.crowds[scope])} users. In a random order it took "
-            f"{verdict['random_size']}.",
-            source="unique_fingerprints",
+            Table([scope.noun.capitalize(), "Users who hold all so far"], rows),
+            f"The fewest {scope.noun}s{'' if found['is_proven'] else ' found'} that no one else "
+            f"holds together, among {whole(self.crowds[scope.name])} users. Picked at random, it "
+            f"took {found['random_size']}.",
+            source="unique_fingerprints, identifiability",
         )
 
-    def _sums_up(self, scope: str) -> Card:
-        title, noun = "What sums them up", self.known[scope].noun
-        if not (picks := self.summaries[scope]):
-            return Card(title, None, advice.NO_EMBEDDINGS)
-        most = picks[0]["weight"] + 1
-        rows = [
-            [
-                Name(pick["item_name"], artist_of(pick)),
-                Bar((pick["weight"] + 1) / most, whole(pick["weight"] + 1)),
-            ]
-            for pick in picks
-        ]
+    def _sums_up(self, scope: Scope) -> Card:
+        title, noun = "What sums them up", scope.noun
+        if not (picks := self.picks[scope.name]):
+            is_built = items.is_built(self.subject, scope.name)
+            rare = f"Too few of their {noun}s are held by other people to learn from."
+            return Card(title, None, rare if is_built else advice.not_embedded(scope))
+        most = max(picks[0]["weight"], 1)
+        rows = [[self.names.cell(p), Bar(p["weight"] / most, whole(p["weight"]))] for p in picks]
         return Card(
             title,
-            Table([noun.capitalize(), f"{noun.capitalize()}s it stands for"], rows),
-            f"The centres of their taste. Their nearest neighbours give back "
-            f"{percent(self.scores[scope]['recall'])} of this listener's other {noun}s.",
+            Table([noun.capitalize(), f"Other {noun}s it stands for"], rows),
+            f"Chosen by the {METHOD.title.lower()} method. {METHOD.description}",
             source="representative_fingerprints",
         )
-
-
-def _names(rows: list[Record]) -> str:
-    return listing(shortened([credited(row) for row in rows], 4))
