@@ -33,7 +33,8 @@ FROM suspects AS play
 JOIN latest ON latest.user_key = play.user_key AND latest.row_key = play.row_key
     AND latest.moment IS NOT DISTINCT FROM play.moment
 WINDOW same AS (
-    PARTITION BY play.user_key, mention_key, play.moment, play.origin ORDER BY load_id DESC, weight DESC
+    PARTITION BY play.user_key, mention_key, play.moment, has_time_of_day, play.origin
+    ORDER BY load_id DESC, weight DESC
 )
 QUALIFY play.origin <> latest.origin
     OR load_id < first(load_id) OVER same
