@@ -104,7 +104,7 @@ def dropping_items(likes: Path) -> tuple[float, float]:
     held = sets.from_pairs(users, items, (users.max() + 1, items.max() + 1))
     folds = utility.folds_of(Population(held, np.full(held.shape[1], -1), {"seed": 0}))
     ours = np.concatenate([fold.item_recalls(safe_items(fold.training.sets)) for fold in folds])
-    recall, _ = utility.relative_recall(ours, np.concatenate([f.original_recalls for f in folds]))
+    recall, _ = utility.relative_recall(ours, np.concatenate([f.baselines[0] for f in folds]))
     return safe_items(held).nnz / held.nnz, recall or 0
 
 

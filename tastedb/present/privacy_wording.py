@@ -155,15 +155,15 @@ def popularity(release: Record) -> str:
 
 
 def genres_alone(releases: Sequence[Record]) -> str:
-    """Empty unless there is a release of genres, and none of them clearly beats popularity."""
+    """How the best release of genres alone stands beside popularity, if that is near."""
     leads = [
         row["relative_recall"] - row["recall_margin"] - row["popularity_recall"]
         for row in releases
         if row["generalize"] == "genre" and not row["keep_items"] and row["recall_margin"]
     ]
-    if not leads or max(leads) > 0:
+    if not leads or max(leads) > 0.1:
         return ""
-    return " Genres alone are worth no more to a recommender than popularity."
+    return f" Genres alone are worth {'little' if max(leads) > 0 else 'no'} more than popularity."
 
 
 def compared_users(compared: Record) -> str:

@@ -27,10 +27,10 @@ def measure(
     with threads.pool() as pool, threadpool_limits(1, user_api="blas"):
         spread = pool.map if threads.count > 1 else map
         trying = spread(partial(_try, mode), folds)
-        originals = spread(lambda fold: fold.original_recalls, folds)
+        baselines = spread(lambda fold: fold.baselines, folds)
         release = population.release(mode)
         recalls, trials = zip(*trying, strict=True)
-        recall = _recall(np.concatenate(recalls), np.concatenate(list(originals)), folds)
+        recall = _recall(np.concatenate(recalls), np.hstack(list(baselines)), folds)
     sets, seed = population.sets, population.seed
     attacker = attacks.Attacker(release.sets, release.vocabulary, sets, seed)
     tried = sample(np.flatnonzero(attacker.sizes), seed)
@@ -55,8 +55,8 @@ def _try(mode: Mode, fold: Fold) -> tuple[Array, attacks.Trial]:
     return recalls, attacks.trial(attacker, sets, fold.left_out)
 
 
-def _recall(ours: Array, original: Array, folds: list[Fold]) -> Record:
-    popular = np.concatenate([fold.popular_recalls for fold in folds])
+def _recall(ours: Array, baselines: Array, folds: list[Fold]) -> Record:
+    original, popular = baselines
 
     def among(users: Array | slice) -> Record:
         recall, margin = relative_recall(ours[users], original[users])

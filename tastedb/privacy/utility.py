@@ -10,14 +10,13 @@ from tastedb.arrays.dtypes import Array
 from tastedb.pipeline.executors import Threads
 from tastedb.privacy.intervals import Z
 from tastedb.privacy.population import Population, Release
-from tastedb.privacy.sets import Sets, fans, ones, sizes, where
+from tastedb.privacy.sets import Sets, fans, labelled, nothing_of, ones, sizes, where
 from tastedb.representative import item_model
 from tastedb.representative.item_model_scores import NONE, TOP, recalls, top_items
 from tastedb.unique import mainstreaminess
 
 FOLDS = 5
 USERS_TESTED = 2000
-HIDDEN_SHARE = 0.2
 FEWEST_SERVED = 10
 THIRDS = ("niche", "middle", "mainstream")
 ONE_THREAD = Threads(1).map
@@ -31,27 +30,26 @@ class Fold:
     training: Population
     left_out: Sets
     told: Sets
-    """What a recommender is told of each left-out user who can be scored."""
+    """What a recommender is told in each test. A test hides a fifth of a left-out user's likes."""
     hidden: Sets
+    means: Sets
+    """The scored users by the tests: it averages the tests of each."""
     mainstreaminess: Array
-    """Per row of `told`."""
+    """Per scored user."""
 
     @cached_property
-    def original_recalls(self) -> Array:
-        return self.item_recalls(self.training.sets)
-
-    @cached_property
-    def popular_recalls(self) -> Array:
-        """Of recommending the most popular items that a user is not known to hold."""
-        ranked = np.argsort(-fans(self.training.sets), kind="stable")
-        ranked = ranked[: TOP + sizes(self.told).max(initial=0)]
-        is_offered = (self.told[:, ranked].toarray() == 0).cumsum(axis=1) <= TOP
-        return self.hidden[:, ranked].multiply(is_offered).sum(axis=1) / sizes(self.hidden)
+    def baselines(self) -> Array:
+        """Shape (2, scored users): the recalls with the original's model, and by popularity."""
+        model = item_model.fit(self.training.sets, ONE_THREAD)
+        return np.array([self._recalls(model, told) for told in (self.told, nothing_of(self.told))])
 
     def item_recalls(self, training: Sets) -> Array:
-        """Each user's recall@20 with the item model of `training`."""
-        model = item_model.fit(training, ONE_THREAD)
-        return recalls(top_items(model, self.told, ONE_THREAD).items, self.hidden)
+        """Each scored user's recall@20 with the item model of `training`."""
+        return self._recalls(item_model.fit(training, ONE_THREAD), self.told)
+
+    def _recalls(self, model: item_model.ItemModel, given: Sets) -> Array:
+        offered = top_items(model, given, ONE_THREAD, known=self.told).items
+        return self.means @ recalls(offered, self.hidden)
 
     def label_recalls(self, release: Release, k: int) -> Array:
         """The same for a release with labels, which pass their scores on to their items.
@@ -78,7 +76,7 @@ class Fold:
             scores += 1e-12 * np.arange(len(items)) / len(items)
             scores[told[batch].nonzero()] = -np.inf
             offered[batch] = items[np.argpartition(-scores, offered.shape[1] - 1)[:, :TOP]]
-        return recalls(offered, self.hidden)
+        return self.means @ recalls(offered, self.hidden)
 
 
 def folds_of(population: Population) -> list[Fold]:
@@ -90,10 +88,17 @@ def folds_of(population: Population) -> list[Fold]:
     for start in range(0, min(len(users), USERS_TESTED), size):
         left_out = users[start : start + size]
         sets, training = population.sets[left_out], population.of(np.setdiff1d(users, left_out))
-        hidden = where(sets, random.random(sets.nnz) < HIDDEN_SHARE)
-        told = ones(sets - hidden)
-        scored = np.flatnonzero(sizes(told) * sizes(hidden))
-        folds.append(Fold(training, sets, told[scored], hidden[scored], leanings[left_out[scored]]))
+        part = random.integers(FOLDS, size=sets.nnz)
+        hidden = sparse.vstack([where(sets, part == fifth) for fifth in range(FOLDS)], "csr")
+        told = sparse.vstack([where(sets, part != fifth) for fifth in range(FOLDS)], "csr")
+        tests = np.flatnonzero(sizes(told) * sizes(hidden))
+        scored, owners, counts = np.unique(
+            tests % len(left_out), return_inverse=True, return_counts=True
+        )
+        means = labelled(owners, len(scored)).multiply(1 / counts).T.tocsr()
+        folds.append(
+            Fold(training, sets, told[tests], hidden[tests], means, leanings[left_out[scored]])
+        )
     return folds
 
 

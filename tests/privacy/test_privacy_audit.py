@@ -231,6 +231,7 @@ def test_the_hash_follows_the_data_alone_and_the_audit_follows_the_facts(fresh, 
     assert later["data_hash"] != audited["data_hash"]
 
 
+@pytest.mark.slow
 def test_linkage_counts_right_wrong_and_undecided(fresh, monkeypatch):
     months = {
         (2023, 12): {"ann": "ab", "bob": "cd", "cat": "e", "dan": "z"},

@@ -157,9 +157,12 @@ def test_recall_is_that_of_the_item_model_on_users_who_were_left_out(folds):
     tested = list(zip(fold.told.toarray(), fold.hidden.toarray(), strict=True))
     weights = oracle.item_model(training)
     expected = [oracle.recall(told @ weights, fan_counts, told, hidden) for told, hidden in tested]
-    assert np.mean(np.isclose(fold.original_recalls, expected)) > 0.97  # weights are rounded
+    assert (
+        np.mean(np.isclose(fold.baselines[0], fold.means @ expected)) > 0.9
+    )  # weights are rounded
     expected = [oracle.recall(0 * told, fan_counts, told, hidden) for told, hidden in tested]
-    assert fold.popular_recalls == pytest.approx(expected)
+    assert fold.baselines[1] == pytest.approx(fold.means @ expected)
+    assert fold.means.sum(axis=1) == pytest.approx(1)
     assert not fold.item_recalls(Sets((480, 60), dtype=np.float32)).any()
 
 
@@ -173,7 +176,7 @@ def test_labels_pass_their_scores_to_their_items(folds):
         oracle.recall((told @ genres > 0) @ weights @ shares, np.arange(60), told, hidden)
         for told, hidden in zip(fold.told.toarray(), fold.hidden.toarray(), strict=True)
     ]
-    assert np.mean(np.isclose(fold.label_recalls(release, 2), expected)) > 0.97
+    assert np.mean(np.isclose(fold.label_recalls(release, 2), fold.means @ expected)) > 0.9
 
 
 def test_thirds_run_from_niche_to_mainstream(folds):

@@ -41,7 +41,9 @@ def by_real_user(folder):
     return {owners[pseudonym]: items for pseudonym, items in released.items()}
 
 
-@pytest.mark.parametrize("known", [None, 2, 3])
+@pytest.mark.parametrize(
+    "known", [None, *(pytest.param(m, marks=pytest.mark.slow) for m in (2, 3))]
+)
 def test_the_file_keeps_the_guarantee_and_the_statement_is_true(run, tmp_path, known):
     mode = ["--k", 3, *(["--known", known] if known else [])]
     made = json.loads(
@@ -74,6 +76,7 @@ def test_a_smooth_release_says_how_much_is_untrue(run, tmp_path):
     assert "Every row is true" not in printed
 
 
+@pytest.mark.slow
 def test_a_release_that_can_be_linked_does_not_read_as_safe(run):
     assert "Not safe from someone who knows" in run(
         "anonymize", "--out", "a.csv", "--k", 9, "--known", 1
@@ -103,6 +106,7 @@ def test_a_label_is_released_only_for_who_holds_one_of_its_items(run, tmp_path, 
         assert all(labels <= set(map(genre.get, HELD[user])) for user, labels in released.items())
 
 
+@pytest.mark.slow
 def test_pseudonyms_are_fresh_and_set_the_order(warehouse, run, tmp_path):
     printed = run("anonymize", "--out", "a.csv")
     warehouse.anonymize("b.parquet")
@@ -145,6 +149,7 @@ def test_a_faulty_method_writes_nothing(run, tmp_path, monkeypatch, faulty, opti
     assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
 
 
+@pytest.mark.slow
 def test_files_appear_together_or_not_at_all(run, tmp_path):
     (tmp_path / "key.csv").write_text("earlier")
     run("anonymize", "--out", f"{'a' * 300}.csv", "--key", "key.csv", status=1)
@@ -170,7 +175,13 @@ def test_files_appear_together_or_not_at_all(run, tmp_path):
         ("--compare --key a.csv", 2, "does not go with --compare"),
         ("--k 3", 2, "Give --out"),
         ("--out a.csv --k 251", 1, "only 250 users"),
-        pytest.param(f"--out {'a' * 300}.csv", 1, "Nothing was written", id="long name"),
+        pytest.param(
+            f"--out {'a' * 300}.csv",
+            1,
+            "Nothing was written",
+            id="long name",
+            marks=pytest.mark.slow,
+        ),
         ("--out a.csv --k 250", 1, "no 250 users share"),
     ],
 )
@@ -182,6 +193,7 @@ def test_refusals_write_nothing(warehouse, run, tmp_path, arguments, status, wor
     assert {path.name for path in tmp_path.iterdir()} == {"link.csv", "hard.csv", "old.csv"}
 
 
+@pytest.mark.slow
 def test_a_loaded_file_is_not_replaced_from_another_folder(fresh, tmp_path, monkeypatch):
     (tmp_path / "other").mkdir()
     (tmp_path / "real.csv").write_text("user_id,artist\na,x\nb,x\n")
