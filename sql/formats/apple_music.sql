@@ -1,33 +1,33 @@
 -- Apple Music Play Activity.csv: a row per event, in columns that vary by year.
--- Newer files name no artists, so a play's is looked up by its title in the export's other files.
 -- listens: has Event Start Timestamp, Play Duration Milliseconds, End Reason Type, Artist Name; zone UTC
+SELECT
+    "Artist Name" AS artist,
+    "Album Name" AS album,
+    coalesce("Content Name", "Song Name") AS song,
+    "Genre" AS genre,
+    "Event Start Timestamp" AS time,
+    "Play Duration Milliseconds" AS ms_played,
+    CASE
+        WHEN upper(trim("Event Type")) NOT IN ('PLAY_END', '') THEN 'not the end of a play'
+        WHEN "Content Specific Type" ILIKE '%video%' THEN 'video'
+        -- Newer files have `Song Name` and no content type.
+        WHEN "Song Name" IS NOT NULL AND upper("Media Type") = 'VIDEO' THEN 'video'
+        WHEN coalesce(lower(trim("Content Specific Type")) <> 'song', "Song Name" IS NULL) THEN 'not a song'
+        WHEN upper(trim("End Reason Type")) = 'SCRUB_END' THEN 'a jump within a song'
+        WHEN coalesce(trim("Event Start Timestamp"::VARCHAR), '') = '' THEN 'no start'
+    END AS set_aside
+FROM records;
+
+-- Newer files name no artists, so a play's is looked up by its title in the export's other files.
 -- listens: has Event Start Timestamp, Play Duration Milliseconds, End Reason Type; zone UTC; needs its artists are in 'Apple Music - Play History Daily Tracks.csv' and 'Apple Music Library Tracks.json', so load them with it, or the whole folder or zip
 WITH events AS (
     SELECT
-        nullif(trim("Artist Name"), '') AS artist,
-        "Album Name" AS album,
-        coalesce("Content Name", "Song Name") AS song,
-        "Genre" AS genre,
-        "Event Start Timestamp" AS time,
-        "Play Duration Milliseconds" AS ms_played,
-        CASE
-            WHEN upper(trim("Event Type")) NOT IN ('PLAY_END', '') THEN 'not the end of a play'
-            WHEN "Content Specific Type" ILIKE '%video%' THEN 'video'
-            -- Newer files have `Song Name` and no content type.
-            WHEN "Song Name" IS NOT NULL AND upper("Media Type") = 'VIDEO' THEN 'video'
-            WHEN coalesce(lower(trim("Content Specific Type")) <> 'song', "Song Name" IS NULL) THEN 'not a song'
-            WHEN upper(trim("End Reason Type")) = 'SCRUB_END' THEN 'a jump within a song'
-            WHEN coalesce(trim("Event Start Timestamp"::VARCHAR), '') = '' THEN 'no start'
-        END AS set_aside,
-        -- The container is what the play was started from: an album, a playlist or a station.
-        CASE WHEN artist IS NULL THEN {
-            'title': lower(trim(song)),
-            'album': lower(trim(album)),
-            'day': try_cast(left(time::VARCHAR, 10) AS DATE),
-            'container_artist': lower(trim("Container Artist Name"))
-        } END AS clues,
+        *,
+        lower(trim(song)) AS title,
+        coalesce(lower(trim(album)), '') AS album_title,
+        coalesce(try_cast(left(time::VARCHAR, 10) AS DATE), '-infinity') AS day,
         row_number() OVER () AS place
-    FROM records
+    FROM previous
 ),
 
 candidates AS (
@@ -35,7 +35,7 @@ candidates AS (
         lower(trim(song)) AS title,
         min(trim(artist)) AS artist,
         min(genre) AS genre,
-        list(DISTINCT lower(trim(album))) AS albums,
+        list(DISTINCT nullif(lower(trim(album)), '')) AS albums,
         list(DISTINCT day) AS days,
         min(coalesce(dash, 1)) AS dash
     FROM lookup
@@ -43,30 +43,32 @@ candidates AS (
     GROUP BY title, lower(trim(artist))
 ),
 
--- The daily list is by local date, which can be a day from the UTC one.
+-- The album decides, then the day. The daily list is by local date, which can be a day off.
 ranked AS (
-    SELECT clues, artist, genre
-    FROM (SELECT DISTINCT clues FROM events)
-    JOIN candidates ON title = clues.title
-    QUALIFY rank() OVER (PARTITION BY clues ORDER BY
-        list_contains(albums, clues.album) IS true DESC,
-        list_has_any(days, [clues.day - 1, clues.day, clues.day + 1]) IS true DESC,
-        (lower(artist) = clues.container_artist) IS true DESC,
-        list_contains(days, clues.day) IS true DESC,
+    SELECT title, album_title, day, artist, genre
+    FROM (SELECT DISTINCT title, album_title, day FROM events)
+    JOIN candidates USING (title)
+    QUALIFY rank() OVER (PARTITION BY title, album_title, day ORDER BY
+        list_contains(albums, album_title) DESC,
+        list_contains(days, day) DESC,
+        list_contains(days, day - 1) OR list_contains(days, day + 1) DESC,
         dash
     ) = 1
 ),
 
--- Where the clues leave two artists, the play gets neither.
+-- Where that leaves two artists, the play gets neither.
 found AS (
-    SELECT clues, min(artist) AS artist, min(genre) AS genre FROM ranked GROUP BY clues HAVING count(*) = 1
+    SELECT title, album_title, day, min(artist) AS artist, min(genre) AS genre
+    FROM ranked
+    GROUP BY ALL
+    HAVING count(*) = 1
 )
 
-SELECT events.* EXCLUDE (clues, place) REPLACE (
-    coalesce(events.artist, found.artist) AS artist, coalesce(events.genre, found.genre) AS genre
+SELECT events.* EXCLUDE (title, album_title, day, place) REPLACE (
+    found.artist AS artist, coalesce(events.genre, found.genre) AS genre
 )
 FROM events
-LEFT JOIN found USING (clues)
+LEFT JOIN found USING (title, album_title, day)
 ORDER BY place;
 
 -- lookup: has Title, Artist, Track Identifier

@@ -4,7 +4,6 @@
 -- listens: has user_name, track_metadata; lacks user_id; named \.listens$; users user_name
 -- listens: has listened_at, track_metadata
 -- listens: has payload.listens; rows payload.listens
--- lookup: has listened_at, track_metadata
 SELECT
     coalesce(
         "track_metadata.additional_info.artist_names.0",
@@ -19,14 +18,24 @@ SELECT
         THEN try_cast("track_metadata.additional_info.ms_played" AS DOUBLE)
     END AS ms_played,
     ms_played AS ms_before_time,
-    CASE WHEN ms_played > 0 THEN from_epoch(try_cast("listened_at" AS DOUBLE)) END AS former_time,
-    [
+    CASE WHEN ms_played > 0 THEN from_epoch(try_cast("listened_at" AS DOUBLE)) END AS former_time
+FROM records;
+
+-- lookup: has listened_at, track_metadata
+SELECT
+    coalesce(
+        "track_metadata.additional_info.artist_names.0",
+        "track_metadata.mbid_mapping.artists.0.artist_credit_name",
+        "track_metadata.artist_name"
+    ) AS artist,
+    "track_metadata.track_name" AS song,
+    unnest([
         "recording_msid",
         "track_metadata.recording_msid",
         "track_metadata.additional_info.recording_msid",
         "track_metadata.additional_info.recording_mbid",
         "track_metadata.mbid_mapping.recording_mbid"
-    ] AS lookup_ids
+    ]) AS id
 FROM records;
 
 -- Loves (1) and hates (-1). The export gives only a recording's ids, so its listens supply the names.
@@ -46,7 +55,7 @@ WITH feedback AS (
 ),
 spellings AS (
     SELECT id, artist, song, count(*) AS listens
-    FROM (SELECT unnest(lookup_ids) AS id, artist, song FROM lookup)
+    FROM lookup
     WHERE id IN (SELECT unnest([msid, mbid]) FROM feedback)
     GROUP BY ALL
 ),

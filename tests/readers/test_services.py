@@ -107,7 +107,6 @@ def test_apple_artists_are_found_beside_the_plays(read_all, write):
         "Home,Second,,2021-03-04": "Stereo",  # by the album, though Radio's was played that day
         "Home,,,2021-03-05": "Radio",  # by the day, which was still the 4th there
         "Home,,,2021-06-01": "Mono",
-        "Home,,Mono,2022-01-01": "Mono",
         "Home,,,2022-01-01": None,
         "Two - Live,,,2021-03-04": "Radio",
         "Three,,,2021-03-04": "Sun - Moon",

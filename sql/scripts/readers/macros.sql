@@ -1,6 +1,6 @@
 -- Macros for the readers' queries and for sql/formats.
 -- results: is_missing, unreadable, from_epoch, whole, to_utc, yes_or_no, to_ms, to_number
--- results: with_decimal_point, checked_weight, float_to_text, offline_start
+-- results: usual_number, other_number, with_decimal_point, checked_weight, float_to_text
 
 -- Blank and the words that spreadsheets and scripts write for a missing time or number.
 CREATE OR REPLACE TEMP MACRO is_missing(text) AS
@@ -43,14 +43,19 @@ CREATE OR REPLACE TEMP MACRO with_decimal_point(text, decimal_mark, column_name)
     ELSE replace(text, ',', '.')
 END;
 
-CREATE OR REPLACE TEMP MACRO to_number(text, decimal_mark, column_name, problem) AS coalesce(
-    CASE WHEN decimal_mark = '.' OR NOT contains(text, '.') OR text NOT LIKE '%.___%'
-        THEN try_cast(text AS DOUBLE)
-    END,
-    CASE WHEN text IS NULL OR is_missing(text) THEN NULL ELSE coalesce(
-        try_cast(with_decimal_point(trim(replace(text, '−', '-')), decimal_mark, column_name) AS DOUBLE),
-        unreadable(problem, text)
-    ) END
+-- Null for 1.112, unless the point is known to be decimal, and for all that a cast cannot read.
+CREATE OR REPLACE TEMP MACRO usual_number(text, decimal_mark) AS CASE
+    WHEN NOT contains(text, '.') THEN try_cast(text AS BIGINT)
+    WHEN decimal_mark = '.' OR text NOT LIKE '%.___%' THEN try_cast(text AS DOUBLE)
+END;
+
+-- `otherwise` is the reading of any other number: a slow one, or a stop until a row needs it.
+CREATE OR REPLACE TEMP MACRO to_number(text, decimal_mark, otherwise) AS
+    coalesce(usual_number(text, decimal_mark), CASE WHEN NOT is_missing(text) THEN otherwise END);
+
+CREATE OR REPLACE TEMP MACRO other_number(text, decimal_mark, column_name, problem) AS coalesce(
+    try_cast(with_decimal_point(trim(replace(text, '−', '-')), decimal_mark, column_name) AS DOUBLE),
+    unreadable(problem, text)
 );
 
 -- `kind` is 'count', 'amount' or 'rating'. Past 2^53 a count is no longer exact.
@@ -65,9 +70,3 @@ END;
 
 -- A data frame holds whole numbers as floats once one is missing.
 CREATE OR REPLACE TEMP MACRO float_to_text(n) AS nullif(regexp_replace(n::VARCHAR, '\.0$', ''), 'nan');
-
--- A device's clock is believed from the year that streaming began until the upload of the play.
-CREATE OR REPLACE TEMP MACRO offline_start(since_1970, uploaded) AS CASE
-    WHEN from_epoch(since_1970) BETWEEN TIMESTAMP '2008-01-01' AND coalesce(uploaded, 'infinity')
-    THEN from_epoch(since_1970)
-END;

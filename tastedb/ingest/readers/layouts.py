@@ -83,8 +83,7 @@ class Layout:
         columns, select = self._used(table), self.select
         if "user_id" in columns and "AS user_id" not in select:
             select = select.replace("SELECT", "SELECT user_id,", 1)
-        kept = "*" if self.kind == "lookup" else "COLUMNS(lambda name: name NOT LIKE 'lookup_%')"
-        return f"WITH records AS ({table.scan(columns, self.rows)}) SELECT {kept} FROM ({select})"
+        return f"WITH records AS ({table.scan(columns, self.rows)}) FROM ({select})"
 
     def _used(self, table: Table) -> dict[str, str]:
         """The column of `records` for each of the table's that is read."""
@@ -142,10 +141,12 @@ def create_lookup(db: DuckDBPyConnection, format: str) -> None:
 
 @cache
 def _declared() -> list[Layout]:
-    layouts = []
+    layouts: list[Layout] = []
     for path in sorted((SQL / "formats").glob("*.sql")):
         for statement in path.read_text("utf-8").split(";\n"):
             select = re.sub(r"(?m)^\s*--.*\n", "", statement)
+            if "FROM previous" in select:
+                select = f"WITH previous AS ({layouts[-1].select}) FROM ({select})"
             for kind, rule in _RULE.findall(statement):
                 clauses = dict(clause.split(" ", 1) for clause in rule.split("; "))
                 layouts.append(Layout(path.stem, kind, select, **clauses))

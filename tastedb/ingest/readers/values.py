@@ -14,6 +14,7 @@ from tastedb.warehouse.quoting import identifier, literal
 from tastedb.warehouse.scripts import Sql, scalar
 
 _NUMBER = re.compile(r"U?[A-Z]*INT(EGER)?|DOUBLE|FLOAT|DECIMAL.*")
+_LENGTHS = ("ms_played", "seconds_played", "ms_before_time", "seconds_before_time")
 _WEIGHTS = ("count", "amount", "rating")
 _OTHER_WEIGHT = "; correct it, or leave the column out with --map weight="
 # By the name that `unreadable` is given in SQL.
@@ -51,7 +52,7 @@ class Conversion:
         self.table = table
         self.zone = zone
         self.date_order = date_order
-        self.has_unusual_times = False
+        self.has_unusual: set[str] = set()  # of "times" and "numbers"
         self.day_counts: tuple[bool | None, ...] = None, True  # as day_counts.sql gives them
         self.decimal_marks: dict[str, str] = {}
 
@@ -69,6 +70,9 @@ class Conversion:
         self.rows = rows
         relation = self.db.sql(rows)
         self.types = dict(zip(relation.columns, map(str, relation.types), strict=True))
+        self.numbers = [
+            n for n in (*_LENGTHS, *_WEIGHTS) if self.types.get(n, "INTERVAL") != "INTERVAL"
+        ]
         self.lacks_zone = bool(re.fullmatch(r"TIMESTAMP\w*", self.types.get("time", "")))
         self.parses_time = "time" in self.types and not self._has_plain_times()
         # The first reading is the fastest. A row that needs more stops it, and it starts again.
@@ -88,7 +92,7 @@ class Conversion:
                     raise UnreadableError(message) from error
 
     def _create(self) -> None:
-        numbers = [self.types.get(name) for name in ("ms_played", "seconds_played", *_WEIGHTS)]
+        numbers = [self.types[name] for name in self.numbers]
         needs_order = "is_liked" in self.types or "cell_0" in self.types
         if self.table.is_text or self.parses_time or needs_order or "VARCHAR" in numbers:
             scripts.run(self.db, "readers/parse_rows", rows=Sql(self._select()))
@@ -101,8 +105,8 @@ class Conversion:
 
     def _adapt(self, problem: str, column: str, value: str) -> bool:
         """Learn from the other rows how to read this value, if they tell."""
-        if problem == "unusual_time":
-            self.has_unusual_times = True
+        if problem == "unusual":
+            self.has_unusual.add(column)
         elif problem == "day_count":
             [self.day_counts] = scripts.run(self.db, "readers/day_counts", rows=self.rows)
         elif problem == "order":
@@ -140,24 +144,26 @@ class Conversion:
             columns["time"] = "make_timestamp(epoch_us(time))"
         elif "time" in columns:
             columns["time"] = "from_epoch(time::DOUBLE)"
-        stamp = columns.get("time")
+        if "offline_time" in columns:
+            columns["upload_time"] = columns["time"]
         for unit, ms in (("ms", 1), ("seconds", 1000)):
             if columns.pop(f"{unit}_played", None):
                 columns["ms_played"] = self._ms(f"{unit}_played", ms)
             if columns.pop(f"{unit}_before_time", None):
                 before = self._ms(f"{unit}_before_time", ms)
                 columns["time"] += f" - to_milliseconds(coalesce({before}, 0))"
-        if columns.pop("offline_time", None):
-            start, online = f"offline_start(offline_time, {stamp})", columns["time"]
-            columns["time"] = f"coalesce({start}, {online})"
-            columns["former_time"] = f"CASE WHEN {start} <> {online} THEN {online} END"
         for name in self.types.keys() & _WEIGHTS:
             del columns[name]
-            number = self._number(name, name)
-            columns["weight"] = f"checked_weight({number}, {identifier(name)}, '{name}')"
+            columns["weight"] = f"checked_weight({name}_number, {identifier(name)}, '{name}')"
             if self.are_listens:
-                columns["set_aside"] = f"CASE WHEN {number} = 0 THEN 'never played' END"
-        return f"SELECT {aliased(columns)} FROM ({rows})"
+                columns["set_aside"] = f"CASE WHEN {name}_number = 0 THEN 'never played' END"
+        # In a SELECT of their own, numbers are parsed once however often they are used.
+        if numbers := {f"{name}_number": self._number(name) for name in self.numbers}:
+            rows = Sql(f"SELECT *, {aliased(numbers)} FROM ({rows})")
+        rows = Sql(f"SELECT {aliased(columns)} FROM ({rows})")
+        return (
+            scripts.text("readers/offline_plays", rows=rows) if "upload_time" in columns else rows
+        )
 
     def _has_plain_times(self) -> bool:
         """Timestamps, dates or epochs: not text, nor numbers such as 20210304 and 44259.5."""
@@ -168,7 +174,7 @@ class Conversion:
     def _with_times(self) -> Sql:
         known = {"zone": self.zone, "date_order": self.date_order or ""}
         rows = Sql(scripts.text("readers/usual_times", rows=self.rows, **known))
-        if not self.has_unusual_times:
+        if "times" not in self.has_unusual:
             return Sql(scripts.text("readers/no_other_times", rows=rows))
         days = dict(zip(("are_day_counts", "has_day_fractions"), self.day_counts, strict=True))
         return Sql(scripts.text("readers/other_times", rows=rows, **known, **days))
@@ -176,13 +182,17 @@ class Conversion:
     def _ms(self, name: str, ms_per_unit: int) -> str:
         if self.types[name] == "INTERVAL":
             return f"epoch_ms({name})"
-        return f"to_ms({self._number(name, 'played')}, {ms_per_unit})"
+        return f"to_ms({name}_number, {ms_per_unit})"
 
-    def _number(self, name: str, problem: str) -> str:
+    def _number(self, name: str) -> str:
+        problem = name if name in _WEIGHTS else "played"
         if _NUMBER.fullmatch(self.types[name]):
             return f"{identifier(name)}::DOUBLE"
-        mark = self.decimal_marks.get(name, "")
-        return f"to_number({identifier(name)}::VARCHAR, '{mark}', '{name}', '{problem}')"
+        text, mark = f"{identifier(name)}::VARCHAR", literal(self.decimal_marks.get(name, ""))
+        otherwise = f"unreadable('unusual numbers', {text})"
+        if "numbers" in self.has_unusual:
+            otherwise = f"other_number({text}, {mark}, '{name}', '{problem}')"
+        return f"to_number({text}, {mark}, {otherwise})"
 
 
 def _cleaned(name: str, types: dict[str, str]) -> str:
