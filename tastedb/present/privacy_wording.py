@@ -136,7 +136,7 @@ def attacks(found: Record, kind: str = "") -> Grid:
 def warning(release: Record) -> str:
     """Empty unless a record is found more often than one in k, which is what k seems to promise."""
     for row in release["attacks"]["linkage"]:
-        if row["low"] > 1 / release["k"]:
+        if row["rate"] > 1 / release["k"] + 1e-9:
             return (
                 f"Not safe from someone who knows {row['known'] or 'all'} of a user's likes: they "
                 f"find that user's record {percent(row['rate'])} of the time."

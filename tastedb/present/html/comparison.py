@@ -44,7 +44,7 @@ def page(compared: Record) -> Page:
         if all(value is None for one in drawn for value in one.y):
             return Card(title, None, "There is too little data to measure this.")
         risk = charts.shares("Records found by someone who knows all of a user's likes")
-        plot = replace(charts.lines(drawn, risk, charts.shares(axis)), height=380, min_width=640)
+        plot = replace(charts.lines(drawn, risk, charts.shares(axis)), height=380)
         return Card(
             title, plot, f"The number at a point is k. Up and left is better. {note}", is_wide=True
         )
