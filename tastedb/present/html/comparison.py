@@ -13,6 +13,7 @@ K = (
     "k is the number of users among whom each one hides. A larger k protects more and keeps less. "
     "Give it to any of these commands with `--k`."
 )
+READING = "Up and left is better. Each line has a point for each k, the largest on the left."
 GROUPED = {
     "genre": "Genres stand in for the items.",
     "cluster": "Clusters of items with the same fans stand in for the items.",
@@ -40,14 +41,14 @@ def page(compared: Record) -> Page:
         for mode, rows in by_mode.items():
             rows = [row for row in rows if row["linked"] is not None]
             risks, labels = [row["linked"] for row in rows], [str(row["k"]) for row in rows]
-            drawn.append(charts.Series(mode, risks, list(map(worth, rows)), labels=labels))
+            drawn.append(
+                charts.Series(mode, risks, list(map(worth, rows)), labels=() if drawn else labels)
+            )
         if all(value is None for one in drawn for value in one.y):
             return Card(title, None, "There is too little data to measure this.")
-        risk = charts.shares("Records found by someone who knows all of a user's likes")
+        risk = charts.shares("Linked from all likes")
         plot = replace(charts.lines(drawn, risk, charts.shares(axis)), height=380)
-        return Card(
-            title, plot, f"The number at a point is k. Up and left is better. {note}", is_wide=True
-        )
+        return Card(title, plot, f"{READING} {note}", is_wide=True)
 
     baseline = wording.popularity(releases[0]) + wording.genres_alone(releases)
     cards = [
