@@ -140,7 +140,7 @@ def _search(
             words = len(items) // 64 + 1
             lacks = room[: len(room) // words * words].reshape(-1, words)
             rivals = minimum.Rivals(lacks, rival_order, np.zeros(size, np.int64))
-            first, end = np.int64(spans.first[user]), np.int64(spans.stop[user])
+            first, end = spans.first[user], spans.stop[user]
             best = np.empty(size, np.int32)
             size, is_proven = minimum.shrink(index, user, items, rivals, best, budget, first, end)
             if not is_proven:

@@ -16,6 +16,7 @@ WITH_COLUMNS = "user,artist,country,plays\n1,A,fr,3\n1,B,fr,4\n2,A,de,3\n2,B,de,
         ("user,artist,time\n1,A,2020-01-01\n2,A,2020-01-02\n", "", 3, "of the user: time"),
         ("user,artist,liked\n1,A,yes\n2,A,no\n", "", 3, "fails for 2 users"),
         ("user,artist,a,b\n1,A,x,\n2,A,,x\n", "", 3, "fails for 2 users"),
+        ('user,artist,a,b\n1,A,"x, y",z\n2,A,x,"y, z"\n', "", 3, "fails for 2 users"),
         ("user,artist,x,x\n1,A,7,7\n2,A,8,7\n", "", 3, "fails for 2 users"),
         (WITH_COLUMNS, "", 3, "The item: artist, plays"),
         (WITH_COLUMNS, "--ignore plays", 3, "Attributes of the user: country"),
@@ -47,6 +48,6 @@ def test_the_findings_name_every_column(warehouse):
 
 def test_a_file_of_attributes_beside_the_likes_counts_too(warehouse, tmp_path):
     (tmp_path / "likes.csv").write_text("user,artist\n1,A\n2,A\n3,A\n")
-    (tmp_path / "users.csv").write_text("user,country\n1,fr\n2,fr\n3,de\n")
+    (tmp_path / "users.csv").write_text("user,country\n1,fr\n2,fr\n3,de\n4,it\n")
     found = warehouse.audit_release(tmp_path, k=2, known=1)
-    assert (found["attribute_columns"], found["examples"]) == (["country"], ["3"])
+    assert (found["attribute_columns"], found["examples"]) == (["country"], ["3", "4"])

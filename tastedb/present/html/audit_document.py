@@ -172,7 +172,7 @@ def _repeating(audit: Record) -> Section:
         words += ["--attribute", name]
     words += [] if audit["attributes"] else ["--no-attributes"]
     settings = (f"{key} {'auto' if v is None else v}" for key, v in audit["settings"].items())
-    rows = [
+    rows: list[list[object]] = [
         ["Command", Code(shlex.join([*words, "--out", "audit.html"]))],
         ["Version and settings", f"tastedb {audit['version']}, {', '.join(settings)}"],
         *([f"Hash of the {s['title']}", Code(s["data_hash"])] for s in audit["scopes"]),

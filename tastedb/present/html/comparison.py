@@ -37,7 +37,7 @@ def page(compared: Record) -> Page:
     )
 
     def chart(title: str, worth: Callable[[Record], float | None], axis: str, note: str) -> Card:
-        drawn = []
+        drawn = list[charts.Series]()
         for mode, rows in by_mode.items():
             rows = [row for row in rows if row["linked"] is not None]
             risks, labels = [row["linked"] for row in rows], [str(row["k"]) for row in rows]
