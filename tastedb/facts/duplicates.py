@@ -2,8 +2,11 @@
 
 from duckdb import DuckDBPyConnection
 
+from tastedb.facts.close_values import find_close_values
 from tastedb.pipeline.job import Job
 from tastedb.warehouse.scripts import Sql, run, scalar, text
+
+DOUBLE_SCROBBLE_SECONDS = 10
 
 
 def duplicate_plays(job: Job) -> None:
@@ -18,11 +21,11 @@ def find_duplicates(db: DuckDBPyConnection, plays: str, songs: str) -> int:
     `plays` is a query for rows of tastedb_raw.plays, and `songs` one like the model mention_songs.
     """
     sources = {"plays": Sql(plays), "songs": Sql(songs)}
-    [(has_episodes, has_close_plays, has_formats)] = run(db, "facts/close_plays", plays=Sql(plays))
+    [(has_episodes, has_formats)] = run(db, "facts/start_duplicates")
     if has_episodes:
         run(db, "facts/episode_plays", plays=Sql(plays))
-    if has_close_plays:
-        run(db, "facts/repeated_records", **sources)
+    if find_close_values(db, plays, "slot_of(user_key, started_at)", DOUBLE_SCROBBLE_SECONDS):
+        run(db, "facts/repeated_records", seconds=DOUBLE_SCROBBLE_SECONDS, **sources)
     if has_formats and (count := run(db, "facts/overlapping_plays", **sources)[0][0]):
         from tastedb.facts.matching import mark_duplicate_plays
 

@@ -41,7 +41,7 @@ STEPS = [
         reads=("mentions", "credited_mentions", "title_matches"),
         writes=(
             Table("item_keys", ITEM_KEYS, ("item_key",), keeps_rows=True, is_permanent=True),
-            Table("mention_items", MENTION_ITEMS, ("mention_key", "role"), keeps_rows=True),
+            Table("mention_items", MENTION_ITEMS, keeps_rows=True),
         ),
     ),
     PythonStep(

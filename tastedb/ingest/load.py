@@ -11,6 +11,7 @@ from tastedb.domain import names, settings
 from tastedb.domain.errors import TasteError, UsageError
 from tastedb.domain.levels import LEVELS
 from tastedb.domain.zones import named_zone
+from tastedb.facts.close_values import find_close_values
 from tastedb.facts.duplicates import find_duplicates
 from tastedb.ingest import readers
 from tastedb.ingest.readers.batch import Options, PassedOver
@@ -186,7 +187,8 @@ class _Load:
         receipt.set_aside = dict(run(db, "ingest/set_aside_reasons", load_id=load_id))
 
     def _store_likes(self) -> None:
-        [(has_doubles,)] = run(self.db, "ingest/store_likes", load_id=self.load_id)
+        run(self.db, "ingest/store_likes", load_id=self.load_id)
+        has_doubles = find_close_values(self.db, "FROM loaded_likes", "pair", distance=0)
         if has_doubles or "is_liked" in self.columns:
             run(self.db, "ingest/settle_likes", load_id=self.load_id)
         if self.replace:

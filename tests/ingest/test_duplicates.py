@@ -10,6 +10,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from tastedb.domain.names import fold
+from tastedb.facts import close_values
 from tastedb.facts.duplicates import find_duplicates
 from tastedb.warehouse import formats
 from tastedb.warehouse.quoting import rows
@@ -186,3 +187,17 @@ def test_formats_match_without_commas_guests_and_remasters(kept, file, unmatched
     plain = [Play(song, 0, 0, 0, True, 1, 0) for song in range(1, len(names))]
     written = [Play(song, song, file, 30, True, None, 0) for song in range(1, len(names))]
     assert [names[play.song] for play in kept(plain + written, names) if play.song] == unmatched
+
+
+@pytest.mark.parametrize("by_numpy", [range(0), range(1000)])
+@pytest.mark.parametrize("distance", [0, 10])
+def test_both_sorts_find_the_close_values(monkeypatch, by_numpy, distance):
+    monkeypatch.setattr(close_values, "SORTED_BY_NUMPY", by_numpy)
+    values = [number**3 % 1999 for number in range(0, 1000, 7)] + [0]
+    pairs = [pair for pair in combinations(values, 2) if abs(pair[0] - pair[1]) <= distance]
+    with duckdb.connect() as db:
+        assert close_values.find_close_values(db, rows(zip(values)), "col0::BIGINT", distance)
+        assert db.sql("FROM close_values ORDER BY 1").fetchall() == [
+            *zip(sorted({*sum(pairs, ())}))
+        ]
+        assert not close_values.find_close_values(db, "VALUES (1), (12)", "col0::BIGINT", distance)

@@ -17,7 +17,7 @@ WITH said AS (
 )
 SELECT
     item_key,
-    arg_min(role::VARCHAR, name_mention_key) AS name_role,
+    arg_min(role, name_mention_key) AS name_role,
     min(COLUMNS(* EXCLUDE (item_key, role))),
     coalesce(min(spelling) < max(spelling), false) AS is_name_disputed,
     coalesce(

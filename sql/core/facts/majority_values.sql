@@ -42,7 +42,7 @@ spellings AS (
         is_merged,
         sum(votes) AS votes,
         min(mention_key) AS name_mention_key,
-        arg_min(role::VARCHAR, mention_key) AS name_role
+        arg_min(role, mention_key) AS name_role
     FROM weighed
     WHERE is_name_disputed AND spelling IS NOT NULL
     GROUP BY ALL

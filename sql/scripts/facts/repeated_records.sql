@@ -1,5 +1,5 @@
 -- Adds the counts that a later load replaced, and the plays that one format recorded twice.
--- inputs: duplicates, slot_of, close_slots
+-- inputs: duplicates, slot_of, close_values
 
 -- Services write 1 January 1970, give or take a time zone, for no date at all.
 CREATE OR REPLACE TEMP TABLE suspects AS
@@ -9,7 +9,7 @@ SELECT
     format,
     coalesce(source_name, '#' || file_id) AS origin,
     coalesce(started_at, if(abs(epoch(implausible_at)) < 86400, NULL, implausible_at)) AS moment
-FROM (FROM ($plays) SEMI JOIN close_slots ON slot = slot_of(user_key, started_at)) AS plays
+FROM (FROM ($plays) SEMI JOIN close_values ON value = slot_of(user_key, started_at)) AS plays
 JOIN ($songs) AS songs USING (mention_key)
 JOIN (SELECT file_id, format FROM tastedb_raw.files) USING (file_id)
 LEFT JOIN (SELECT load_id, source_name FROM tastedb_raw.loads) USING (load_id)
@@ -62,12 +62,12 @@ QUALIFY row_number() OVER (
     ORDER BY ms_played DESC, details DESC, is_private DESC, is_skipped, tie_breaker, format, row_key
 ) > 1;
 
--- A double scrobble has no played time, and starts within 10 s of the song's previous start.
+-- A double scrobble has no played time, and starts within a few seconds of the song's previous start.
 -- A song that was skipped and then heard is none.
 INSERT INTO duplicates
 SELECT user_key, play_id, mention_key
 FROM (FROM suspects ANTI JOIN duplicates USING (play_id) WHERE has_time_of_day)
 WINDOW song AS (PARTITION BY user_key, item_key, format ORDER BY started_at)
 QUALIFY ms_played IS NULL
-    AND started_at <= lag(started_at) OVER song + INTERVAL 10 SECOND
+    AND started_at <= lag(started_at) OVER song + to_seconds($seconds)
     AND (is_skipped OR NOT lag(is_skipped) OVER song);

@@ -1,5 +1,5 @@
 -- Stores the nos, and leaves one row for each like that came twice or beside a no, if it stands.
--- inputs: staged_files, like_rows, doubled, subjects
+-- inputs: staged_files, like_rows, close_values, subjects
 CREATE TEMP TABLE nos AS FROM like_rows WHERE NOT is_liked;
 
 INSERT INTO tastedb_raw.unlikes
@@ -14,7 +14,7 @@ FROM nos
 JOIN subjects AS said USING (mention_key)
 JOIN subjects AS spelling USING (item_key);
 
-CREATE TEMP TABLE contested AS FROM doubled UNION SELECT pair FROM nos_by_spelling;
+CREATE TEMP TABLE contested AS SELECT value AS pair FROM close_values UNION SELECT pair FROM nos_by_spelling;
 
 DELETE FROM tastedb_raw.likes
 WHERE load_id = $load_id AND (user_key::BIGINT << 32 | mention_key) IN (FROM contested);

@@ -1,6 +1,6 @@
--- Stores the staged likes, and gives whether any came twice.
+-- Stores the staged likes. `pair` is a user and a mention as one number.
 -- inputs: staged_rows, user_keys, mention_refs, believable
--- results: like_rows, loaded_likes, doubled
+-- results: like_rows, loaded_likes
 CREATE TEMP VIEW like_rows AS
 SELECT
     user_key, mention_key, user_key::BIGINT << 32 | mention_key AS pair, believable(time) AS moment,
@@ -14,8 +14,3 @@ SELECT $load_id, user_key, mention_key, moment, weight, NULL, NULL FROM like_row
 
 CREATE TEMP VIEW loaded_likes AS
 SELECT *, user_key::BIGINT << 32 | mention_key AS pair FROM tastedb_raw.likes WHERE load_id = $load_id;
-
--- Few do, and sorting finds them much faster than grouping all would.
-CREATE TEMP TABLE doubled AS SELECT pair FROM loaded_likes QUALIFY pair = lag(pair) OVER (ORDER BY pair);
-
-SELECT EXISTS (FROM doubled);
