@@ -10,7 +10,7 @@ WITH runs AS (
         max(value) FILTER (metric = 'identifiable_share') AS identifiable_share
     FROM history
     GROUP BY scope, run_id
-    HAVING users >= $fewest
+    HAVING users >= $fewest AND identifiable_share IS NOT NULL
 ),
 
 changes AS (

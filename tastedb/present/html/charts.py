@@ -128,6 +128,7 @@ def marked(plot: Plot, marks: Mapping[str, float | None]) -> Plot:
             legend[name] = GREY if place else COLOURS[1]
             line = {"color": legend[name], "width": 2, "dash": "dot" if place else "solid"}
             shapes.append({"x0": x, "x1": x, "y0": 0, "y1": 1, "yref": "paper", "line": line})
+    plot.layout["xaxis"].pop("dtick", None)  # a mark may lie far from the data
     return replace(plot, layout=plot.layout | {"shapes": shapes}, legend=legend)
 
 

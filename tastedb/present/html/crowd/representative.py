@@ -31,7 +31,9 @@ def section(tables: Tables) -> Section:
         "A representative fingerprint is a few of someone's items that stand for their taste. The "
         "first table is the test that decides between methods. The rest follow the paper, which "
         "scores a fingerprint on the same collection that it was chosen from: its accuracy is the "
-        "share of its items' nearest neighbours that the user holds."
+        "share of its items' nearest neighbours that the user holds. Nearness comes from "
+        "embeddings, which place items by who holds them. "
+        "Unlike the paper's, ours have unit length by default."
     )
     return Section(title, intro, tables.per_scope(_cards))
 
@@ -43,22 +45,25 @@ def answer(tables: Tables, scope: str) -> Answer:
     unique, chance, best = (one(rows, method=m) for m in ("unique", "random", LEADING.name))
     if None in (unique["recall"], chance["recall"], best["recall"]):
         return Answer(question, "Not known", "", advice=_missing(tables, scope))
-    figure, judgement = verdict(unique, best)
+    figure, judgement = verdict(unique, best, one(rows, method="no_items"))
     words = (
         f"{judgement} Recommending from them finds {percent(unique['recall'], 1)} of a user's "
         f"hidden {noun}s. Random picks find {percent(chance['recall'], 1)}, and the "
         f"{LEADING.title.lower()} method {percent(best['recall'], 1)}."
     )
     if unique["users"] != chance["users"]:
-        words += " The first figure counts only identifiable users."
+        words += " Only identifiable users count in the first figure."
     return Answer(question, figure, words, finding(scope, "representative"))
 
 
-def verdict(unique: Record, best: Record) -> tuple[str, str]:
-    """From two rows of `representative_held_out`. A gain within its margin counts as none."""
+def verdict(unique: Record, best: Record, popular: Record) -> tuple[str, str]:
+    """From rows of `representative_held_out`. A gain within its margin counts as none."""
     gain, margin = unique["gain_over_random"], unique["gain_margin"]
     if gain < -margin:
         return "No", "They do worse than random picks."
+    if margin < gain <= popular["gain_over_random"]:
+        # Items too rare to recommend from give way to popular ones, which can beat random picks.
+        return "No", "They beat random picks, but not recommending what is popular to everyone."
     if gain > margin:
         is_close = gain >= 0.9 * best["gain_over_random"]
         return "Yes" if is_close else "Partly", "They do better than random picks."
@@ -149,9 +154,11 @@ def _against_unique(tables: Tables, scope: str, level: str) -> Card:
     }
     if not found:
         return Card(title, None, "Nobody here has both kinds of fingerprint.")
-    drawn = [
-        Series(METHODS[method], range(10), [found.get((method, tenth), 0) for tenth in range(10)])
-        for method in ("kmedoids", "unique")
+    drawn = [  # the other methods are empty, so that each keeps its colour
+        Series(name, range(10), [found.get((method, tenth), 0) for tenth in range(10)])
+        if method in ("kmedoids", "unique")
+        else Series(name, [], [])
+        for method, name in METHODS.items()
     ]
     return Card(
         title,

@@ -86,7 +86,7 @@ def _sizes(tables: Tables, scope: str) -> Card:
     return Card(
         "How many items a fingerprint takes",
         charts.bars(drawn, x, shares("Identifiable users")),
-        " ".join(f"{method.title}: {method.description}" for method in UNIQUE_METHODS),
+        " ".join(f"{m.title} {m.description.lower()}" for m in UNIQUE_METHODS),
         Paper("figure 7", finding(scope, "sizes")),
         "fingerprint_sizes",
     )
