@@ -55,7 +55,7 @@ def _card(attribute: str, cohorts: list[Record]) -> Card:
     return Card(
         f"By {attribute}",
         Table(columns, rows[:SHOWN]),
-        f"{cut}The last {len(means)} columns are means over the cohort's users.",
+        f"{cut}Sizes and taste measures are means over the cohort's users.",
         source="cohorts",
         is_wide=True,
         rest=Table(columns, rows[SHOWN:]) if rows[SHOWN:] else None,

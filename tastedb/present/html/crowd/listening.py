@@ -3,7 +3,7 @@
 from tastedb.domain.features import FEATURES, MUSIC
 from tastedb.domain.words import spoken
 from tastedb.present.html import advice, charts
-from tastedb.present.html.blocks import Card, Paper, Plot, Section, Table
+from tastedb.present.html.blocks import Card, Name, Paper, Plot, Section, Table
 from tastedb.present.html.charts import Axis, Series, counts, decimals, shares
 from tastedb.present.html.crowd import papers
 from tastedb.present.html.crowd.tables import FEWEST, Tables, one
@@ -186,7 +186,7 @@ def _segments(tables: Tables) -> list[Card]:
         for s, c in zip(segments, centroids, strict=True)
     ]
     rows = [
-        [str(s["segment"]), percent(s["share"]), *map(decimal, c)]
+        [Name(f"Segment {s['segment']}"), percent(s["share"]), *map(decimal, c)]
         for s, c in zip(segments, centroids, strict=True)
     ]
     curve = tables.rows("FROM segment_curve ORDER BY k")

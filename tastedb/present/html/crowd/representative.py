@@ -112,12 +112,12 @@ def _held_out(tables: Tables, scope: str) -> Card:
     return Card(
         title,
         Table(
-            ["Method", "Recall", "95% margin", "Items used", "Users", "Recall for niche users"],
+            ["Method", "Recall", "95% margin", "Items used", "Users", "Niche recall"],
             rows,
         ),
         f"A fifth of each user's {noun}s is hidden. Recall is the share of those that turn up in "
-        f"20 recommendations made from the fingerprint alone. Niche users "
-        f"are the least mainstream third.{sample}",
+        f"20 recommendations made from the fingerprint alone. Niche recall "
+        f"is that of the least mainstream third.{sample}",
         source="representative_held_out",
         is_wide=True,
     )

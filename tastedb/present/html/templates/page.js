@@ -12,7 +12,7 @@ function theme() {
   const style = getComputedStyle(document.body);
   const colour = (name) => style.getPropertyValue(`--${name}`);
   const rules = { gridcolor: colour("rule"), linecolor: colour("rule") };
-  const axis = { ...rules, zerolinecolor: colour("rule"), ticks: "", ticklabelstandoff: 4, automargin: true, fixedrange: true, title: { standoff: 8, font: { size: 12 } } };
+  const axis = { ...rules, zerolinecolor: colour("rule"), ticks: "", ticklabelstandoff: 4, autotickangles: [0, -90], automargin: true, fixedrange: true, title: { standoff: 8, font: { size: 12 } } };
   return {
     data: { heatmap: [{ textfont: { color: colour("ink") } }] },
     layout: {
