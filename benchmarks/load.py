@@ -1,4 +1,4 @@
-"""Loading likes, a Spotify export and a large table of listens, beside bare DuckDB."""
+"""Loading likes, a Spotify export and listens, beside bare DuckDB; counts; lists of aliases."""
 
 import argparse
 import shutil
@@ -8,6 +8,7 @@ from pathlib import Path
 
 import duckdb
 
+import tastedb
 from benchmarks.harness import Cost, cached, command, new_warehouse, process, report, seconds
 
 PAPER_USERS = 871_248
@@ -128,8 +129,42 @@ def listens(scale: float) -> None:
         report("that day into a new warehouse", command(warehouse, "load", day))
 
 
+def table(name: str, select: str) -> Path:
+    return cached(name, lambda to: duckdb.sql(select).write_csv(str(to)))
+
+
+def weights(scale: float) -> None:
+    """About as many rows and listens as HetRec's Last.fm set has, whatever the scale."""
+    costs = {}
+    counts = {"first": "", "plain": "", "weighted": ", 1 + hash(n) % 1490 AS plays"}
+    for name, count in counts.items():  # the first compiles the kernels
+        pairs = f"SELECT n % 1892 AS user_id, n % 17627 AS artist_id{count} FROM range(92834) t(n)"
+        path = table(f"counts-{name}.csv", pairs)
+        with new_warehouse() as warehouse:
+            loading = command(warehouse, "load", path, "--as", "listens")
+            refreshing = command(warehouse, "refresh", "--only", "profiles")
+            [(total,)] = tastedb.open(warehouse).query("SELECT sum(weight) FROM listens").fetchall()
+        costs[name] = loading.seconds + refreshing.seconds
+        if name != "first":
+            report(f"92,834 rows for {total:,} listens: load and profiles", f"{costs[name]:.2f} s")
+    ratio = costs["weighted"] / costs["plain"]
+    report("  with counts, against without", f"{ratio:.2f}x", "at most 1.2x", ratio <= 1.2)
+
+
+def aliases(scale: float) -> None:
+    count = round(10_000 * scale)
+    pair = f"'Band ' || n AS artist, 'Band ' || (n + {count}) AS target"
+    merges = table(f"merges-{count}.csv", f"SELECT {pair} FROM range({count}) t(n)")
+    like = f"n % 1000 AS user_id, 'Band ' || n % {20 * count + 1} AS artist"
+    likes = table(f"bands-{count}.csv", f"SELECT {like} FROM range({100 * count}) t(n)")
+    with new_warehouse() as warehouse:
+        command(warehouse, "load", likes)
+        cost = command(warehouse, "alias", "--from", merges)
+    report(f"alias --from, {count:,} merges", cost, "at most 5 s", cost.seconds <= 5)
+
+
 def main() -> None:
-    parts = {part.__name__: part for part in (likes, spotify, listens)}
+    parts = {part.__name__: part for part in (likes, spotify, listens, weights, aliases)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--users", type=int, default=PAPER_USERS, help="all inputs scale with it")
     parser.add_argument("--only", choices=parts)
