@@ -8,19 +8,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tastedb.arrays.dtypes import Ints, Offsets
+from tastedb.arrays.dtypes import Array, Ints, Offsets
 from tastedb.arrays.kernels import kernel
 from tastedb.representative.tastes import ABSENT, Tastes
 
 PASSES = 3
+GAIN = 1 << 32
 
 
 class Hits(NamedTuple):
     """For each of a user's items, the user's other items among its neighbours, nearest first."""
 
     counts: Ints
-    items: Ints
-    ranks: Ints
+    items: Array
+    ranks: Array
 
 
 def pick(shard: Tastes, medoids: Ints, extra: None) -> Ints:
@@ -45,13 +46,13 @@ def _cover_users(users: Offsets, marks: Ints, tastes: Tastes, medoids: Ints, wei
 
         depth = min(neighbors.shape[1], count - 1)
         counts = np.empty(count, np.int32)
-        others, ranks = np.empty((count, depth), np.int32), np.empty((count, depth), np.int32)
+        others, ranks = np.empty((count, depth), np.uint32), np.empty((count, depth), np.uint16)
         for place in range(count):
-            item, found = items[start + place], 0
+            item, found = np.uint32(items[start + place]), np.uint64(0)
             for rank in range(depth):
-                mark = marks[neighbors[item, rank]]
+                mark = marks[np.uint32(neighbors[item, rank])]
                 others[place, found], ranks[place, found] = mark - 1, rank + 1
-                found += mark > 0
+                found += np.uint64(mark > 0)
             counts[place] = found
         for place in range(count):
             marks[items[start + place]] = 0
@@ -87,23 +88,23 @@ def _count_hits(hits: Hits, plan: Ints, covers: Ints) -> int:
 @kernel
 def _best_additions(hits: Hits, covers: Ints, budget: int, best: Ints) -> None:
     """Overwrite row w of `best`: the item adding most hits within weight w, those, its weight."""
-    for weight in range(budget + 1):
-        best[weight, 1] = -2
+    # A key is the gain, and then the earlier item. Taking the greatest needs no branch.
+    keys = np.full(budget + 1, -2 * GAIN, np.int64)
     for item in range(len(covers)):
         if covers[item] < 0:
             continue
-        gain, skipped = -min(covers[item], 1), 0
-        if gain > best[0, 1]:
-            best[0, 0], best[0, 1] = item, gain
+        key, skipped = GAIN - 1 - item - GAIN * min(covers[item], 1), 0
+        keys[0] = max(keys[0], key)
         for place in range(hits.counts[item]):
             weight = hits.ranks[item, place] - skipped
             if weight > budget:
                 break
             cover = covers[hits.items[item, place]]
             skipped += cover < 0
-            gain += cover == 0
-            if gain > best[weight, 1]:
-                best[weight, 0], best[weight, 1] = item, gain
+            key += GAIN * (cover == 0)
+            keys[np.uint64(weight)] = max(keys[np.uint64(weight)], key)
+    for weight in range(budget + 1):
+        best[weight, 0], best[weight, 1] = GAIN - 1 - keys[weight] % GAIN, keys[weight] // GAIN
     for weight in range(budget + 1):
         before = max(weight - 1, 0)
         best[weight, 2] = weight
