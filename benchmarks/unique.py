@@ -5,6 +5,7 @@ import random
 from pathlib import Path
 
 import duckdb
+import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
@@ -14,6 +15,13 @@ from tastedb.synthetic.likes import SONGS, crowd
 
 SAMPLE = 10_000
 COLLECTORS, LARGEST = 10, 90_000
+COHORTS = 200
+STEP_SECONDS = """
+    SELECT
+        max(seconds) FILTER (step = 'unique_fingerprints'),
+        sum(seconds) FILTER (step IN ('user_attributes', 'cohorts'))
+    FROM runs
+"""
 FIGURES = """
     SELECT
         avg(is_identifiable::INTEGER), avg(greedy_size), avg(random_size), avg(minimum_size),
@@ -25,6 +33,12 @@ FIGURES = """
 def likes_file(users: int, seed: int) -> Path:
     name = f"liked-artists-{users}-{seed}.parquet"
     return cached(name, lambda path: pq.write_table(crowd(users, seed).likes, path))
+
+
+def cohorts_file(users: int) -> Path:
+    ids = np.arange(1, users + 1)
+    table = pa.table({"user_id": ids, "cohort": np.random.default_rng(0).choice(COHORTS, users)})
+    return cached(f"cohorts-{users}.parquet", lambda path: pq.write_table(table, path))
 
 
 def songs_file(users: int, seed: int) -> Path:
@@ -90,16 +104,23 @@ def artists(users: int, seed: int) -> None:
     with new_warehouse() as path:
         command(path, "load", likes)
         whole = command(path, "refresh", "--only", "unique")
-        runs = tastedb.open(path).query("SELECT step, seconds FROM runs")
-        steps = dict(runs.fetchall())
         describe(path, 0.9999)
-    peer, greedy = seconds_on_sets(likes, users), steps["unique_fingerprints"]
+        command(path, "load", cohorts_file(users), "--attribute", "cohort")
+        command(path, "refresh", "--only", "unique")
+        warehouse = tastedb.open(path)
+        [(first, cohorts)] = warehouse.query(STEP_SECONDS).fetchall()
+        cohorts += seconds(lambda: warehouse.query("FROM cohorts").fetchall())
+    peer = seconds_on_sets(likes, users)
     report("Algorithm 1 on Python sets", f"{peer:.0f} s")
-    report("greedy step", f"{greedy:.1f} s, {peer / greedy:.0f}x", ">= 40x", peer >= 40 * greedy)
-    report("random step, minimum step", f"{steps['random']:.1f} s, {steps['minimum']:.1f} s")
+    report("the step that finds all three fingerprints", f"{first:.1f} s, {peer / first:.0f}x")
     ratio = peer / whole.seconds
-    met = ratio >= 12 and whole.gigabytes <= 4
-    report("refresh --only unique", f"{whole}, {ratio:.1f}x", ">= 12x, 4 GB", met)
+    met = ratio >= 35 and whole.gigabytes <= 4
+    report("refresh --only unique", f"{whole}, {ratio:.1f}x", ">= 35x, 4 GB", met)
+    share = cohorts / whole.seconds
+    figure = f"{cohorts:.1f} s, {share:.2f}"
+    report(
+        f"{COHORTS} cohorts, built and read; their share of that", figure, "<= 0.5", share <= 0.5
+    )
 
 
 def songs(users: int, seed: int) -> None:

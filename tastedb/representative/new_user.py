@@ -13,12 +13,14 @@ from tastedb.pipeline.job import Job
 from tastedb.pipeline.ledger import Ledger
 from tastedb.pipeline.partitions import Partition
 from tastedb.representative import tables
+from tastedb.representative.jobs import single_threaded_blas
 from tastedb.representative.picking import pick_all
 from tastedb.representative.tastes import Inputs, Tastes
 from tastedb.warehouse import scripts
 from tastedb.warehouse.records import Record
 
 
+@single_threaded_blas
 def representative_fingerprints(
     db: DuckDBPyConnection, scope: str, items: dict[int, Record], seed: Words
 ) -> dict[str, list[Record]]:

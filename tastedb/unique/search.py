@@ -51,11 +51,11 @@ def _search(
     columns = "user_key", "user", "seed", _.greedy_size.cast("int32")
     keys, *queue = job.db.execute(ibis.to_sql(waiting.select(*columns))).fetchnumpy().values()
     batch = batches.search(method.kernel, containment.of_scope(job), batches.Queue(*queue), job.map)
-    sizes = np.diff(batch.starts)
+    sizes, firsts = np.diff(batch.starts), batch.starts[:-1].astype(np.int32)
     searched = {"user_key": keys, "crowd": batch.crowd, "is_proven": batch.is_proven}
     found = {
         "user_key": keys.repeat(sizes),
-        "position": (np.arange(sizes.sum()) + 1 - batch.starts[:-1].repeat(sizes)).astype(np.int32),
+        "position": np.arange(1, len(batch.items) + 1, dtype=np.int32) - firsts.repeat(sizes),
         "item_key": job.shared(ITEM_KEYS, lambda: job.arrays(ITEM_KEYS))["item_key"][batch.items],
         "crowd": batch.prefix_crowds,
     }

@@ -17,7 +17,6 @@ STEPS = [
                 "unique_items",
                 f"{USER}, method VARCHAR, position INTEGER, item_key INTEGER, crowd INTEGER,"
                 " is_proven BOOLEAN",
-                key=("scope", "method", "user_key", "position"),
             ),
         ),
         per="scope",
