@@ -29,12 +29,6 @@ class Patterns(NamedTuple):
     minsups: Ints  # per user: the threshold that was used
 
 
-def day_starts_of(user_keys: Ints, days: Ints) -> Offsets:
-    """Where each user's each day starts in listens sorted by both, followed by their end."""
-    is_new = (np.diff(user_keys, prepend=-1) != 0) | (np.diff(days, prepend=-1) != 0)
-    return np.append(np.flatnonzero(is_new), len(days))
-
-
 @kernel(signature="int32[::1](int64, int64)")
 def filled(size: int, value: int) -> Ints:
     """As np.full, which takes numba much longer to compile."""

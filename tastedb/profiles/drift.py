@@ -1,35 +1,26 @@
-"""Compares each month with the one before, a batch of users at a time."""
+"""Compares each month with the one before."""
 
 from functools import partial
 
 import numpy as np
 import pyarrow as pa
 
-from tastedb.arrays.dtypes import Array
+from tastedb.arrays.dtypes import Array, Offsets
 from tastedb.domain.features import FEATURES
 from tastedb.pipeline.job import Job
-from tastedb.profiles.days import day_starts_of
 from tastedb.profiles.shuffles import compare_months
-from tastedb.warehouse import scripts
 
-BATCH = 2_000_000  # listens
 PAIRS_PER_CHUNK = 64
 
 
-def measure(job: Job) -> None:
-    for first, last in job.query(scripts.text("profiles/batches", size=BATCH)).fetchall():
-        users = {"first": first, "last": last}
-        pairs = job.arrays(scripts.text("profiles/month_pairs", seed=job.settings["seed"], **users))
-        if len(pairs["month"]):
-            _measure_batch(job, job.arrays(scripts.text("profiles/listens_by_day", **users)), pairs)
-
-
-def _measure_batch(job: Job, listens: dict[str, Array], pairs: dict[str, Array]) -> None:
+def write_drifts(
+    job: Job, listens: dict[str, Array], day_starts: Offsets, pairs: dict[str, Array]
+) -> None:
     compare = partial(
         compare_months,
         np.stack([listens[feature] for feature in FEATURES]),
         listens["weight"],
-        day_starts_of(listens["user_key"], listens["day"]),
+        day_starts,
         np.column_stack([pairs["start"], pairs["middle"], pairs["stop"]]),
         pairs["seed"],
     )

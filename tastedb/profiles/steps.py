@@ -9,8 +9,8 @@ DRIFTS = ", ".join(f"{f}_drift DOUBLE, {f}_chance_drift DOUBLE" for f in FEATURE
 STEPS = [
     PythonStep(
         name="sequences",
-        call="tastedb.profiles.sequences:mine",
-        reads=("profile_listens", "items"),
+        call="tastedb.profiles.batches:sequences_and_drifts",
+        reads=("profile_listens", "items", "periods", "users"),
         writes=(
             Table(
                 "sequences",
@@ -21,22 +21,13 @@ STEPS = [
                 "user_key INTEGER, feature VARCHAR, minsup INTEGER, is_raised BOOLEAN",
                 key=("user_key", "feature"),
             ),
-        ),
-        settings=("minsup", "sequence_mode"),
-        per="user",
-    ),
-    PythonStep(
-        name="drifts",
-        call="tastedb.profiles.drift:measure",
-        reads=("profile_listens", "periods", "users"),
-        writes=(
             Table(
                 "drifts",
                 f"user_key INTEGER, month DATE, {DRIFTS}, drift_p_value DOUBLE",
                 key=("user_key", "month"),
             ),
         ),
-        settings=("seed",),
+        settings=("minsup", "sequence_mode", "seed"),
         per="user",
     ),
     PythonStep(

@@ -12,7 +12,7 @@ ZONES = ["Europe/Paris", "America/St_Johns", "Australia/Lord_Howe", "America/Sao
 DAYS = [(2009, 10, 3), (2009, 10, 4), (2009, 10, 18), (2009, 10, 25), (2009, 10, 31), (2009, 11, 1)]
 DAYS += [(2009, 12, 31), (2010, 3, 28)]
 HOURS = [0, 2, 8, 12, 15, 18, 22]
-HEADER = "user_id time song_id song artist_id artist album_id album genre timezone xx ms_played"
+HEADER = "user_id time song_id song artist_id artist album_id album genre timezone weight ms_played"
 SECONDS = 180
 
 
@@ -28,7 +28,7 @@ def awkward_crowd(users, seed=0):
         plays = [
             p for i, p in enumerate(plays) if not isinstance(p[0], datetime) or p not in plays[:i]
         ]
-        weights = rng.choice([[1], [1]])
+        weights = rng.choice([[1], [1, 1, 2, 7]])
         listens += [listen(user, at, song, rng.choice(weights)) for at, song in plays]
     rng.shuffle(listens)
     return listens, zones
@@ -59,7 +59,7 @@ def load(warehouse, folder, listens, zones=None):
             stamp = f"{stamp}Z" if isinstance(at, datetime) else stamp
             ids = song, song, artist, artist, album, album
             writer.writerow([user, stamp, *ids, genre, zone, weight, 1000 * SECONDS])
-    warehouse.load(path)
+    warehouse.load(path, map={"weight": "weight"})
 
 
 def rows(warehouse, table):

@@ -57,9 +57,12 @@ def counts(listens, zone, feature):
 def latest(listens, wanted):
     """Expands the rows. Of a moment that does not fit whole, it keeps evenly spaced listens."""
     moments, kept = defaultdict(list), []
-    for listen in sorted(listens, key=lambda listen: (listen.song, listen.weight)):
-        moments[listen.at] += [listen._replace(weight=1)] * listen.weight
-    for at in sorted(moments, key=lambda at: at.isoformat() if at else "", reverse=True):
+    for listen in sorted(
+        listens, key=lambda one: (one.song, isinstance(one.at, datetime), one.weight)
+    ):
+        moment = datetime.fromisoformat(listen.at.isoformat()) if listen.at else datetime.min
+        moments[moment] += [listen._replace(weight=1)] * listen.weight
+    for at in sorted(moments, reverse=True):
         room = min(wanted - len(kept), len(moments[at]))
         kept += [moments[at][place * len(moments[at]) // room] for place in range(room)]
     return kept

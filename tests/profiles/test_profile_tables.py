@@ -181,7 +181,7 @@ def test_contiguous_sequences_match_brute_force(built):
 
 
 def test_changed_settings_need_no_reload(copy, monkeypatch):
-    monkeypatch.setattr("tastedb.profiles.sequences.BATCH", {"gapped": 700})
+    monkeypatch.setattr("tastedb.profiles.batches.BATCH", {"gapped": 700})
     for key, value in {"sequence_mode": "gapped", "minsup": 2, "timezone": "Asia/Tokyo"}.items():
         copy.set(key, value)
     copy.refresh("profiles")
