@@ -9,7 +9,7 @@ from pathlib import Path
 
 from tastedb.api.base import Base, listed, staleness
 from tastedb.domain.errors import UsageError
-from tastedb.pipeline.graph import BY_DEFAULT
+from tastedb.pipeline.graph import ALWAYS, BY_DEFAULT
 from tastedb.pipeline.refresh import Refresh
 from tastedb.pipeline.runner import Progress
 from tastedb.recommend.subject import Subject
@@ -43,12 +43,12 @@ class Reports(Base):
             if user is not None:
                 Subject(db, user)
         families = (*BY_DEFAULT, "studies", "audit") if user is None else BY_DEFAULT
-        may_refresh = refresh and all(os.access(p, os.W_OK) for p in (self.path, self.path.parent))
-        if may_refresh:
+        if refresh and all(os.access(p, os.W_OK) for p in (self.path, self.path.parent)):
             Refresh(families, scopes, progress).publish(self.store)
         progress("drawing the page", 0)
         with self._reading() as db:
             drawn = crowd.page(db, scopes) if user is None else listener.page(Subject(db, user))
-            warning = "" if may_refresh else staleness(db, families)
-        page.save(replace(drawn, warning=warning), path)
+            if stale := staleness(db, (ALWAYS, *families, *scopes_of(db))):
+                drawn = replace(drawn, warning=f"{stale} Parts of this page may be old or empty.")
+        page.save(drawn, path)
         return path

@@ -238,7 +238,7 @@ def test_history_appears_with_the_second_refresh_that_changes_something(warehous
     assert history() is None
     warehouse.set("bins", 3)
     warehouse.load(pa.table({"user_id": ["f"], "artist": ["z"]}))
-    assert [(name.detail, *figures) for name, *figures in history().body.rows] == [
+    assert [(name.note, *figures) for name, *figures in history().body.rows] == [
         ("bins = 3", "6", "5", "67%"),
         ("", "5", "5", "100%"),
     ]

@@ -151,6 +151,38 @@ def test_sections_without_data_say_what_to_load(run, tmp_path, caplog):
     assert "Behind the loaded facts: profiles" in caplog.text
 
 
+@pytest.mark.slow
+def test_a_page_is_drawn_from_any_listens_and_its_advice_works(run, warehouse, tmp_path):
+    def load(name, text, *options):
+        (path := tmp_path / f"{name}.csv").write_text(text)
+        run("load", path, *options)
+
+    def page_of(user, *options):
+        run("report", "--user", user, "--out", tmp_path / "page.html", *options)
+        return words_of(tmp_path / "page.html")
+
+    load("counts", "user,artist,plays\ncounts,Low,700\ncounts,Can,300\n", "--as", "listens")
+    load("dates", "user,time,artist,song\ndates,2024-01-05,Low,A\ndates,2024-02-02,Can,B\n")
+    load("times", "user,time,artist,song\nu,2024-01-05 23:30,Low,A\nv,2024-01-05 23:30,Low,A\n")
+    assert "Behind the loaded facts" in page_of("u", "--no-refresh")
+    assert "Low 700 listens, 70% of all" in page_of("counts")
+    assert "Busiest weekday Fridays" in (text := page_of("dates")) and "no time of day" in text
+    for advice in ("--scope streamed_songs", "--as users", "columns artist, song and album"):
+        assert advice in page_of("u")
+
+    run("refresh", "--scope", "streamed_songs")
+    load("zones", "user_id,timezone\nu,Asia/Tokyo\n", "--as", "users")
+    load("albums", "artist,song,album\nLow,A,Hey\n", "--as", "items")
+    text = page_of("u")
+    assert "--scope streamed_songs" not in text and "name no albums" not in text
+    assert "Busiest weekday Saturdays" in text
+
+    run("set", "last_listens", 10)
+    assert "Behind the loaded facts" in page_of("counts", "--no-refresh")
+    assert "10 listens. These are only their latest" in page_of("counts")
+    run("set", "last_listens", "all")
+
+
 def test_a_user_without_listens_is_told_what_to_load(scenes, tmp_path):
     text = words_of(scenes.report(tmp_path / "new.html", user="person-new"))
     assert "Nothing does. All of their liked artists are also held by" in text

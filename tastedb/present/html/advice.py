@@ -2,6 +2,7 @@
 
 import shlex
 
+from tastedb.domain.levels import LEVELS
 from tastedb.domain.scopes import Scope
 
 NO_CROWD = (
@@ -19,10 +20,9 @@ NO_LISTENS = (
 )
 NO_COMPANY = "This needs other users. Load their likes or listens with `tastedb load FILE`."
 NO_GENRES = (
-    "This needs genres. `tastedb load FILE --as items` takes a table of artists or songs with a "
-    "genre column."
+    "This needs genres. `tastedb load FILE --as items` takes a table of artists, songs or other "
+    "items with a genre column."
 )
-NO_COMMON_GENRES = f"{NO_GENRES} A genre is named here once five people share one of its items."
 NOT_BUILT = (
     "This has not been built yet. Write the page again without `--no-refresh`, from a warehouse "
     "that you can write to."
@@ -35,6 +35,12 @@ NO_ATTRIBUTES = (
     "A cohort is the users who share a value of an attribute, such as a country. "
     "`tastedb load FILE --attribute COLUMN` stores one."
 )
+
+
+def no_common_genres(level: str) -> str:
+    if level not in LEVELS:
+        return f"This needs genres, which {level}s do not have."
+    return f"{NO_GENRES} A genre is named here once five people share one of its items."
 
 
 def no_values(feature: str, listens: str = "These listens") -> str:

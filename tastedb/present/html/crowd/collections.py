@@ -77,7 +77,7 @@ def _cards(tables: Tables, scope: str) -> list[Card]:
 
 def _genres(tables: Tables, scope: str) -> Card:
     if not (genres := tables.common_genres(scope, 8)):
-        return Card("Genres", None, advice.NO_COMMON_GENRES)
+        return Card("Genres", None, advice.no_common_genres(tables.noun(scope)))
     most = genres[0]["share"]
     rows = [[row["genre"], Bar(row["share"] / most, percent(row["share"]))] for row in genres]
     return Card(

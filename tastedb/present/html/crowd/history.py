@@ -27,16 +27,19 @@ def _cards(tables: Tables, scope: str) -> list[Card]:
     if len(runs := tables.of(scope, RUNS)) < 2:
         return [Card("History", None, "This scope's figures have not changed yet.")]
     total, times = runs[0]["runs"], {run["number"]: run["refreshed_at"] for run in runs}
-    x = Axis("Refresh", lambda number: f"{number}: {dates.minute(times[number])} UTC", "~s")
     cut = f"The latest {len(runs)} of {whole(total)} refreshes." if total > len(runs) else ""
 
+    def when(number: int) -> str:
+        return f"{dates.minute(times[number])} UTC"
+
     def chart(title: str, column: str, y: Axis) -> Card:
+        x = Axis("Refresh", when, "~s")
         plot = charts.lines([charts.series(title, runs, "number", column)], x, y)
         return Card(title, plot, cut, source="history")
 
     rows = [
         [
-            Name(f"{run['number']}: {dates.minute(run['refreshed_at'])}", _changes(before, run)),
+            Name(f"Refresh {run['number']}", when(run["number"]), _changes(before, run)),
             whole(run["users"]),
             whole(run["items"]),
             percent(run["identifiable_share"]),
@@ -45,7 +48,7 @@ def _cards(tables: Tables, scope: str) -> list[Card]:
     ]
     latest = Card(
         "The latest refreshes",
-        Table(["Refresh (UTC)", "Users", "Items", "Identifiable"], rows[::-1][:LISTED]),
+        Table(["Refresh", "Users", "Items", "Identifiable"], rows[::-1][:LISTED]),
         f"{min(total, LISTED)} of {whole(total)}, with the settings that changed before each.",
         source="history",
         is_wide=True,

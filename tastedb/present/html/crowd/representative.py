@@ -87,7 +87,7 @@ def _cards(tables: Tables, scope: str) -> list[Card]:
     if any(row["mean_genre_accuracy"] is not None for row in tables.of(scope, COMPARISONS)):
         cards += [_by_size(tables, scope, "genre"), _against_unique(tables, scope, "genre")]
     else:
-        cards += [Card("Accuracy by genre", None, advice.NO_GENRES, is_wide=True)]
+        cards += [Card("Accuracy by genre", None, advice.no_common_genres(tables.noun(scope)))]
     held_out = _held_out(tables, scope)
     return [held_out, *cards, _checks(tables, scope), _still_identifiable(tables, scope)]
 
@@ -95,7 +95,7 @@ def _cards(tables: Tables, scope: str) -> list[Card]:
 def _held_out(tables: Tables, scope: str) -> Card:
     title, noun = "Which few items predict the rest best?", tables.noun(scope)
     if not (found := tables.of(scope, HELD_OUT)):
-        return Card(title, None, _missing(tables, scope), is_wide=True)
+        return Card(title, None, _missing(tables, scope))
     names = {m.name: (m.title, m.description) for m in REPRESENTATIVE_METHODS} | BASELINES
     rows = [
         [

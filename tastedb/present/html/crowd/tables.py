@@ -54,7 +54,7 @@ class Tables:
 
     def per_scope(self, cards: Callable[["Tables", str], list[Card]]) -> list[Card]:
         """Each scope's cards, of which the page shows those of the scope that is chosen."""
-        unbuilt = [Card("Not built yet", None, advice.NOT_BUILT, is_wide=True)]
+        unbuilt = [Card("Not built yet", None, advice.NOT_BUILT)]
         return [
             replace(card, scope=scope)
             for scope in self.scopes

@@ -1,7 +1,7 @@
 """Who can be singled out, and by what: section 4 of Matrosova et al."""
 
 from tastedb.domain.methods import UNIQUE_METHODS
-from tastedb.domain.words import listing
+from tastedb.domain.words import counted, listing
 from tastedb.present.html import advice, charts
 from tastedb.present.html.blocks import Card, Paper, Section, Table
 from tastedb.present.html.charts import Axis, Series, counts, shares
@@ -47,8 +47,8 @@ def _by_size(tables: Tables, scope: str) -> Card:
     shown = steady if len(steady) > 1 else bands
     drawn = charts.series("Identifiable", shown, "items", "share")
     spans = {band["items"]: span(band["items"], band["max_items"]) for band in shown}
-    x = Axis(f"{tables.noun(scope).capitalize()}s held", spans.__getitem__, "~s", is_log=True)
-    left_out = "" if shown == bands else " Bands of under five users are left out."
+    x = Axis(f"{tables.noun(scope).capitalize()}s held", spans.__getitem__)
+    left_out = "" if shown == bands else "Sizes with under five users are left out."
     exact = tables.of(scope, "FROM identifiability_by_size ORDER BY items")
     few = [
         f"{percent(r['share_at_most'])} of users with 5 or fewer" for r in exact if r["items"] <= 5
@@ -60,8 +60,8 @@ def _by_size(tables: Tables, scope: str) -> Card:
     found = f"Their {tables.noun(scope)}s single out {ends}. " if ends else ""
     return Card(
         "By the size of their collection",
-        charts.lines([drawn], x, shares("Identifiable", is_whole=True)),
-        f"{found}Larger sizes are pooled in bands.{left_out}",
+        charts.bars([drawn], x, shares("Identifiable", is_whole=True)),
+        f"{found}{left_out}",
         Paper("figure 3", finding(scope, "by_size")),
         "identifiability_by_size",
     )
@@ -114,7 +114,7 @@ def _popularity(tables: Tables, scope: str) -> Card:
 def _genres(tables: Tables, scope: str) -> Card:
     title = "The genres in fingerprints"
     if not (genres := [row["genre"] for row in tables.common_genres(scope, 7)]):
-        return Card(title, None, advice.NO_COMMON_GENRES)
+        return Card(title, None, advice.no_common_genres(tables.noun(scope)))
     rows = tables.of(scope, "FROM fingerprint_genres")
     rows = [row for genre in genres for row in rows if row["genre"] == genre]
     y = shares(f"Share of {tables.noun(scope)}s")
@@ -181,10 +181,18 @@ def _overlap(tables: Tables, scope: str) -> str:
 def _power_users(tables: Tables, scope: str) -> list[Card]:
     coverage = tables.of(scope, COVERAGE)
     noun, first = tables.noun(scope), coverage[0]
-    if not first["covered"]:
-        return [Card("Power users", None, f"Nobody holds all of anyone else's {noun}s.")]
     sampled = f" From a sample of {whole(first['tested'])} users." if first["is_sampled"] else ""
     reach = tables.of(scope, "FROM power_user_reach ORDER BY min_items")
+    if not any(row["p95"] for row in reach):
+        few = f"For {counted(first['covered'], 'user')}, someone else holds all of their {noun}s."
+        return [
+            Card(
+                "Large collections hide almost nobody",
+                None,
+                few + sampled,
+                source="power_user_coverage, power_user_reach",
+            )
+        ]
     bands = [row | {"name": span(row["min_items"], row["max_items"])} for row in reach]
     stated = papers.COVERAGE.get(scope, {})
     drawn = [

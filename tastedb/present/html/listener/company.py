@@ -34,9 +34,7 @@ def _standing(subject: Subject, scope: Scope) -> list[Card]:
     rows = subject.script("present/percentiles", liked_scopes=liked, scope=scope.name)
     ranks = {row["indicator"]: row for row in rows if row["others"] + 1 >= FEWEST}
     if not ranks:
-        return [
-            Card("Percentiles and segment", None, "This needs at least five users.", is_wide=True)
-        ]
+        return [Card("Percentiles and segment", None, "This needs at least five users.")]
     percentiles = Card(
         "Percentiles",
         Table(

@@ -38,7 +38,7 @@ class Favourites:
                 words += f" First heard on {day(top['first_day'])}."
             answers.append(Answer("Most played artist", self.names.cell(top).text, words))
         if (total := self.totals.get(None)) and total["hours"] is not None:
-            words = f"Over {counted(total['listens'], 'listen')}."
+            words = f"In {counted(total['listens'], 'listen')}."
             if total["timed_share"] < 1:
                 words = f"This counts {_timed(total)}, so the real time is longer."
             answers.append(Answer("Time listened", duration(total["hours"]), words))
@@ -46,8 +46,10 @@ class Favourites:
 
     def section(self) -> Section:
         title = "Favourites"
-        if not self.played:
-            return Section(title, advice.NO_LISTENS)
+        if not self.played or not self.totals:
+            return Section(
+                title, advice.NOT_BUILT if self.played or self.totals else advice.NO_LISTENS
+            )
         years = [year for year in self.totals if year]
         if len(years) == 1 and self.totals[years[0]]["listens"] == self.totals[None]["listens"]:
             years = []

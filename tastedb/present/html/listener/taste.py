@@ -111,6 +111,6 @@ class Taste:
         return Card(
             title,
             Table([noun.capitalize(), f"Other {noun}s it stands for"], rows),
-            f"Chosen by the {METHOD.title.lower()} method. {METHOD.description}",
+            f"The {METHOD.title} method {METHOD.description}".capitalize(),
             source="representative_fingerprints",
         )
