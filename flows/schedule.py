@@ -6,9 +6,7 @@ import signal
 import threading
 import time
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
-from contextvars import copy_context
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +20,7 @@ from prefect.states import Crashed
 from prefect.types.entrypoint import EntrypointType
 
 from tastedb.domain.errors import UsageError
-from tastedb.flows.server import prefect_server
+from tastedb.flows.server import on_own_thread, prefect_server
 from tastedb.flows.update import update
 
 SECONDS_BETWEEN_TRIES = 10
@@ -52,7 +50,7 @@ def schedule(warehouse: Path, cron: str, timezone: str, parameters: dict[str, An
         entrypoint_type=EntrypointType.MODULE_PATH,
     )
     has_started, stop = False, threading.Event()
-    with suppress(KeyboardInterrupt), _sigterm_as_interrupt():
+    with suppress(KeyboardInterrupt), _interruptible(stop):
         while True:
             try:
                 with prefect_server(with_scheduler=True):
@@ -70,15 +68,18 @@ def schedule(warehouse: Path, cron: str, timezone: str, parameters: dict[str, An
 
 
 @contextmanager
-def _sigterm_as_interrupt() -> Iterator[None]:
-    if threading.current_thread() is not threading.main_thread():
+def _interruptible(stop: threading.Event) -> Iterator[None]:
+    """Ctrl-C and SIGTERM set `stop` and raise. An event loop's own handler would do neither."""
+
+    def interrupt(*_: object) -> None:
+        stop.set()
+        raise KeyboardInterrupt
+
+    with ExitStack() as handlers:
+        if threading.current_thread() is threading.main_thread():
+            for number in (signal.SIGINT, signal.SIGTERM):
+                handlers.callback(signal.signal, number, signal.signal(number, interrupt))
         yield
-        return
-    earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGTERM, earlier)
 
 
 def _mark_dead_runs(name: str) -> None:
@@ -96,8 +97,6 @@ def _mark_dead_runs(name: str) -> None:
 
 
 def _serve(deployment: RunnerDeployment, stop: threading.Event) -> None:
-    """On a thread of its own, as the caller's may already run an event loop, like a notebook's."""
-
     async def serve_until_stopped() -> None:
         serving = asyncio.create_task(aserve(deployment, limit=1))
         while not (serving.done() or stop.is_set()):
@@ -106,9 +105,4 @@ def _serve(deployment: RunnerDeployment, stop: threading.Event) -> None:
         with suppress(asyncio.CancelledError):
             await serving
 
-    with ThreadPoolExecutor(1) as pool:
-        try:
-            pool.submit(copy_context().run, asyncio.run, serve_until_stopped()).result()
-        except KeyboardInterrupt:
-            stop.set()
-            raise
+    on_own_thread(lambda: asyncio.run(serve_until_stopped()))

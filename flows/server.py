@@ -3,8 +3,10 @@
 import secrets
 import socket
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from contextvars import copy_context
 
 from prefect import get_client
 from prefect.client.schemas.sorting import TaskRunSort
@@ -38,6 +40,12 @@ def prefect_server(*, with_scheduler: bool = False) -> Iterator[None]:
             yield
 
 
+def on_own_thread(work: Callable[[], object]) -> None:
+    """Prefect's blocking calls fail on a thread that runs an event loop, as a notebook's does."""
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(copy_context().run, work).result()
+
+
 def _require_answer(patience: float) -> None:
     try:
         with get_client({"timeout": patience}, sync_client=True) as client:
@@ -68,7 +76,7 @@ def _temporary_server(with_scheduler: bool) -> Iterator[None]:
             )
         )
         _require_answer(SECONDS_TO_START)
-        stack.callback(_wait_for_records)
+        stack.callback(on_own_thread, _wait_for_records)
         yield
 
 

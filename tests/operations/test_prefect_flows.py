@@ -49,6 +49,11 @@ def named_after(warehouse):
     return {"name": {"any_": [deployment_name(warehouse.path)]}}
 
 
+def servers_of(parent):
+    commands = {child: child.as_dict(["cmdline"])["cmdline"] for child in parent.children()}
+    return [child for child, words in commands.items() if "temporary_server" in str(words)]
+
+
 def without_server():
     return {name: value for name, value in os.environ.items() if name != "PREFECT_API_URL"}
 
@@ -83,9 +88,7 @@ def test_the_flow_gives_the_same_tables_on_a_temporary_server(prefect_api, trio)
 
 def test_a_killed_refresh_leaves_no_server_behind(prefect_api, trio):
     with psutil.Popen(command(trio, "refresh", "--prefect"), env=without_server()) as process:
-        servers = wait_for(
-            lambda: [c for c in process.children() if "temporary_server" in " ".join(c.cmdline())]
-        )
+        servers = wait_for(lambda: servers_of(process))
         process.kill()
     wait_for(lambda: have_ended(servers))
 
@@ -180,12 +183,7 @@ def test_a_schedule_recovers_from_kills(prefect_api, trio, tmp_path):
     with start() as schedule:
         try:
             assert arrives("dee") and "cy" in users(trio) and killed <= runs("CRASHED")
-            kill(c for c in schedule.children() if "temporary_server" in " ".join(c.cmdline()))
-            wait_for(
-                lambda: any(
-                    "temporary_server" in " ".join(c.cmdline()) for c in schedule.children()
-                )
-            )
+            kill(servers_of(schedule))
             assert arrives("eve")
             children = schedule.children(recursive=True)
         finally:
