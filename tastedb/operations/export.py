@@ -14,15 +14,16 @@ from tastedb.domain.words import counted
 from tastedb.operations import export_folder
 from tastedb.operations.export_folder import MANIFEST
 from tastedb.operations.register import Register
-from tastedb.operations.tables import Tables, is_unreadable, remarks
-from tastedb.warehouse.files import link_or_copy
+from tastedb.operations.tables import Tables, chosen, is_unreadable, remarks
+from tastedb.pipeline.executors import Threads
+from tastedb.warehouse.files import link_or_copy, sync
 from tastedb.warehouse.quoting import literal
 from tastedb.warehouse.spreadsheet import as_text_cells
 from tastedb.warehouse.store import DiskError, Store
 
 FORMATS = {
-    # Building dictionaries takes longer than the rest, and zstd packs the repeats as well.
-    "parquet": "FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, DICTIONARY_SIZE_LIMIT 0",
+    # A large dictionary takes longer to build than all the rest of a file.
+    "parquet": "FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, DICTIONARY_SIZE_LIMIT 2000",
     "csv": "FORMAT csv, HEADER",
 }
 
@@ -51,7 +52,7 @@ class Exported:
 def export(store: Store, folder: Path, file_format: str, asked: Sequence[str] = ()) -> Exported:
     check_destination(store, folder, file_format)
     with store.read() as db:
-        Tables(db).chosen(asked)
+        chosen(db, asked)
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
         # Before any row is written, so that `forget` finds what a killed export leaves.
@@ -82,28 +83,38 @@ def _fill(
     staging: Path, tables: Tables, asked: Sequence[str], file_format: str, exported: Exported
 ) -> Exported:
     folder = exported.folder
-    files = {table: f"{quote(table, safe=' ')}.{file_format}" for table in tables.chosen(asked)}
+    files = {table: f"{quote(table, safe=' ')}.{file_format}" for table in chosen(tables.db, asked)}
     if taken := export_folder.added_by_user(folder).intersection(files.values()):
         raise TasteError(f"{folder / min(taken)} is not from an export. Move it away.")
     export_folder.write_manifest(staging, files=list(files.values()))
     earlier, states = export_folder.read_manifest(folder).get("states", {}), {}
-    for table, name in files.items():
+
+    def put(table: str, name: str) -> dict[str, Any] | str:
+        """The state of the table's new file, or why it has none."""
+        own, old, new = tables.for_thread(), folder / name, staging / name
         try:
-            version, rows = tables.version(table), earlier.get(name, {}).get("rows", 0)
-            if (folder / name).exists() and earlier.get(name) == _state(
-                folder / name, version, rows
-            ):
-                link_or_copy(folder / name, staging / name)
-                exported.unchanged.append(table)
+            version, rows = own.version(table), earlier.get(name, {}).get("rows", 0)
+            if old.exists() and earlier.get(name) == _state(old, version, rows):
+                link_or_copy(old, new)
             else:
-                rows = _write(tables, table, staging / name, file_format)
+                rows = _write(own, table, new, file_format)
         except duckdb.Error as error:
             if not is_unreadable(error):
                 raise
-            (staging / name).unlink(missing_ok=True)
-            exported.left_out[table] = str(error).splitlines()[0]
+            new.unlink(missing_ok=True)
+            return str(error).splitlines()[0]
+        sync(new)
+        return _state(new, version, rows)
+
+    # Many views have few stored rows to split among DuckDB's threads, so two are written at once.
+    outcomes = Threads(min(Threads.of(tables.db).count, 2)).each(put, files, files.values())
+    for (table, name), outcome in zip(files.items(), outcomes, strict=True):
+        if isinstance(outcome, str):
+            exported.left_out[table] = outcome
             continue
-        exported.rows[table], states[name] = rows, _state(staging / name, version, rows)
+        states[name], exported.rows[table] = outcome, outcome["rows"]
+        if outcome == earlier.get(name):
+            exported.unchanged.append(table)
     export_folder.write_manifest(staging, files=list(states), states=states)
     exported.behind = tables.behind()
     return exported

@@ -13,7 +13,7 @@ from tastedb.operations.postgres_layout import layout_of
 from tastedb.operations.postgres_schema import Mark, Schema
 from tastedb.operations.register import Register
 from tastedb.operations.remote import Remote
-from tastedb.operations.tables import Tables, is_unreadable, remarks
+from tastedb.operations.tables import Tables, chosen, is_unreadable, remarks
 from tastedb.pipeline.step import digest
 from tastedb.pipeline.versions import keys_of
 from tastedb.warehouse.scripts import run
@@ -61,7 +61,7 @@ def check_target(variable: str, schema: str) -> Remote:
 def publish(store: Store, variable: str, schema_name: str, asked: Sequence[str] = ()) -> Published:
     remote = check_target(variable, schema_name)
     with store.read() as db:
-        Tables(db).chosen(asked)
+        chosen(db, asked)
     published = Published(f"the schema {schema_name} at {remote.place} (${variable})")
     failure = f"The publish to {published.target} failed: "
     with remote.explained(failure), postgres.transaction(remote) as session:
@@ -86,8 +86,8 @@ class _Publish:
     def run(self, asked: Sequence[str]) -> None:
         # Whatever is asked for, no table may go on showing a user who has been forgotten.
         due = [n for n, mark in self.marks.items() if not asked or mark.erasures != self.erasures]
-        names = list(dict.fromkeys([*self.tables.chosen(asked), *due]))
-        gone = [name for name in names if name not in self.tables.names]
+        names = list(dict.fromkeys([*chosen(self.tables.db, asked), *due]))
+        gone = sorted(set(names) - set(chosen(self.tables.db)))
         changes = self._changes([name for name in names if name not in gone])
         altered = [n for n, new in changes.items() if self.marks.get(n, new).layout != new.layout]
         dropped = [name for name in gone if not self.schema.present[name].views]

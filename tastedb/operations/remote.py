@@ -71,6 +71,8 @@ class Remote:
         except TasteError:
             raise
         except Exception as error:
+            if "Query interrupted" in str(error):  # DuckDB's form of Ctrl-C
+                raise KeyboardInterrupt from None
             failure = kind(lead_in + self._without_secrets(_cause(error)))
             try:
                 raise failure from None

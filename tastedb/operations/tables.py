@@ -1,6 +1,7 @@
 """The tables of `main` as an export or a publish sees them: which, and whether they changed."""
 
 from collections.abc import Sequence
+from copy import copy
 
 import duckdb
 from duckdb import DuckDBPyConnection
@@ -9,6 +10,7 @@ from tastedb.domain.errors import UsageError
 from tastedb.pipeline.checks import digests_of
 from tastedb.pipeline.step import digest
 from tastedb.pipeline.versions import versions_of
+from tastedb.warehouse.connection import CATALOG
 from tastedb.warehouse.quoting import identifier
 
 
@@ -17,16 +19,14 @@ class Tables:
 
     def __init__(self, db: DuckDBPyConnection) -> None:
         self.db = db
-        self.names: list[str] = [name for (name,) in db.sql("SHOW TABLES").fetchall()]
         self._versions = versions_of(db)
         self._digests: dict[str, str] = {}
 
-    def chosen(self, asked: Sequence[str]) -> list[str]:
-        for name in asked:
-            if name not in self.names:
-                known = ", ".join(self.names)
-                raise UsageError(f"There is no table {name!r}. The tables are: {known}.")
-        return list(dict.fromkeys(asked)) or self.names
+    def for_thread(self) -> "Tables":
+        """The same snapshot on a connection of its own."""
+        twin = copy(self)
+        twin.db = self.db.cursor().execute(f"USE {CATALOG}; SET TimeZone = 'UTC'")
+        return twin
 
     def rows(self, name: str) -> duckdb.DuckDBPyRelation:
         return self.db.sql(f"FROM {qualified(name)}")
@@ -47,6 +47,15 @@ class Tables:
         """The families of results that are due a refresh."""
         due = self.db.sql("SELECT family FROM main.freshness WHERE is_behind ORDER BY ALL")
         return [family for (family,) in due.fetchall()]
+
+
+def chosen(db: DuckDBPyConnection, asked: Sequence[str] = ()) -> list[str]:
+    """The tables that are asked for, or else all."""
+    names = [name for (name,) in db.sql("SHOW TABLES").fetchall()]
+    for name in asked:
+        if name not in names:
+            raise UsageError(f"There is no table {name!r}. The tables are: {', '.join(names)}.")
+    return list(dict.fromkeys(asked)) or names
 
 
 def qualified(name: str) -> str:
