@@ -19,7 +19,7 @@ from tastedb.operations.cursor import Position
 from tastedb.operations.remote import Remote
 from tastedb.warehouse.quoting import identifier, literal
 
-BATCH_ROWS = 50_000
+BATCH_ROWS = 100_000
 SECONDS_FOR_SQLITE_LOCK = 10
 
 
@@ -77,7 +77,7 @@ def _postgres_rows(session: postgres.Transaction, request: Request) -> pa.Record
 
 
 def _postgres_cell(field: pa.Field) -> str:
-    """UUIDs, enums and other types that Arrow lacks come as text."""
+    """UUIDs, enums and other types that Parquet lacks come as text."""
     name, kind = identifier(field.name), field.type
     if pa.types.is_timestamp(kind) or pa.types.is_date(kind):
         return f"CASE WHEN isfinite({name}) THEN {name} END"
@@ -85,7 +85,8 @@ def _postgres_cell(field: pa.Field) -> str:
         return f"{name}::text[]"
     if pa.types.is_binary(kind):
         return f"encode({name}, 'hex')"
-    return name if pa.types.is_primitive(kind) or pa.types.is_string(kind) else f"{name}::text"
+    is_plain = pa.types.is_primitive(kind) and not pa.types.is_temporal(kind)
+    return name if is_plain or pa.types.is_string(kind) else f"{name}::text"
 
 
 @contextmanager
@@ -94,8 +95,7 @@ def _sqlite(remote: Remote) -> Iterator[Rows]:
     if not path.is_file():
         raise FileNotFoundError(f"there is no file {path}")
     address = f"{path.as_uri()}?mode=ro"
-    # DuckDB asks for the batches from threads of its own.
-    db = sqlite3.connect(address, SECONDS_FOR_SQLITE_LOCK, uri=True, check_same_thread=False)
+    db = sqlite3.connect(address, SECONDS_FOR_SQLITE_LOCK, uri=True)
     with closing(db):
         yield partial(_sqlite_rows, db)
 
@@ -133,8 +133,10 @@ def _ibis(remote: Remote) -> Iterator[Rows]:
         if request.start is not None:
             cursor = table[request.cursor]
             table = table.filter((cursor >= request.start) | cursor.isnull())
-        uuids = [name for name, kind in table.schema().items() if kind.is_uuid()]
-        table = table.cast(dict.fromkeys(uuids, "string")) if uuids else table
+        odd = [
+            name for name, kind in table.schema().items() if kind.is_uuid() or kind.is_interval()
+        ]
+        table = table.cast(dict.fromkeys(odd, "string")) if odd else table
         return table.to_pyarrow_batches(limit=request.limit, chunk_size=BATCH_ROWS)
 
     options = {"read_only": True} if remote.scheme == "duckdb" else {}

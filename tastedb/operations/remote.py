@@ -72,7 +72,7 @@ class Remote:
             raise
         except Exception as error:
             if "Query interrupted" in str(error):  # DuckDB's form of Ctrl-C
-                raise KeyboardInterrupt from None
+                raise
             failure = kind(lead_in + self._without_secrets(_cause(error)))
             try:
                 raise failure from None

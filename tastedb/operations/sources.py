@@ -1,15 +1,19 @@
 """Sources: named queries in other databases, whose rows `pull` loads."""
 
 import glob
+import json
 import math
 import re
 from collections.abc import Iterator, Mapping
+from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import duckdb
+import pyarrow as pa
+import pyarrow.parquet as pq
 from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
 from tastedb.domain.errors import TasteError, UsageError
@@ -19,6 +23,7 @@ from tastedb.ingest.sources import options_of
 from tastedb.operations import cursor as cursors
 from tastedb.operations import drivers
 from tastedb.operations.remote import Remote, UnreachableError, check_variable
+from tastedb.pipeline.executors import Threads
 from tastedb.warehouse import definitions
 from tastedb.warehouse.definitions import Definition
 from tastedb.warehouse.quoting import literal
@@ -45,7 +50,8 @@ class Source:
     def definition(self) -> Definition:
         options = {"url_env": self.url_env, "cursor": self.cursor, "lookback": self.lookback}
         given = {name: value for name, value in options.items() if value}
-        return Definition("source", self.name, self.query, given | dict(self.load_options))
+        as_stored = json.loads(json.dumps(given | dict(self.load_options)))
+        return Definition("source", self.name, self.query, as_stored)
 
 
 def sources_of(db: DuckDBPyConnection) -> dict[str, Source]:
@@ -138,12 +144,29 @@ def fetched(
             with remote.explained(), ExitStack() as connection:
                 with remote.explained(kind=UnreachableError):
                     read = connection.enter_context(drivers.connect(remote))
-                db.register(
-                    "arriving", read(drivers.Request(source.query, source.cursor, start, limit))
+                _save(
+                    read(drivers.Request(source.query, source.cursor, start, limit)), arrived.file
                 )
-                arrived.write(db.table("arriving"))
             yield arrived
         except TasteError as error:
             cause = re.sub(rf"{re.escape(str(folder))}/\w+\.parquet[:,] ", "", str(error))
             error.args = (f"The source {source.name} could not be {purpose}: {cause}",)
             raise
+
+
+def _save(batches: pa.RecordBatchReader, file: Path) -> None:
+    """Each batch is written while the next arrives.
+
+    Only this thread reads. DuckDB's would read ahead, and crash once the connection is closed.
+    """
+    writing: Future[None] | None = None
+    with (
+        pq.ParquetWriter(file, batches.schema, write_statistics=False) as writer,
+        Threads(1).pool() as pool,
+    ):
+        for batch in batches:
+            if writing:
+                writing.result()
+            writing = pool.submit(writer.write_batch, batch, drivers.BATCH_ROWS)
+        if writing:
+            writing.result()

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from operations_helpers import command, folder_of
+from operations_helpers import VARIABLE, command, folder_of
 
 import tastedb
 
@@ -105,6 +105,23 @@ def test_forget_reaches_what_a_killed_first_export_left(trio, run, tmp_path):
     assert "bob" in (tmp_path / ".out.tastedb-new" / "likes.csv").read_text()
     assert "the export in" not in run("forget", "bob", "--yes")
     assert [path.name for path in tmp_path.iterdir()] == ["warehouse"]
+
+
+def test_a_killed_or_interrupted_pull_loses_no_row(trio, postgres):
+    postgres.run(
+        "CREATE TABLE t AS SELECT seq, 'cy' AS user_id, 'Abba' AS artist, repeat('x', 200) AS pad"
+        " FROM generate_series(1, 200000) AS seq"
+    )
+    trio.define_source("app", "SELECT * FROM t", url_env=VARIABLE, cursor="seq")
+    before = trio.path.read_bytes()
+    for how in [
+        ("SIGKILL", "return", "_keep_changes"),
+        ("SIGINT", "call", "ThreadPoolExecutor.submit"),
+    ]:
+        strike(trio, ["pull"], *how)
+        assert trio.path.read_bytes() == before
+    assert folder_of(trio) == {"taste.duckdb"}
+    assert trio.pull()[0].receipt.rows_read == 200_000
 
 
 @pytest.mark.parametrize("room", [-4096, 4096], ids=["for the copy", "for the new rows"])
