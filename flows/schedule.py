@@ -92,8 +92,8 @@ def _mark_dead_runs(name: str) -> None:
             ),
             flow_run_filter=filters.FlowRunFilter(state=filters.FlowRunFilterState(type=under_way)),
         ):
-            crashed = Crashed(message="Its schedule or server stopped during the run.")
-            client.set_flow_run_state(run.id, crashed, force=True)
+            message = "Its schedule or server stopped during the run."
+            client.set_flow_run_state(run.id, Crashed(message=message), force=True)
 
 
 def _serve(deployment: RunnerDeployment, stop: threading.Event) -> None:

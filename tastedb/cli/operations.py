@@ -9,8 +9,9 @@ import click
 from tastedb.cli.building import refresh
 from tastedb.cli.common import pass_warehouse, progress_bar, say, yes_option
 from tastedb.cli.defining import define, typed
-from tastedb.cli.loading import NEXT, load, parse_map
+from tastedb.cli.loading import load, parse_map
 from tastedb.domain.errors import UsageError
+from tastedb.present.terminal.receipt import NEXT
 
 if TYPE_CHECKING:
     from tastedb.api import Warehouse

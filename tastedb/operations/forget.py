@@ -3,7 +3,7 @@
 import os
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -35,7 +35,7 @@ class Forgotten:
     """Why the files that a killed export left could not be deleted."""
     definitions: list[str]
     """The scopes, models and sources whose text has one of the ids."""
-    failures: dict[str, str]
+    failures: Mapping[str, str]
     """Why a scope or model of the user's own could not be rebuilt."""
 
 

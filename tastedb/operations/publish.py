@@ -14,7 +14,7 @@ from tastedb.operations.postgres_schema import Mark, Schema
 from tastedb.operations.register import Register
 from tastedb.operations.remote import Remote
 from tastedb.operations.tables import Tables, chosen, is_unreadable, remarks
-from tastedb.pipeline.step import digest
+from tastedb.pipeline.cache import digest
 from tastedb.pipeline.versions import keys_of
 from tastedb.warehouse.scripts import run
 from tastedb.warehouse.store import Store

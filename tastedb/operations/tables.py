@@ -7,8 +7,8 @@ import duckdb
 from duckdb import DuckDBPyConnection
 
 from tastedb.domain.errors import UsageError
+from tastedb.pipeline.cache import digest
 from tastedb.pipeline.checks import digests_of
-from tastedb.pipeline.step import digest
 from tastedb.pipeline.versions import versions_of
 from tastedb.warehouse.connection import CATALOG
 from tastedb.warehouse.quoting import identifier

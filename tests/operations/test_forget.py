@@ -146,6 +146,26 @@ def test_a_failed_forget_still_knows_the_export_named_after_the_user(trio, tmp_p
     assert Register(trio.store, "exports").places() == [str(theirs)]
 
 
+@pytest.mark.slow
+def test_an_id_is_forgotten_in_any_form_and_own_queries_are_named(trio, run, tmp_path):
+    composed, decomposed = "Jos\u00e9", "Jose\u0301"
+    (file := tmp_path / "more.csv").write_text(f"user_id,artist\n{composed},Abba\n")
+    trio.load(file)
+    with duckdb.connect(trio.path) as db:
+        db.execute(
+            f"CREATE TABLE customers AS SELECT '{decomposed}' AS name; CREATE TABLE needed (n INT)"
+        )
+    trio.define("model", "theirs", f"FROM likes WHERE user_id = '{composed}'")
+    trio.define("model", "broken", "FROM likes, needed")
+    with duckdb.connect(trio.path) as db:
+        db.execute("DROP TABLE needed")
+    said = run("forget", f" {decomposed}", "--yes")
+    assert "main.customers" in said and "your model theirs" in said and "broken was left" in said
+    file.write_text(f"user_id,artist\n{decomposed},Blur\n")
+    assert trio.load(file).rows_set_aside == 1 and len(users(trio)) == 3
+
+
+@pytest.mark.slow
 def test_everyone_can_be_forgotten_even_after_an_undo(trio):
     trio.undo(1)
     trio.forget(GONE, "ann", "bob", even_if_absent=True)

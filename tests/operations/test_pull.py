@@ -32,7 +32,7 @@ def sqlite(tmp_path, monkeypatch):
     return Sqlite(tmp_path / "the app.db")
 
 
-@pytest.fixture(params=["sqlite", pytest.param("postgres", marks=pytest.mark.slow)])
+@pytest.fixture(params=["sqlite", "postgres"])
 def database(request):
     return request.getfixturevalue(request.param)
 
@@ -67,6 +67,7 @@ def stored(warehouse, table):
     return warehouse.query(f"SELECT count(*) FROM tastedb_raw.{table}").fetchone()[0]
 
 
+@pytest.mark.slow
 def test_without_a_cursor_a_pull_is_the_whole_truth(database, warehouse, run, tmp_path):
     database.run("""
         CREATE TABLE t (user_id text, artist text);
@@ -96,6 +97,7 @@ def test_without_a_cursor_a_pull_is_the_whole_truth(database, warehouse, run, tm
         assert warehouse.path.read_bytes() == before
 
 
+@pytest.mark.slow
 def test_a_cursor_misses_no_row_on_it_or_behind_it(database, warehouse, tmp_path):
     def add(song, played, saved):
         saved = f"'2024-05-01 {saved}'" if saved else "NULL"
@@ -126,6 +128,7 @@ def test_a_cursor_misses_no_row_on_it_or_behind_it(database, warehouse, tmp_path
     assert facts(warehouse) == fresh(tmp_path)
 
 
+@pytest.mark.slow
 def test_no_order_of_undos_loses_a_row(sqlite, warehouse):
     def pull_another(number):
         sqlite.run(f"INSERT INTO t VALUES ({number}, 'ann', 'Band {number}')")
@@ -143,36 +146,39 @@ def test_no_order_of_undos_loses_a_row(sqlite, warehouse):
     assert pull_another(15) == 8
 
 
-@pytest.mark.parametrize("cursor", [None, "seq"])
-@pytest.mark.parametrize("kind", ["likes", "listens"])
-def test_random_changes_equal_a_fresh_build(sqlite, warehouse, tmp_path, kind, cursor):
-    """The oracle is a dictionary of the source's rows. Plays have no time, so they look alike."""
-    sqlite.run("CREATE TABLE t (seq integer, user_id text, artist text, song text, liked integer)")
-    columns = "*" if kind == "likes" else "seq, user_id, artist, song"
-    options = {"cursor": cursor, "lookback": 3} if cursor else {}
-    define(warehouse, "app", f"SELECT {columns} FROM t ORDER BY seq % 3", kind=kind, **options)
-    draw, rows, sequence = random.Random(1), {}, itertools.count()
-    for _ in range(4):
-        for seq in itertools.islice(sequence, 6):
-            user, song, liked = draw.choice("ab"), draw.choice("WXYZ"), draw.random() < 0.7
-            if not cursor and kind == "likes":
-                rows = {at: row for at, row in rows.items() if row[:2] != (user, song)}
-            rows[seq] = user, song, liked
-        if not cursor:
-            del rows[draw.choice(list(rows))]
-        values = ", ".join(
-            f"({at}, '{u}', 'Abba', '{s}', {yes})" for at, (u, s, yes) in rows.items()
+@pytest.mark.parametrize("nights", [3, pytest.param(8, marks=pytest.mark.slow)])
+def test_random_changes_equal_the_sources(sqlite, warehouse, nights):
+    """The oracle is a list of each source's rows. Plays have no time, so they look alike."""
+    draw, sequence = random.Random(nights), itertools.count()
+    tables = {name: [] for name in ("likes_whole", "likes_log", "listens_whole", "listens_log")}
+    for name in tables:
+        sqlite.run(f"CREATE TABLE {name} (seq integer, user_id, artist, song, liked)")
+        kind, _, form = name.partition("_")
+        columns = "*" if kind == "likes" else "seq, user_id, artist, song"
+        options = {"cursor": "seq", "lookback": 3} if form == "log" else {}
+        define(
+            warehouse, name, f"SELECT {columns} FROM {name} ORDER BY seq % 3", kind=kind, **options
         )
-        sqlite.run(f"DELETE FROM t; INSERT INTO t VALUES {values}")
+    for _ in range(nights):
+        for name, rows in tables.items():
+            for seq in itertools.islice(sequence, 6):
+                row = seq, name + draw.choice("12"), "Abba", draw.choice("XYZ"), draw.random() < 0.7
+                if name == "likes_whole":
+                    rows[:] = [other for other in rows if other[1:4] != row[1:4]]
+                rows.append(row)
+            if name.endswith("whole"):
+                rows.remove(draw.choice(rows))
+            sqlite.run(f"DELETE FROM {name}; INSERT INTO {name} VALUES {repr(rows)[1:-1]}")
         warehouse.pull()
-        if kind == "likes":
-            last_word = {f"{user} {song}": liked for user, song, liked in rows.values()}
-            assert likes(warehouse) == sorted(pair for pair, liked in last_word.items() if liked)
-        else:
-            expected = sorted(row[:2] for row in rows.values())
-            assert facts(warehouse, "(SELECT user_id, song FROM plays)") == [expected]
+        last_word = {
+            f"{row[1]} {row[3]}": row[4] for row in tables["likes_whole"] + tables["likes_log"]
+        }
+        assert likes(warehouse) == sorted(pair for pair, liked in last_word.items() if liked)
+        plays = sorted((row[1], row[3]) for row in tables["listens_whole"] + tables["listens_log"])
+        assert facts(warehouse, "(SELECT user_id, song FROM plays)") == [plays]
 
 
+@pytest.mark.slow
 def test_counts_and_attributes_follow_the_source(sqlite, warehouse, tmp_path):
     sqlite.run("""
         CREATE TABLE t (user_id integer, artist text, plays integer, country text, email text);
@@ -192,6 +198,7 @@ def test_counts_and_attributes_follow_the_source(sqlite, warehouse, tmp_path):
     assert b"a@b.c" not in warehouse.path.read_bytes()
 
 
+@pytest.mark.slow
 def test_a_source_that_fails_holds_up_no_other(sqlite, warehouse, run, monkeypatch, tmp_path):
     sqlite.run("CREATE TABLE t (user_id text, artist text); INSERT INTO t VALUES ('ann', 'Abba')")
     monkeypatch.setenv("MISSING", f"sqlite://{tmp_path}/missing.db")
@@ -206,6 +213,7 @@ def test_a_source_that_fails_holds_up_no_other(sqlite, warehouse, run, monkeypat
     assert "sources are: missing" in run("pull", "upp", status=2)
 
 
+@pytest.mark.slow
 def test_a_wrong_definition_is_refused(database, warehouse, run):
     database.run("CREATE TABLE t (user_id text, artist text); INSERT INTO t VALUES ('ann', 'Abba')")
     for cause, query, *options in [
@@ -222,6 +230,7 @@ def test_a_wrong_definition_is_refused(database, warehouse, run):
     assert "secret" not in said and not warehouse.path.exists()
 
 
+@pytest.mark.slow
 def test_any_other_database_is_read_through_ibis(warehouse, tmp_path, monkeypatch):
     def add(number):
         with duckdb.connect(tmp_path / "app.duckdb") as db:
