@@ -5,10 +5,7 @@
 -- key: item_key
 WITH disputed AS (
     FROM tastedb_core.mention_items
-    JOIN (
-        SELECT item_key, is_name_disputed FROM tastedb_core.item_values
-        WHERE is_name_disputed OR is_link_disputed
-    ) USING (item_key)
+    JOIN tastedb_core.disputed_items USING (item_key)
 ),
 liked AS NOT MATERIALIZED (
     SELECT mention_key, user_key FROM tastedb_raw.likes SEMI JOIN disputed USING (mention_key)
@@ -21,13 +18,14 @@ uses AS (
         UNION ALL
         SELECT mention_key, 1 FROM (SELECT DISTINCT * FROM liked JOIN tastedb_core.reloaded_users USING (user_key))
         UNION ALL
-        SELECT mention_key, coalesce(weight, 1)
-        FROM (FROM tastedb_raw.plays SEMI JOIN disputed USING (mention_key) WHERE ended_by IS NULL)
+        SELECT mention_key, if(ended_by IS NULL, coalesce(weight, 1), 0)
+        FROM (FROM tastedb_raw.plays SEMI JOIN disputed USING (mention_key))
         ANTI JOIN tastedb_core.duplicate_plays USING (play_id)
         UNION ALL
         SELECT mention_key, 1 FROM tastedb_core.descriptions SEMI JOIN disputed USING (mention_key)
     )
     GROUP BY mention_key
+    HAVING sum(votes) > 0
 ),
 weighed AS (
     SELECT disputed.*, uses.votes, listed.votes AS listed_votes, first_row

@@ -7,16 +7,20 @@ WITH full_lists AS (
     WHERE ended_by IS NULL
     GROUP BY ALL
 ),
+-- As a list, since DuckDB would compare every like with every no in an anti join on their times.
 nos AS (
-    SELECT load_id AS no_load_id, user_key AS no_user_key, item_key AS no_item_key, unliked_at
+    SELECT user_key, item_key, list({load_id: load_id, moment: unliked_at}) AS nos
     FROM tastedb_raw.unlikes
     JOIN tastedb_core.mention_songs USING (mention_key)
     WHERE ended_by IS NULL
+    GROUP BY user_key, item_key
 )
 SELECT load_id, user_key, mention_key, level, item_key, row_key, has_spellings, liked_at, weight
 FROM (SELECT *, coalesce(last_liked_at, liked_at) AS latest FROM tastedb_raw.likes)
 JOIN tastedb_core.liked_mentions USING (mention_key)
 LEFT JOIN full_lists USING (user_key, level)
-ANTI JOIN nos ON no_user_key = user_key AND no_item_key = item_key
-    AND if(unliked_at <> latest, unliked_at > latest, no_load_id > load_id)
-WHERE ended_by IS NULL AND load_id >= coalesce(since, 0)
+LEFT JOIN nos USING (user_key, item_key)
+WHERE ended_by IS NULL AND load_id >= coalesce(since, 0) AND (
+    nos IS NULL
+    OR len(list_filter(nos, lambda said: if(said.moment <> latest, said.moment > latest, said.load_id > load_id))) = 0
+)

@@ -9,10 +9,13 @@ INSERT INTO tastedb_raw.set_aside
 SELECT $load_id, file_id, 'not liked', count(*), min(row_number) FROM nos GROUP BY file_id;
 
 CREATE TEMP TABLE nos_by_spelling AS
-SELECT user_key::BIGINT << 32 | spelling.mention_key AS pair, moment, file_id, row_number
+SELECT
+    user_key::BIGINT << 32 | spelling.mention_key AS pair,
+    list({moment: moment, place: [file_id, row_number]}) AS nos
 FROM nos
 JOIN subjects AS said USING (mention_key)
-JOIN subjects AS spelling USING (item_key);
+JOIN subjects AS spelling USING (item_key)
+GROUP BY 1;
 
 CREATE TEMP TABLE contested AS SELECT value AS pair FROM close_values UNION SELECT pair FROM nos_by_spelling;
 
@@ -23,12 +26,11 @@ WHERE load_id = $load_id AND (user_key::BIGINT << 32 | mention_key) IN (FROM con
 -- Of several files, the largest weight holds.
 INSERT INTO tastedb_raw.likes
 WITH standing AS (
-    FROM (FROM like_rows SEMI JOIN contested USING (pair) WHERE is_liked) AS yes
-    ANTI JOIN nos_by_spelling AS no ON no.pair = yes.pair AND if(
-        no.moment <> yes.moment,
-        no.moment > yes.moment,
-        (no.file_id, no.row_number) > (yes.file_id, yes.row_number)
-    )
+    FROM (FROM like_rows SEMI JOIN contested USING (pair) WHERE is_liked)
+    LEFT JOIN nos_by_spelling USING (pair)
+    WHERE nos IS NULL OR len(list_filter(
+        nos, lambda said: if(said.moment <> moment, said.moment > moment, said.place > [file_id, row_number])
+    )) = 0
 ),
 by_moment AS (
     SELECT
