@@ -1,12 +1,13 @@
 """What `tastedb audit` measures."""
 
+from tastedb.domain.words import listing
 from tastedb.present.html import advice, charts
 from tastedb.present.html.blocks import Answer, Card, Name, Section, Table
 from tastedb.present.html.charts import Axis, series, shares
 from tastedb.present.html.crowd.tables import FEWEST, Tables
 from tastedb.present.numbers import Figure, percent, whole
 from tastedb.present.privacy_wording import BEST_GUESS
-from tastedb.warehouse.records import artist_of, grouped
+from tastedb.warehouse.records import Record, artist_of, grouped
 
 EXPOSURE = "FROM audit_exposure ORDER BY known NULLS LAST"
 
@@ -15,13 +16,17 @@ def answer(tables: Tables, scope: str) -> Answer | None:
     if not (rows := tables.of(scope, EXPOSURE)):
         return None
     noun, whole_set = tables.noun(scope), rows[-1]
-    alike = f"with the same {whole_set['attributes']} " if whole_set["attributes"] else ""
+    alike = f"with the same {_attributes(whole_set)} " if whole_set["attributes"] else ""
     words = (
         f"For {whole(whole_set['at_worst'])} of {whole(whole_set['users'])} users, nobody else "
         f"{alike}has exactly their {tables.title(scope)}. Three {noun}s picked at random expose "
         f"{percent(rows[2]['random_share'])}."
     )
     return Answer("How many are exposed?", percent(whole_set["worst_share"]), words)
+
+
+def _attributes(exposure: Record) -> str:
+    return listing(exposure["attributes"].split(", "))
 
 
 def section(tables: Tables) -> Section:
@@ -35,7 +40,7 @@ def section(tables: Tables) -> Section:
 def _cards(tables: Tables, scope: str) -> list[Card]:
     if not (risks := tables.of(scope, EXPOSURE)[:-1]):
         return []
-    noun, attributes = tables.noun(scope), risks[0]["attributes"]
+    noun, attributes = tables.noun(scope), _attributes(risks[0])
     known = Axis(f"{noun.capitalize()}s known")
     drawn = [
         series("The most telling", risks, "known", "worst_share"),
@@ -51,7 +56,7 @@ def _cards(tables: Tables, scope: str) -> list[Card]:
             f"Knowing a few {noun}s",
             charts.bars(drawn, known, shares("Exposed", is_whole=True)),
             f"The share of all users whom so many of their {noun}s expose."
-            + (f" Their {attributes} are known too." if attributes else ""),
+            + (f" Whoever tries also knows their {attributes}." if attributes else ""),
             source="audit_exposure",
         ),
         Card(
@@ -162,6 +167,6 @@ def _linkage(tables: Tables) -> Card:
         title,
         Table(["Test", "Right", "Wrong", "Chance", "95% interval"], rows),
         "A matcher is given one record and picks its owner among everyone in the other data. It "
-        "leaves the rest undecided.",
+        "leaves the rest undecided. These tests are the same whichever scope is chosen.",
         source="audit_linkage",
     )
