@@ -1,7 +1,7 @@
 -- A Spotify playlist saved by Exportify. Its three generations join artists in three ways.
 -- likes: has Track Name, Artist Name(s), Added At; zone UTC
 -- In other languages the order of the columns is the same. The 20th is a number if genres were not asked for.
--- likes: opens \A([^\t\n]*\t){16}(ISRC\t.*\t|[^\t\n]*\t[^\t\n]*\t.*\nspotify:\w+:.*\tspotify:artist:); translated 2=Track Name, 3=Artist URI(s), 4=Artist Name(s), 6=Album Name, 19=Added At, 20=Artist Genres; zone UTC
+-- likes: opens ^(?!spotify:)([^\t\n]*\t){16}(ISRC\t.*\t|[^\t\n]*\t[^\t\n]*\t.*\nspotify:\w+:.*\tspotify:artist:); translated 2=Track Name, 3=Artist URI(s), 4=Artist Name(s), 6=Album Name, 19=Added At, 20=Artist Genres; zone UTC
 SELECT
     CASE
         WHEN NOT contains("Artist URI(s)", ',') THEN replace("Artist Name(s)", '\,', ',')

@@ -81,7 +81,7 @@ ORDER BY place;
 -- likes: has Song Title, Artist Name 1
 -- likes: has Song Title, Artist Name, Video ID
 -- likes: has Song Title, Artist Names, Song URL
--- likes: opens \A([^\t\n]*\t){3}([^\t\n\d]+)1\t\2[2].*\n[\w-]{11}\t; lacks user_id, user; translated 2=Song Title, 3=Album Title, 4=Artist Name 1
+-- likes: opens ^([^\t\n]*\t){3}([^\t\n\d]+)1\t\2[2].*\n[\w-]{11}\t; lacks user_id, user; translated 2=Song Title, 3=Album Title, 4=Artist Name 1
 SELECT
     regexp_replace(coalesce("Artist Name 1", "Artist Name", "Artist Names"), ' - Topic$', '') AS artist,
     "Album Title" AS album,

@@ -173,6 +173,14 @@ def test_an_unknown_column_may_name_the_users(read_all, write, header, others):
         read_all(path, user=None)
 
 
+@pytest.mark.parametrize("header", ["Künstler", "Lead Artist", "アーティスト名"])
+def test_songs_do_not_lose_their_artists_to_an_unknown_header(read_all, write, header):
+    path = write(f"track,{header}\nHome,Radio\n")
+    with pytest.raises(TasteError, match=f"'{header}' could be one; .*--map artist="):
+        read_all(path)
+    assert read_all(path, map={"artist": ""}).of("artist song") == [(None, "Home")]
+
+
 def test_a_table_without_users_loads_once_that_is_clear(read_all, write):
     path = write(f"login,artist,played_at\nann,Radio,{TIME}\n")
     assert read_all(path, user=None, map={"user_id": "login"}).of("user_id") == ["ann"]

@@ -147,7 +147,7 @@ def test_exportify_in_any_language(read_all, write, extra, genre):
     row += ["spotify:album:1", "First", *[""] * 12, "2021-03-04T10:00:00Z", *extra]
     header = [f"列{'あ' * position}" for position in range(len(row))]
     text = "".join(",".join(f'"{cell}"' for cell in cells) + "\n" for cells in (header, row))
-    result = read_all(write(text))
+    result = read_all(write("My playlist\n" * len(extra) + text))
     assert result.formats == [("exportify", "likes")]
     assert result.of("artist album song genre time") == [
         ("Sun, Moon", "First", "Time", genre, TIME)

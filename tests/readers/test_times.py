@@ -104,6 +104,7 @@ def test_one_late_date_settles_the_order_of_all(times):
         (["2021-02-30 10:00:00"], "cannot be read as a time"),
         (["2021-03-04 25:00"], "cannot be read as a time"),
         (["2021-03-04 10:00:00 CST"], "cannot be read as a time"),
+        (["1.6149E+09"], "cannot be read as a time"),
         (["1.61485E+09"], "cannot be read as a time"),
     ],
 )
@@ -122,6 +123,7 @@ def test_missing_times_are_null(times):
 
 def test_spreadsheet_days_are_told_from_epochs_of_1970(times):
     assert times("44259.75", "44260") == ["2021-03-04 18:00:00", "2021-03-05 00:00:00"]
+    assert times("44259.8125") == ["2021-03-04 19:30:00"]  # as long as an epoch
     assert times("44259", columns="time has_time_of_day") == [("2021-03-04 00:00:00", False)]
     assert times("44259", "1614852000") == ["1970-01-01 12:17:39", "2021-03-04 10:00:00"]
 
@@ -144,6 +146,7 @@ def test_times_played(read_all, write):
 
     assert played("190500", "190500.0", "190,500", "190\xa0500", " 190500 ") == [190_500] * 5
     assert played("", "-1", "−1", "NaN", "#N/A", "#DIV/0!", "inf", "0") == [None] * 7 + [0]
+    assert played("3:10.5", "00:03:10,5", "1:00:00") == [190_500, 190_500, 3_600_000]
     for length in "190.500", "about 3":
         with pytest.raises(TasteError, match=f"line 3: .*'{length}'"):
             played("1", length)

@@ -1,6 +1,6 @@
 -- Macros for the readers' queries and for sql/formats.
 -- results: is_missing, unreadable, from_epoch, whole, to_utc, yes_or_no, to_ms, to_number
--- results: usual_number, other_number, with_decimal_point, checked_weight, float_to_text
+-- results: clock_to_ms, usual_number, other_number, with_decimal_point, checked_weight, float_to_text
 
 -- Blank and the words that spreadsheets and scripts write for a missing time or number.
 CREATE OR REPLACE TEMP MACRO is_missing(text) AS
@@ -57,6 +57,14 @@ CREATE OR REPLACE TEMP MACRO other_number(text, decimal_mark, column_name, probl
     try_cast(with_decimal_point(trim(replace(text, '−', '-')), decimal_mark, column_name) AS DOUBLE),
     unreadable(problem, text)
 );
+
+-- 3:20 and 00:03:20.5, as players and databases write a length of time.
+CREATE OR REPLACE TEMP MACRO clock_to_ms(text) AS CASE
+    WHEN regexp_full_match(trim(text), '\d+(:[0-5]\d){1,2}([.,]\d+)?') THEN list_reduce(
+        string_split(replace(text, ',', '.'), ':').apply(lambda part: try_cast(part AS DOUBLE)),
+        lambda larger, smaller: larger * 60 + smaller
+    ) * 1000
+END;
 
 -- `kind` is 'count', 'amount' or 'rating'. Past 2^53 a count is no longer exact.
 CREATE OR REPLACE TEMP MACRO checked_weight(n, cell, kind) AS CASE

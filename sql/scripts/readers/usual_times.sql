@@ -8,7 +8,7 @@ SELECT
             WHEN strlen(stamp) > 19 AND regexp_matches(stamp, '\d[+-]\d\d(:?\d\d)?$')
                 THEN make_timestamp(epoch_us(try_cast(stamp AS TIMESTAMPTZ)))
         END
-        WHEN strlen(stamp) IN (10, 13) THEN from_epoch(try_cast(stamp AS BIGINT))
+        WHEN strlen(stamp) IN (10, 13) AND NOT contains(stamp, '.') THEN from_epoch(try_cast(stamp AS BIGINT))
     END AS usual_utc,
     CASE
         WHEN usual_utc IS NOT NULL THEN NULL

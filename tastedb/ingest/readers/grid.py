@@ -33,7 +33,7 @@ class Grid(Table):
             raise UnrecognisedError(source, "it is empty")
         super().__init__(source, [], "")
         self.scratch = scratch
-        self.opening = "\n".join("\t".join(cell.strip() for cell in row.cells) for row in sample)
+        self.opening = "\n".join(_as_line(row) for row in sample)
         self.width = usual_width(sample)
         self.header = self._find_header(sample, options)
         self.has_header = self.header is not None
@@ -47,7 +47,7 @@ class Grid(Table):
             name = name or f"column {position}"
             self.names.append(name + "'" * sum(own.rstrip("'") == name for own in self.names))
         self.check_width()
-        self.first_row = sample[0]
+        self.sample = sample
         filled = {n for row in sample for n, cell in enumerate(row.cells) if cell.strip()}
         self.empty = {name for n, name in enumerate(self.names) if n not in filled}
         if any(row.line < first.line and not _COMMENT.match(row.cells[0]) for row in sample):
@@ -63,9 +63,10 @@ class Grid(Table):
         self.width = len(names)
         self.optional = sum(name.endswith("?") for name in names)
 
-    def translate(self, names: Mapping[int, str]) -> None:
-        """Take the first row as a header in another language, and name its columns by position."""
-        self.header, self.has_header, self.first_line = self.first_row, True, self.first_row.line
+    def translate(self, row: int, names: Mapping[int, str]) -> None:
+        """Take a row of `opening` as a header in another language, and name columns by position."""
+        self.header, self.has_header = self.sample[row], True
+        self.first_line = self.header.line
         self.width = len(self.header.cells)
         self.names = [names.get(n, own.strip()) for n, own in enumerate(self.header.cells, 1)]
 
@@ -173,6 +174,10 @@ def likeliest_header(sample: list[Row], options: Options) -> tuple[int, Row]:
 def usual_width(sample: list[Row]) -> int:
     widths = Counter(len(row.cells) for row in sample if not _is_comment(row.cells))
     return max(widths, key=lambda width: (widths[width], width), default=1)
+
+
+def _as_line(row: Row) -> str:
+    return "\t".join(cell.strip() for cell in row.cells).replace("\n", " ")
 
 
 def _first_full(sample: list[Row], width: int) -> Row:

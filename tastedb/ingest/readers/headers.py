@@ -67,6 +67,8 @@ _DESCRIBES = re.compile(
     "|rank|position|popularity|explicit|bpm|tempo|energy|disc|skip|shuffle|liked|loved|playlist"
     "|platform|source|reason|language|^(uts|ts|row|index|notes?|comments?|type)$"
 )
+# "Artist" in some of the languages of Europe and Asia, as `plain` spells it.
+ARTIST_WORD = "artie?st|kunstler|interpret|wykonawc|sanatc|исполнител|歌手|艺人|藝人|アーティスト"
 _NAMES_A_USER = re.compile(f"{_USER}(?!s$)|owner|by$")
 
 

@@ -32,7 +32,7 @@ class Layout:
     named: str = ""  # a pattern in the name of the file or sheet
     opens: str = ""  # a pattern in the first rows, with tabs between cells
     columns: str = ""  # names, by position, for a table that needs no header
-    translated: str = ""  # POSITION=NAME, for a header in any language
+    translated: str = ""  # POSITION=NAME, for a header in any language, where `opens` matches
     rows: str = ""  # where in a JSON document the records are
     users: str = ""  # the column of users, where its header is not a usual one
     zone: str = ""  # the documented zone of times that name none
@@ -70,7 +70,8 @@ class Layout:
             table.rename(self.columns.split(", "))
         if self.translated and isinstance(table, Grid):
             pairs = (pair.split("=") for pair in self.translated.split(", "))
-            table.translate({int(position): name for position, name in pairs})
+            above = re.split(self.opens, table.opening, maxsplit=1, flags=re.MULTILINE)[0]
+            table.translate(above.count("\n"), {int(position): name for position, name in pairs})
         used = {
             plain(f"{own.rows}.{name}") for own in siblings for name in own._used(table).values()
         }

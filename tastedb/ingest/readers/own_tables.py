@@ -37,6 +37,7 @@ def select(table: Table, options: Options, choose_time: ChooseTime) -> Selection
     weighs = _look_for_weight(kind, found)
     day = _day_column(found)
     read = [*found.values(), *filter(None, [day])]
+    _refuse_lost_artists(found, table.unread(read))
     if options.kind != "items":
         _refuse_unknown_users(kind, found, table.unread(read))
     return Selection(
@@ -165,6 +166,19 @@ def _day_column(found: Columns) -> str | None:
     day = found.table.find("date")
     may_be_clock = re.search("(?<!date)time(?!stamp)", plain(found.get("time", "")))
     return day if may_be_clock and day not in found.values() else None
+
+
+def _refuse_lost_artists(found: Columns, unread: list[str]) -> None:
+    """By their titles alone, all the songs called "Home" would be one."""
+    level = finest_level(found)
+    known = {*found, *found.options.map} & {"artist", "artist_id", "album_artist", f"{level}_id"}
+    doubtful = [name for name in unread if re.search(headers.ARTIST_WORD, plain(name))]
+    if level in ("song", "album") and doubtful and not known:
+        raise found.table.refusal(
+            "no column of artists was recognised",
+            f", but {headers.quoted(doubtful)} could be one; name it with --map artist=COLUMN, "
+            "or say --map artist= if there is none",
+        )
 
 
 def _refuse_unknown_users(kind: Kind, found: Columns, unread: list[str]) -> None:

@@ -192,6 +192,9 @@ class Conversion:
         otherwise = f"unreadable('unusual numbers', {text})"
         if "numbers" in self.has_unusual:
             otherwise = f"other_number({text}, {mark}, '{name}', '{problem}')"
+            if name in _LENGTHS:
+                unit = 1 if name.startswith("ms_") else 1000
+                otherwise = f"coalesce(clock_to_ms({text}) / {unit}, {otherwise})"
         return f"to_number({text}, {mark}, {otherwise})"
 
 
