@@ -15,7 +15,7 @@ from tastedb.arrays.kernels import kernel
 from tastedb.domain.methods import GREEDY, KMEDOIDS, REPRESENTATIVE_METHODS
 from tastedb.pipeline.job import Job
 from tastedb.representative import tables
-from tastedb.representative.item_model_scores import recalls, top_items
+from tastedb.representative.item_model_scores import NONE, recalls, top_items
 from tastedb.representative.jobs import fitted_inputs, single_threaded_blas
 from tastedb.representative.picking import pick_all
 from tastedb.representative.predictive import model_of
@@ -58,13 +58,15 @@ def score_on_hidden_likes(job: Job) -> None:
     sampled = len(sample) if len(sample) < len(users["seed"]) else None
     for method, (holders, columns) in pairs.items():
         given = sparse.csr_array((np.ones(len(holders), bool), (holders, columns)), told.shape)
-        found = top_items(model_of(inputs), given, job.map, known=told).items
+        found = top_items(model_of(inputs), given, job.map, known=told)
+        # The popular items that fill up a short list are no merit of the fingerprint.
+        items = found.items if method == "no_items" else np.where(found.scores, found.items, NONE)
         sizes = np.diff(given.indptr)
         rows = {
             "user_key": keys,
             "method": pa.repeat(method, len(keys)),
             "k": sizes,
-            "recall": recalls(found, hidden),
+            "recall": recalls(items, hidden),
             "sampled_users": pa.repeat(pa.scalar(sampled, pa.int32()), len(keys)),
         }
         has_fingerprint = (k > 0) & ((sizes > 0) | (method == "no_items"))

@@ -84,7 +84,8 @@ def test_the_study_scores_what_a_warehouse_of_the_other_likes_picks(studied, war
         }
         for method in rows:
             if (given := baselines.get(method, picks.get((method, user)))) is not None:
-                found = [item for item, *_ in best_items(weights, fans, given, own, 20)]
+                found = best_items(weights, fans, given, own, 20)
+                found = [item for item, score, _ in found if score or method == "no_items"]
                 recalls[method][user] = hidden[user, found].sum() / hidden[user].sum()
 
     assert {*rows} == {"predictive", "kmedoids", "coverage", "random", "unique", *baselines}
