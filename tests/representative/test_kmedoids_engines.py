@@ -15,6 +15,7 @@ needs_extra = pytest.mark.skipif(
 )
 
 
+@pytest.mark.slow
 def test_a_missing_engine_says_what_to_install(warehouse, run, monkeypatch):
     monkeypatch.setitem(sys.modules, "sklearn_extra.cluster", None)
     warehouse.load(oracle.likes_table({"ann": "ab", "bo": "ab"}))

@@ -8,6 +8,7 @@ def rows(warehouse, sql):
     return warehouse.query(sql).fetchall()
 
 
+@pytest.mark.slow
 def test_too_few_users_get_empty_tables_and_the_reason(warehouse, run):
     warehouse.load(likes_table({"ann": "abc"}), likes_table({"ann": "ab", "bo": "ac"}, "item"))
     assert "too few users" in run("refresh", "--only", "representative", "--only", "studies")
@@ -20,6 +21,7 @@ def test_too_few_users_get_empty_tables_and_the_reason(warehouse, run):
     assert rows(warehouse, "FROM representative_fingerprints") == []
 
 
+@pytest.mark.slow
 def test_twins_and_islands(warehouse):
     twins = {f"twin{n}": "abcdefghijklmnopqrst" for n in range(5)}
     islands = {"x1": "xy", "x2": "xy", "z1": ["z", "zz", "zzz"], "z2": ["z", "zz", "zzz"]}
@@ -57,6 +59,7 @@ def test_the_papers_literal_settings_and_a_scope_on_request(warehouse):
     assert found == pytest.approx(breadths, abs=2e-6)
 
 
+@pytest.mark.slow
 def test_unseen_users_of_a_large_crowd_come_from_a_sample(warehouse, monkeypatch):
     monkeypatch.setattr("tastedb.studies.unseen.MOST_USERS", 20)
     warehouse.load(likes_table({f"u{user}": "abc" for user in range(50)}))
@@ -65,6 +68,7 @@ def test_unseen_users_of_a_large_crowd_come_from_a_sample(warehouse, monkeypatch
     assert found == [(4, 20)]
 
 
+@pytest.mark.slow
 def test_hetrec(warehouse, shared):
     warehouse.load(shared / "hetrec2011-lastfm-2k" / "user_artists.dat")
     warehouse.refresh(only="representative")

@@ -257,6 +257,7 @@ def test_unseen_users_are_scored_in_the_space_of_the_others(rows, tmp_path):
     assert found["random_best_k"][1] > found["random"][1]
 
 
+@pytest.mark.slow
 def test_row_order_threads_and_skipped_steps_change_nothing(built, tmp_path):
     backwards = {user: sorted(HELD[user], reverse=True) for user in reversed(HELD)}
     other = build(tmp_path / "other.duckdb", backwards, threads=1, neighbors=7)

@@ -75,6 +75,7 @@ def test_an_item_that_nobody_holds_singles_a_list_out(built):
             built.fingerprint(items)
 
 
+@pytest.mark.slow
 def test_an_alias_is_followed_and_stale_answers_say_so(built, tmp_path, caplog):
     warehouse = tastedb.open(shutil.copy(built.path, tmp_path))
     warehouse.holders("Owls")
@@ -87,6 +88,7 @@ def test_an_alias_is_followed_and_stale_answers_say_so(built, tmp_path, caplog):
     assert warehouse.holders("strasse").count().execute() == expected
 
 
+@pytest.mark.slow
 def test_a_scope_of_items_that_were_never_loaded(built, tmp_path):
     warehouse = tastedb.open(shutil.copy(built.path, tmp_path))
     lists = "SELECT user_id, 'playlist' AS level, 'List ' || item_id AS item_id FROM likes"

@@ -64,12 +64,14 @@ def test_every_liked_scope_agrees_with_the_oracle(warehouse):
     assert warehouse.query("FROM identifiability WHERE minimum_size < greedy_size").fetchall()
 
 
+@pytest.mark.slow
 def test_without_likes_the_tables_are_empty(warehouse):
     warehouse.load(pa.table({"artist_id": ["1"], "artist": ["Jade Owls"]}), kind="items")
     warehouse.refresh()
     assert contents(warehouse) == [[], [], []]
 
 
+@pytest.mark.slow
 def test_order_of_rows_and_threads_change_nothing_but_the_seed_does(warehouse, tmp_path):
     table = crowd(3000, seed=5).likes
     warehouse.load(table)
@@ -88,6 +90,7 @@ def test_order_of_rows_and_threads_change_nothing_but_the_seed_does(warehouse, t
     assert {method for _, method, *_ in changed} == {"random"}
 
 
+@pytest.mark.slow
 def test_past_the_budget_minima_are_fingerprints_but_unproven(warehouse, monkeypatch):
     monkeypatch.setattr(minimum, "BUDGET", 0)
     warehouse.load(likes(dense(0, 300, 14)))
@@ -99,6 +102,7 @@ def test_past_the_budget_minima_are_fingerprints_but_unproven(warehouse, monkeyp
     assert found.fetchall() == [(True, False, True)]
 
 
+@pytest.mark.slow
 def test_hetrec(warehouse, run, shared, tmp_path):
     folder = shared / "hetrec2011-lastfm-2k"
     run("load", folder / "user_artists.dat")
