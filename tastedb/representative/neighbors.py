@@ -80,12 +80,13 @@ def _search_near(
 
 def _joined(parts: list[tuple[Ints, Ints]], rows: Ints | Offsets) -> tuple[Ints, Ints]:
     """The rows of `parts`, put at `rows`. It empties `parts`, so that nothing is held twice."""
-    joined, stop = np.empty((2, len(rows), parts[0][0].shape[1]), np.int32), len(rows)
+    shape, stop = (len(rows), parts[0][0].shape[1]), len(rows)
+    lists, similarities = np.empty(shape, np.int32), np.empty(shape, np.int32)
     while parts:
-        part = parts.pop()
-        joined[:, rows[stop - len(part[0]) : stop]] = part
-        stop -= len(part[0])
-    return joined[0], joined[1]
+        own = rows[stop - len(parts[-1][0]) : stop]
+        lists[own], similarities[own] = parts.pop()
+        stop -= len(own)
+    return lists, similarities
 
 
 def _remoteness(points: Floats, centres: Floats) -> Floats:
