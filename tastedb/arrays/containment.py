@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numba.extending import register_jitable
 
-from tastedb.arrays import matrix as collections
+from tastedb.arrays import matrix
 from tastedb.arrays.bits import ONE, bit
 from tastedb.arrays.dtypes import Ints, Offsets, Words
 from tastedb.arrays.kernels import kernel
@@ -33,7 +33,8 @@ class Index(NamedTuple):
 
 
 def of_scope(job: Job) -> Index:
-    return job.shared(Index, lambda: index_of(collections.of_scope(job)))
+    room = int(job.memory / 10) if job.memory else BITMAP_BYTES
+    return job.shared(Index, lambda: index_of(matrix.of_scope(job), room))
 
 
 def index_of(held: Matrix, bitmap_bytes: int = BITMAP_BYTES) -> Index:

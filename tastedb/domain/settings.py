@@ -37,11 +37,19 @@ def one_of(*words: str) -> Kind:
     )
 
 
+SIZE = re.compile(r"(\d+(?:\.\d+)?) ?([MGT])(I?)B", re.IGNORECASE)
+
+
+def in_bytes(size: str) -> float:
+    """0 for what is no size."""
+    if not (found := SIZE.fullmatch(size)):
+        return 0
+    return float(found[1]) * (1024 if found[3] else 1000) ** (2 + "MGT".index(found[2].upper()))
+
+
 def _memory(text: str) -> str | None:
-    size = re.fullmatch(r"(\d+(?:\.\d+)?) ?([MGT])(I?B)", text.upper())
-    if not size or not 100 <= float(size[1]) * 1000 ** "MGT".index(size[2]) <= 1e9:
-        return None
-    return f"{size[1]}{size[2]}{size[3].replace('I', 'i')}"
+    is_allowed = 1e8 <= in_bytes(text) <= 1e15
+    return text.upper().replace(" ", "").replace("I", "i") if is_allowed else None
 
 
 FLAG = Kind("true or false", "BOOLEAN", lambda t: {"true": True, "false": False}.get(t.lower()))
@@ -92,7 +100,10 @@ SETTINGS = {
     ),
     "threads": Setting(AUTO, whole(1, 1024), "Threads to work on; auto is one per core.", False),
     "memory": Setting(
-        AUTO, MEMORY, "Memory for SQL, past which it spills to disk; auto is 80% of RAM.", False
+        AUTO,
+        MEMORY,
+        "Memory for a command, kept to within a quarter; auto lets SQL take 80% of RAM.",
+        False,
     ),
 }
 

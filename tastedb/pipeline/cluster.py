@@ -10,11 +10,13 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from functools import partial
+from importlib import import_module
 from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any, TypeVar
 
 from duckdb import DuckDBPyConnection
+from threadpoolctl import threadpool_limits
 
 from tastedb.domain import settings
 from tastedb.domain.errors import TasteError
@@ -49,7 +51,11 @@ class RemoteCall:
             raise TasteError("A worker has another version of tastedb than the driver.")
         if not self.path.exists():
             raise TasteError(f"A worker cannot see {self.path.parent}. Share the scratch folder.")
-        return pack(unpack(self.path)(), self.path.parent)
+        call = unpack(self.path)
+        # A BLAS with threads of its own rounds differently. Tasks share the process, so this stays.
+        import_module("scipy.linalg")
+        threadpool_limits(1, "blas")
+        return pack(call(), self.path.parent)
 
 
 @dataclass(frozen=True)

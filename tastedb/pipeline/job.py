@@ -33,6 +33,8 @@ class Job:
     executor: Executor = field(default_factory=Executor)
     progress: Callable[[float], None] = lambda done: None
     memo: dict[Hashable, Any] = field(default_factory=dict)
+    memory: float | None = None
+    """The setting, in bytes. No result may depend on it."""
     notes: list[str] = field(default_factory=list)
     rows_written: int = 0
 

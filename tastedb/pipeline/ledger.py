@@ -86,6 +86,10 @@ class Ledger:
         """The scopes that have data."""
         return [scope for scope in self.known_scopes if scope in self.digests[HOLDINGS]]
 
+    def size_of(self, scope: str) -> int:
+        """Its pairs of a user and an item, with which its digest starts."""
+        return int(self.digests[HOLDINGS][scope].partition(":")[0])
+
     def emptied_scopes(self, step: Step) -> list[str]:
         """The scopes that have results from `step`, but no longer any data."""
         built = {scope for name, scope in self.builds if name == step.name}
@@ -112,7 +116,7 @@ class Ledger:
     def input_hash(self, step: Step, scope: str) -> str:
         """A digest of a step's code, its settings and the contents of its inputs."""
         inputs = [
-            (table, part, contents)
+            (table, part if scope == WHOLE else part == WHOLE, contents)
             for table in self.graph.stored_inputs(step)
             for part, contents in sorted(self.digests[table].items())
             if WHOLE in (part, scope) or part == scope
@@ -126,6 +130,12 @@ class Ledger:
     def is_unchanged(self, step: Step, scope: str) -> bool:
         build = self.builds.get((step.name, scope))
         return build is not None and build.input_hash == self.input_hash(step, scope)
+
+    def twin_of(self, step: Step, scope: str) -> str | None:
+        """Another scope for which `step` was built from the very same rows."""
+        wanted = self.input_hash(step, scope)
+        built = ((s, self.builds.get((step.name, s))) for s in self.scopes if s != scope)
+        return next((s for s, build in built if build and build.input_hash == wanted), None)
 
     def is_current(self, steps: Sequence[Step], asked: Sequence[str]) -> bool:
         """Whether there is nothing to do, judged without reading any facts."""

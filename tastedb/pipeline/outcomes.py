@@ -30,6 +30,8 @@ class Refreshed:
     """The names in `main` that a user's own object has."""
     failures: Mapping[str, str] = field(default_factory=dict)
     """The cause for each of the user's own scopes and models that could not be built."""
+    has_new_tables: bool = False
+    """Whether any table or view was missing, or declared anew."""
 
     @property
     def built(self) -> list[Outcome]:
@@ -39,12 +41,13 @@ class Refreshed:
         """What was done, and what the steps have to say, in sentences."""
         seconds = sum(outcome.seconds for outcome in self.outcomes)
         done = f"Built {len(self.built)} of {len(self.outcomes)} steps in {seconds:.1f} s."
+        idle = "Restored the missing views." if self.has_new_tables else "Everything is up to date."
         scopes_of: dict[str, list[str]] = {}
         for outcome in self.built:
             if outcome.note:
                 scopes_of.setdefault(outcome.note, []).append(outcome.scope)
         return [
-            done if self.built or self.failures else "Everything is up to date.",
+            done if self.built or self.failures else idle,
             *(
                 f"{', '.join(scopes)}: {note}" if any(scopes) else note
                 for note, scopes in scopes_of.items()

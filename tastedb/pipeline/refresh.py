@@ -19,7 +19,7 @@ from tastedb.pipeline.outcomes import Refreshed
 from tastedb.pipeline.own_steps import OwnModel, OwnStep
 from tastedb.pipeline.runner import Progress, Runner
 from tastedb.pipeline.schema import Schema
-from tastedb.pipeline.step import PythonStep, Step, qualified
+from tastedb.pipeline.step import HOLDINGS, PythonStep, Step, qualified
 from tastedb.warehouse import definitions, scripts
 from tastedb.warehouse.connection import is_unmigrated
 from tastedb.warehouse.scopes import named_scope, scopes_of
@@ -104,11 +104,13 @@ class Refresh:
         last_built_in = next(step for step in reversed(plan) if not isinstance(step, OwnStep))
         for step in plan:
             self.run_step(runner, step)
+            if HOLDINGS in step.outputs:
+                runner.require_memory(plan[::-1])
             if step is last_built_in:  # so that a user's model can read this refresh's figures
                 _record_history(runner)
         self._require_data(runner.ledger, runner.failures)
         runner.finish()
-        return Refreshed(runner.outcomes, schema.taken, runner.failures)
+        return Refreshed(runner.outcomes, schema.taken, runner.failures, not schema.is_current)
 
     def start_over(self, draft: Draft) -> Refreshed:
         """Build anew all that was ever built, so that no table keeps anything from before."""

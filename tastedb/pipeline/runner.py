@@ -13,14 +13,15 @@ from duckdb import DuckDBPyConnection
 from tastedb.domain.errors import TasteError
 from tastedb.pipeline.checks import WHOLE, check_key, digests_of
 from tastedb.pipeline.executors import Executor
-from tastedb.pipeline.graph import Graph
+from tastedb.pipeline.graph import BY_DEFAULT, Graph
 from tastedb.pipeline.job import Job
 from tastedb.pipeline.ledger import Build, Ledger
+from tastedb.pipeline.memory import Memory
 from tastedb.pipeline.outcomes import Outcome
 from tastedb.pipeline.own_steps import OwnStep
 from tastedb.pipeline.partitions import Partition
 from tastedb.pipeline.schema import mark, schema_hashes
-from tastedb.pipeline.step import HOLDINGS, Step, qualified
+from tastedb.pipeline.step import HOLDINGS, PythonStep, Step, Table, qualified
 from tastedb.warehouse import scripts
 from tastedb.warehouse.quoting import rows
 from tastedb.warehouse.scopes import scopes_of
@@ -40,6 +41,7 @@ class Runner:
     ) -> None:
         self.db, self.scopes, self.progress, self.executor = db, scopes, progress, executor
         self.graph, self.ledger = graph, Ledger(db, graph)
+        self.memory = Memory(db, self.ledger.settings["memory"])
         self.outcomes: list[Outcome] = []
         self.failures: dict[str, str] = {}
         self.run_id: int = scripts.run(db, "pipeline/next_run")[0][0]
@@ -58,6 +60,12 @@ class Runner:
         if HOLDINGS in step.outputs:  # the level of a user's own scope is known by now
             self.ledger.known_scopes = scopes_of(self.db)
         return outcomes
+
+    def require_memory(self, plan: Sequence[Step]) -> None:
+        """Once the scopes' sizes are known, refuse a plan that cannot fit."""
+        for step in plan:
+            for scope in self.ledger.partitions(step, self.scopes) if step.per == "scope" else ():
+                self.memory.require(step.family, scope, self.ledger.size_of(scope))
 
     def finish(self) -> None:
         self.ledger.save(self.db)
@@ -110,27 +118,50 @@ class Runner:
         executor = self.executor.for_step(step)
         progress = partial(self.progress, f"{step.name} {scope}".strip())
         settings = self.ledger.settings
-        return Job(self.db, step, settings, scope, is_incremental, executor, progress, self._memo)
+        return Job(
+            self.db,
+            step,
+            settings,
+            scope,
+            is_incremental,
+            executor,
+            progress,
+            self._memo,
+            self.memory.bytes,
+        )
 
     def _build(self, job: Job, outcome: Outcome) -> None:
         step, partition = job.step, self._partition(job)
         job.progress(0)
+        self.memory.prepare(step, self._memo)
         if not step.is_view:
             self._clear(step, partition, job.is_incremental)
             if step.per == "user":
                 outcome.users = partition.record_listeners(self.db, step)
-            if outcome.users != 0:
+            if twin := self._twin(job):
+                self._copy(job, twin)
+            elif outcome.users != 0:
                 with partition.alone(self.db, [*step.inputs, *step.outputs]):
                     job.executor.run(job)
             outcome.rows = job.rows_written
         input_hash = self.ledger.input_hash(step, job.scope)
         for table in step.writes:
             check_key(self.db, qualified(table.name), table.key, partition.condition)
-            self._measure_output(job, qualified(table.name), partition, input_hash)
+            self._measure_output(job, table, partition, input_hash)
         self.ledger.builds[step.name, job.scope] = Build(
             step.family, input_hash, self.ledger.lineage_hash(step), 0, " ".join(job.notes) or None
         )
         outcome.outcome = "built"
+
+    def _twin(self, job: Job) -> str | None:
+        """In a log of under a year, for one, the last year's artists are all of them."""
+        is_costly = isinstance(job.step, PythonStep) and job.step.family in BY_DEFAULT
+        return self.ledger.twin_of(job.step, job.scope) if job.scope and is_costly else None
+
+    def _copy(self, job: Job, twin: str) -> None:
+        for table in job.step.outputs:
+            job.insert(table, f"FROM {table} WHERE {Partition.of_scope(twin).condition}")
+        job.notes += filter(None, [self.ledger.builds[job.step.name, twin].note])
 
     def _partition(self, job: Job) -> Partition:
         if job.step.per == "scope":
@@ -150,13 +181,15 @@ class Runner:
                 self.db.execute(f"CREATE OR REPLACE TABLE {name} AS FROM {name} LIMIT 0")
                 mark(self.db, name, schema_hashes(self.graph)[name])
 
-    def _measure_output(self, job: Job, table: str, partition: Partition, input_hash: str) -> None:
-        digests = self.ledger.digests
-        if job.step.per == "scope":
-            digests[table].pop(job.scope, None)
-            digests[table] |= digests_of(self.db, table, partition.condition)
-        elif job.step.per == "user" or (job.step.is_view and table != HOLDINGS):
+    def _measure_output(
+        self, job: Job, table: Table, partition: Partition, input_hash: str
+    ) -> None:
+        digests, name, step = self.ledger.digests, qualified(table.name), job.step
+        if step.per == "scope":
+            digests[name].pop(job.scope, None)
+            digests[name] |= digests_of(self.db, name, partition.condition)
+        elif step.per == "user" or table.keeps_rows or (step.is_view and name != HOLDINGS):
             # Reading all of its rows would cost more than building it did.
-            digests[table] = {WHOLE: input_hash}
+            digests[name] = {WHOLE: input_hash}
         else:
-            digests[table] = digests_of(self.db, table)
+            digests[name] = digests_of(self.db, name)

@@ -17,6 +17,9 @@ from tastedb.warehouse.formats import FORMAT_VERSION
 from tastedb.warehouse.quoting import literal
 
 CATALOG = "tastedb"
+SQL_ALONE = 0.75
+"""DuckDB's share of `memory`. The rest is for Python, and for what DuckDB does not count."""
+LEAST_FOR_SQL = 3e8
 
 
 @cache
@@ -96,9 +99,17 @@ def apply_settings(db: DuckDBPyConnection) -> None:
     for key, value in values.items():
         sql_type = settings.SETTINGS[key].kind.sql_type
         statements.append(f"SET VARIABLE {key} = {literal(value)}::{sql_type}")
-    limits = {"threads": values["threads"], "memory_limit": values["memory"]}
-    statements += [f"SET {key} = {literal(value)}" for key, value in limits.items() if value]
+    if values["threads"]:
+        statements.append(f"SET threads = {values['threads']}")
     db.execute(";".join(statements))
+    if values["memory"]:
+        limit_sql(db, settings.in_bytes(values["memory"]), SQL_ALONE)
+
+
+def limit_sql(db: DuckDBPyConnection, memory: float, share: float) -> None:
+    """Past its share of `memory`, DuckDB spills to disk."""
+    limit = max(memory * share, min(memory, LEAST_FOR_SQL))
+    db.execute(f"SET memory_limit = '{limit:.0f} bytes'")
 
 
 def is_unmigrated(db: DuckDBPyConnection) -> bool:

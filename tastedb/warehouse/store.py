@@ -13,14 +13,16 @@ import duckdb
 from duckdb import DuckDBPyConnection
 
 from tastedb.domain.errors import TasteError, UsageError
-from tastedb.warehouse import formats
+from tastedb.warehouse import formats, scripts
 from tastedb.warehouse.connection import apply_settings, connect, connect_to_warehouse
 from tastedb.warehouse.files import inherit_access, move_into_place, syncing
 from tastedb.warehouse.guard import guarded, log_of
+from tastedb.warehouse.quoting import quoted
 from tastedb.warehouse.rewrite import rewritten
 from tastedb.warehouse.scratch import fresh_folder, sweep
 
 READ_PATIENCE = 2.0
+MOST_DELETED = 0.1
 
 log = logging.getLogger("tastedb")
 
@@ -93,6 +95,7 @@ class Store:
                     shutil.copyfile(self.path, copy)
                 draft = Draft(connect(copy, read_only=False, spill=scratch), copy, is_new)
                 with syncing(copy), draft.db:  # or the first commit waits for the whole copy
+                    draft.db.execute("SET max_vacuum_tasks = 0")
                     if is_new:
                         formats.create(draft.db)
                     apply_settings(draft.db)
@@ -101,7 +104,7 @@ class Store:
                     yield draft
                     if draft.is_discarded:
                         return
-                    draft.db.execute("CHECKPOINT")
+                    _checkpoint(draft.db)
                 self._publish(rewritten(copy) if draft.must_erase else copy)
 
     def beside(self, suffix: str) -> Path:
@@ -151,3 +154,12 @@ class Store:
         if self.exists():
             inherit_access(self.path, copy)
         move_into_place([copy], [self.path])
+
+
+def _checkpoint(db: DuckDBPyConnection) -> None:
+    """DuckDB's vacuum would write the end of each new table twice, so it waits for deleted rows."""
+    tables = scripts.run(db, "pipeline/large_tables")
+    live = sum(scripts.scalar(db, f"SELECT count(*) FROM {quoted(name)}") for name, _ in tables)
+    if sum(stored for _, stored in tables) > live * (1 + MOST_DELETED):
+        db.execute("RESET max_vacuum_tasks")
+    db.execute("CHECKPOINT")

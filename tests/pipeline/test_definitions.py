@@ -62,15 +62,17 @@ def built(refreshed):
 
 
 def scope_tables(warehouse, scope, families):
-    names = [m.name for m in graph().public_models if m.family in families]
+    """Means are rounded, since the order of a sum is not fixed."""
+    tables = {}
     with warehouse.store.read() as db:
-        return {
-            name: db.sql(
-                f"SELECT * EXCLUDE scope FROM {name} WHERE scope = '{scope}' ORDER BY ALL"
-            ).fetchall()
-            for name in names
-            if "scope" in db.sql(f"FROM {name}").columns
-        }
+        for name in [model.name for model in graph().public_models if model.family in families]:
+            if "scope" in db.sql(f"FROM {name}").columns:
+                own = db.sql(f"SELECT * EXCLUDE scope FROM {name} WHERE scope = '{scope}'")
+                rounded = (
+                    [round(c, 9) if type(c) is float else c for c in r] for r in own.fetchall()
+                )
+                tables[name] = sorted(map(repr, rounded))
+    return tables
 
 
 def test_a_scope_equals_a_warehouse_of_only_its_rows(template, tmp_path):
@@ -82,7 +84,7 @@ def test_a_scope_equals_a_warehouse_of_only_its_rows(template, tmp_path):
     expected = scope_tables(alone, "liked_artists", families)
     assert expected["main.unique_fingerprints"] and expected["main.representative_fingerprints"]
     ours = scope_tables(template, "germans", families)
-    assert [name for name in expected if repr(ours[name]) != repr(expected[name])] == []
+    assert ours == expected
 
 
 def test_a_model_has_its_rows_and_comments_in_main(template, run, warehouse):
@@ -289,3 +291,12 @@ def test_a_query_is_told_when_its_tables_are_behind(warehouse, caplog):
     assert caplog.text == ""
     warehouse.query("FROM Unique_Fingerprints JOIN fans USING (item_id)")
     assert "Behind the loaded facts: fans, unique." in caplog.text
+
+
+def test_a_scope_with_anothers_rows_gets_its_results_without_a_search(warehouse, monkeypatch):
+    warehouse.define("scope", "twin", GERMANS)
+    monkeypatch.setattr("tastedb.unique.search.find_fingerprints", None)
+    monkeypatch.setattr("tastedb.representative.jobs.embed_items", None)
+    warehouse.refresh()
+    families = "unique", "representative"
+    assert scope_tables(warehouse, "twin", families) == scope_tables(warehouse, "germans", families)
