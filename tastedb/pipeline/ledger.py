@@ -40,6 +40,9 @@ class Ledger:
         for table, scope, contents in db.sql("FROM tastedb_core.ledger_digests").fetchall():
             self.digests[table][scope] = contents
         self._lineage_hashes: dict[str, str] = {}
+        listed = db.sql("SELECT family FROM tastedb_core.ledger_families").fetchall()
+        self.requested_families = {family for (family,) in listed}.intersection(ON_REQUEST)
+        """Those that are built only on request, and have been asked for."""
         self._measured: set[str] = set()
 
     def measure_sources(self, db: DuckDBPyConnection, step: Step, with_facts: bool = True) -> None:
@@ -64,19 +67,13 @@ class Ledger:
 
     def _save_freshness(self, db: DuckDBPyConnection) -> None:
         own = [step.family for step in self.graph.own_steps]
-        families = [ALWAYS, *BY_DEFAULT, *self.requested_families, *own]
+        families = [ALWAYS, *BY_DEFAULT, *sorted(self.requested_families), *own]
         current = [family for family in families if self._is_fresh(family)]
         scripts.run(db, "pipeline/save_freshness", families=families, current=current)
 
     def _is_fresh(self, family: str) -> bool:
         scopes = sorted(self._built_scopes(family)) if family in ON_REQUEST else []
         return self.is_current(self.graph.plan([family]), scopes)
-
-    @property
-    def requested_families(self) -> list[str]:
-        """Those that are built on request, and have been."""
-        built = {build.family for build in self.builds.values()}
-        return [family for family in ON_REQUEST if family in built]
 
     def _built_scopes(self, family: str) -> set[str]:
         return {scope for (_, scope), b in self.builds.items() if scope and b.family == family}

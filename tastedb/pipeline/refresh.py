@@ -109,6 +109,7 @@ class Refresh:
             if step is last_built_in:  # so that a user's model can read this refresh's figures
                 _record_history(runner)
         self._require_data(runner.ledger, runner.failures)
+        runner.ledger.requested_families |= set(self.only).intersection(ON_REQUEST)
         runner.finish()
         return Refreshed(runner.outcomes, schema.taken, runner.failures, not schema.is_current)
 
