@@ -135,6 +135,7 @@ def test_a_catalogue_has_no_times(read_all, write):
     assert read_all(albums, kind="items").of("artist album") == [("Low", "Trust")]
 
 
+@pytest.mark.slow
 def test_an_encoding_that_first_shows_late_has_to_be_stated(read_all, write):
     late = "user,artist\n" + "ann,A name of ordinary length\n" * 40_000 + "bo,Beyoncé\n"
     path = write(late.encode("cp1252"))

@@ -260,6 +260,7 @@ def test_every_format_is_documented():
     assert [path.stem for path in formats if f"`{path.stem}`" not in page] == []
 
 
+@pytest.mark.slow
 def test_no_address_or_device_reaches_the_warehouse(warehouse, write):
     private = {"ip_addr": "192.0.2.1", "platform": "Phone 192.0.2.1", "username": "a@192.0.2.1"}
     talk = {"master_metadata_track_name": None, "episode_name": "Talk"}

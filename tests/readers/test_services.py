@@ -33,6 +33,28 @@ def test_a_podcast_keeps_the_names_that_mark_it_in_other_files(read_all, write):
     assert found == [("S", "E", TIME, "podcast")]
 
 
+def test_the_library_tells_podcasts_in_an_older_history(read_all, write):
+    minutes = [("Talk", 40), ("Talk", 1), ("Chat", 20), ("Radio", 4), ("Drone", 30)]
+    play = {"endTime": TIME, "trackName": "One"}
+    write([play | {"artistName": name, "msPlayed": n * 60_000} for name, n in minutes], "a.json")
+    shows = {
+        "shows": [{"name": "Talk"}, {"name": "Radio"}],
+        "episodes": [{"name": "E", "show": "Chat"}],
+    }
+    folder = write({"tracks": [], "albums": []} | shows, "b.json").parent
+    assert read_all(folder).of("set_aside") == ["podcast"] * 3 + [None] * 2
+
+
+def test_playlists_beside_an_export_are_passed_over_however_doubtful(read_all, write):
+    write(f"artist,song,added_at,whose\nRadio,One,{TIME},x\n", "favourites.csv")
+    write("Name,Artist,Time\nOne,Radio,215\n", "playlist.csv")
+    folder = write([SPOTIFY], "history.json").parent
+    assert len(read_all(folder, user=None).passed_over) == 2
+    write(f"artist,band,song,played_at\nAnn,Radio,One,{TIME}\n", "plays.csv")
+    with pytest.raises(TasteError, match=r"plays\.csv: both"):
+        read_all(folder)
+
+
 def test_an_export_lists_the_columns_that_it_left(read_all, write):
     assert read_all(write([SPOTIFY])).unread == ["username", "ip_addr"]
     page = {"recenttracks": {"track": [TRACK]}}

@@ -36,7 +36,12 @@ def zipped(members):
 
 @pytest.mark.parametrize(
     ("library", "maker"),
-    [("pandas", "DataFrame"), ("polars", "DataFrame"), ("pyarrow", "table"), ("ibis", "memtable")],
+    [
+        ("pandas", "DataFrame"),
+        ("polars", "DataFrame"),
+        ("pyarrow", "table"),
+        pytest.param("ibis", "memtable", marks=pytest.mark.slow),
+    ],
 )
 def test_frames(read_all, library, maker):
     frame = getattr(pytest.importorskip(library), maker)(LIKES)
@@ -136,6 +141,7 @@ def test_a_json_record_past_the_limit_is_refused(read_all, write, shape):
         read_all(write(shape.format('{"artist": "A"}', large)))
 
 
+@pytest.mark.slow
 def test_columns_are_read_up_to_the_limit(read_all, write):
     def shapes(width):
         record = {"artist": "A"} | {f"extra{n}": "x" for n in range(width - 1)}
@@ -267,7 +273,7 @@ def test_an_unreadable_subfolder_is_not_passed_over(read_all, write, monkeypatch
         ("login,artist,played_at\nbo,Radio,\n", "'login' could be one"),
         ("user,song,Time\nbo,One,215\n", "holds lengths or years"),
         ("bo,Stereo\n", "no known header"),
-        ("user,artist," + "x," * limits.COLUMNS, "limit of 1,000 columns"),
+        ("user,artist," + ",".join(map("x{}".format, range(999))), "limit of 1,000 columns"),
         ("user,artist\nbo,\0\0\0\0\0", "not CSV"),
     ],
     ids=range(7),

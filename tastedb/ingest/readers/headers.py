@@ -97,11 +97,13 @@ def could_name_users(header: str) -> bool:
 
 
 def possible_fields(names: Iterable[str], options: Options) -> set[str]:
-    """The fields that some column could hold, however ambiguous the table is."""
+    """The fields that some column could hold, however ambiguous. `time` is that of a play."""
     headers = {*map(plain, names)}
     fields = {field for field in USUAL for header in headers if could_hold(field, header)}
     if "artist" not in fields and not any(matches("|".join(USUAL["song"]), h) for h in headers):
         fields.discard("song")  # A bare "name" or "title" could be anything's.
+    if all(matches(LIKED_TIME, h) for h in headers if could_hold("time", h)):
+        fields.discard("time")
     mapped = options.map.items()
     return fields | {field for field, name in mapped if name.isdecimal() or plain(name) in headers}
 

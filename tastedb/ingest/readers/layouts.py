@@ -126,9 +126,9 @@ def recognise(table: Table) -> list[Layout]:
     return list(first.values())
 
 
-def lookup_in(table: Table) -> Layout | None:
-    """The rule by which this table supplies what another file of its export lacks."""
-    return next((own for own in _declared() if own.kind == "lookup" and own.matches(table)), None)
+def lookups_in(table: Table) -> list[Layout]:
+    """The rules by which this table supplies what another file of its export lacks."""
+    return [own for own in _declared() if own.kind == "lookup" and own.matches(table)]
 
 
 def create_lookup(db: DuckDBPyConnection, format: str) -> None:

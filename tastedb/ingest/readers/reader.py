@@ -100,8 +100,7 @@ class _Reader:
         """Read an export now, and keep any other table for a later pass."""
         is_plain = self.options.map or self.options.every_column
         found = [] if is_plain else layouts.recognise(table)
-        if not is_plain and (lookup := layouts.lookup_in(table)):
-            self.lookups.append((table, lookup))
+        self.lookups += [(table, rule) for rule in layouts.lookups_in(table) if not is_plain]
         self.has_export |= bool(found)
         if not found:
             self.tables.append(table)
@@ -221,9 +220,12 @@ class _Reader:
         conversion = Conversion(self.db, table, zone, self.options.date_order)
         conversion.run(selection.query, selection.kind == "listens")
         if selection.has_vague_time and conversion.has_only_small_times():
-            raise table.refusal(
-                f"the column {selection.mapping['time']!r} holds lengths or years, not times; "
-                "name another with --map time=COLUMN, or none with --map time="
+            time = selection.mapping["time"]
+            raise UnrecognisedError(
+                table.source,
+                f"the column {time!r} holds lengths or years, not times; "
+                "name another with --map time=COLUMN, or none with --map time=",
+                names=table.unread([time]),
             )
         notes = list(table.notes)
         if conversion.lacks_zone:

@@ -92,9 +92,9 @@ class Conversion:
                     raise UnreadableError(message) from error
 
     def _create(self) -> None:
-        numbers = [self.types[name] for name in self.numbers]
+        parses_numbers = not all(_NUMBER.fullmatch(self.types[name]) for name in self.numbers)
         needs_order = "is_liked" in self.types or "cell_0" in self.types
-        if self.table.is_text or self.parses_time or needs_order or "VARCHAR" in numbers:
+        if self.table.is_text or self.parses_time or needs_order or parses_numbers:
             scripts.run(self.db, "readers/parse_rows", rows=Sql(self._select()))
             if self.parses_time:
                 self.lacks_zone = scalar(self.db, "SELECT EXISTS (FROM read_rows WHERE lacks_zone)")
