@@ -6,6 +6,7 @@ from representative_oracle import distances, serially
 from scipy import linalg, sparse
 
 from tastedb.pipeline.executors import Threads
+from tastedb.pipeline.serialization import pack, unpack
 from tastedb.representative import neighbors, svd
 from tastedb.synthetic.likes import crowd
 
@@ -122,3 +123,16 @@ def test_a_large_space_keeps_its_recall_and_reports_it(monkeypatch, clusters, no
     assert (np.diff(np.sort(found.lists)) > 0).all()
     assert found.lists.min() >= 0
     np.testing.assert_allclose(found.similarities / 1e6, 1 - reached**2 / 2, atol=2e-6)
+
+
+def test_workers_get_the_same_space_from_copies_of_their_tasks(monkeypatch, tmp_path):
+    def remotely(function, count, chunk):
+        return unpack(pack(serially(unpack(pack(function, tmp_path)), count, chunk), tmp_path))
+
+    def space(spread):
+        points = svd.embed(matrix, 24, True, 0, None, spread)[1]
+        return points, *neighbors.nearest(points, 20, 0, spread, serially)
+
+    monkeypatch.setattr(neighbors, "EXACT_UP_TO", 0)
+    matrix = sparse.csr_array(crowd_matrix("plain"))
+    np.testing.assert_equal(space(remotely), space(serially))
