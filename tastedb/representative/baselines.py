@@ -49,7 +49,7 @@ def _draw(
         for k in range(1, (largest_k(count) if is_best else size) + 1):
             drawn = 0
             while drawn < k:
-                drawn = _insert(places, drawn, draw_below(tastes.seeds[user], position, count))
+                drawn = _insert(places, drawn, int(draw_below(tastes.seeds[user], position, count)))
                 position += 1
             for slot in range(k):
                 picked[slot], shares[slot] = items[places[slot]], (count - slot - 1) // k

@@ -30,8 +30,9 @@ single_threaded_blas = ThreadpoolController().wrap(limits=1, user_api="blas")
 def space_of(job: Job, held: sparse.csr_array) -> tables.Space:
     columns = tables.columns_by_id(job)
     columns = columns[fans_in(held)[columns] >= job.settings["min_fans"]]
-    options = (job.settings[key] for key in ("dimensions", "normalize", "seed"))
-    kept, points = embed(held, *options, columns, job.map, Threads(job.threads))
+    options = {key: job.settings[key] for key in ("dimensions", "normalize", "seed")}
+    threads = Threads(job.threads)
+    kept, points = embed(held, **options, columns=columns, spread=job.map, threads=threads)
     return tables.Space(columns[kept], points)
 
 

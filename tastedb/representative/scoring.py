@@ -41,7 +41,7 @@ def _measure_shard(
     tastes: Tastes, methods: list[Picks], genres: Ints, cuts: Offsets, first: int, stop: int
 ) -> Doubles:
     shard, users = tastes.shard(cuts[first], cuts[stop]), np.arange(cuts[first], cuts[stop] + 1)
-    starts, picked, weights = [], [], []
+    starts, picked, weights = [], list[Ints](), []
     for everyone in methods:
         picks = everyone.between(cuts[first], cuts[stop])
         starts.append(picks.users.searchsorted(users) + sum(map(len, picked)))

@@ -48,6 +48,7 @@ def embed(
     users = Rows(*_renumbered(matrix.indptr.astype(np.int64), matrix.indices, numbers))
     if not len(users.values):
         return np.empty(0, np.int64), np.empty((0, 0), np.float32)
+    vectors: Floats | Doubles
     if min(matrix.shape[0], len(order)) <= max(DENSE_SIDE, 2 * dimensions + SPARE_COLUMNS):
         vectors = _dense(_sparse(users, len(order)), dimensions)
     else:
@@ -95,7 +96,7 @@ def _iterated(
     basis, captured = _start(users, items, dimensions + SPARE_COLUMNS, seed), 0.0
     for turn in range(MOST_PASSES):
         strips = spread(partial(gram_product, users, basis), basis.shape[1], LANES)
-        grams = sum(threads.map(partial(_grams, basis, strips), items, BLOCK))
+        grams = np.sum(threads.map(partial(_grams, basis, strips), items, BLOCK), axis=0)
         squares, rotation = _best_directions(*grams)
         before, captured = captured, squares[:dimensions].sum()
         if captured - before < LEAST_GAIN * captured or turn == MOST_PASSES - 1:

@@ -4,6 +4,7 @@ from collections import defaultdict
 
 import duckdb
 import pyarrow as pa
+import pytest
 from unique_oracle import Oracle, dense, likes
 
 import tastedb
