@@ -11,7 +11,7 @@ from tastedb.ingest.load import load
 from tastedb.ingest.receipt import Receipt
 from tastedb.operations import cursor as cursors
 from tastedb.operations.sources import Source, fetched, sources_of
-from tastedb.warehouse.scripts import Sql, run, text
+from tastedb.warehouse.scripts import Sql, run, scalar, text
 from tastedb.warehouse.store import Draft, Store
 
 # The scripts that list the stored rows for comparison, and the raw tables that each covers.
@@ -20,6 +20,7 @@ COMPARED = {
     "operations/stored_plays": ("plays",),
     "operations/stored_details": ("zones", "attributes", "descriptions"),
 }
+SMALL_BYTES = 2**22
 
 
 @dataclass
@@ -114,6 +115,8 @@ def _pull(store: Store, state: _State, start: cursors.Position | None) -> Pulled
             run(draft.db, "operations/record_pull", **record)
             if not kept and not pulled.rows_ended and pulled.cursor == state.cursor:
                 draft.discard()
+            elif state.load_ids and _is_bloated(draft, store):
+                draft.must_erase = True
 
         arrived.db.close()  # a write may need all readers gone, to take in a killed client's log
         pulled.receipt = load(
@@ -148,6 +151,14 @@ def _keep_changes(db: DuckDBPyConnection, state: _State, load_id: int) -> tuple[
 def _rows_of(db: DuckDBPyConnection, load_id: int) -> int:
     tables = [table for tables in COMPARED.values() for table in tables]
     return sum(len(db.sql(f"FROM tastedb_raw.{t} WHERE load_id = {load_id}")) for t in tables)
+
+
+def _is_bloated(draft: Draft, store: Store) -> bool:
+    """Whether the deleted copies have grown the file by much, as only a rewrite shrinks it."""
+    draft.db.execute("CHECKPOINT")
+    free = scalar(draft.db, "SELECT max(free_blocks * block_size) FROM pragma_database_size()")
+    size = store.path.stat().st_size
+    return min(free, draft.path.stat().st_size - size) > max(size // 5, SMALL_BYTES)
 
 
 def _nothing_error() -> TasteError:

@@ -73,5 +73,5 @@ def is_unreadable(error: duckdb.Error) -> bool:
 def remarks(left_out: dict[str, str], behind: list[str]) -> list[str]:
     sentences = [f"{table} was left out: {reason}" for table, reason in left_out.items()]
     if behind:
-        sentences.append(f"Behind the facts until the next refresh: {', '.join(behind)}.")
+        sentences.append(f"Behind the facts, and due a refresh: {', '.join(behind)}.")
     return sentences

@@ -2,7 +2,7 @@
 -- difference need be kept. Rows are compared in groups, such as all that one user said of one item.
 -- `rows` has part (the table), place (its rowid), load_id, owner, group_hash and row_hash.
 -- Gives the number of rows that are gone from the source.
--- results: unchanged_rows, outdated_rows
+-- results: changed_rows
 CREATE TEMP VIEW compared AS
 WITH loads AS (
     -- A file that was loaded later may have overruled a row, which the pull then states again.
@@ -25,44 +25,33 @@ JOIN loads USING (load_id)
 LEFT JOIN full_lists USING (owner);
 
 -- Most owners have not changed at all, and one sum for each tells that quickly.
-CREATE TEMP TABLE owners AS
-SELECT
-    owner,
-    sum(row_hash) FILTER (load_id = $load_id) AS new_sum,
-    new_sum IS NOT DISTINCT FROM sum(row_hash) FILTER (load_id < $load_id) AS is_unchanged
+CREATE TEMP TABLE of_changed_owners AS
 FROM compared
-GROUP BY owner
-HAVING new_sum IS NOT NULL OR $is_whole;
+SEMI JOIN (
+    SELECT owner, sum(row_hash) FILTER (load_id = $load_id) AS new_sum
+    FROM compared
+    GROUP BY owner
+    HAVING new_sum IS DISTINCT FROM sum(row_hash) FILTER (load_id < $load_id)
+        AND (new_sum IS NOT NULL OR $is_whole)
+) USING (owner);
 
-CREATE TEMP TABLE groups AS
+-- A group has changed unless the last load to state it said just the same.
+CREATE TEMP TABLE changed_groups AS
 WITH by_load AS (
     SELECT owner, group_hash, load_id, sum(row_hash) AS total, count(*) FILTER (is_pulled) AS size
-    FROM compared
-    SEMI JOIN (FROM owners WHERE NOT is_unchanged) USING (owner)
+    FROM of_changed_owners
     GROUP BY ALL
 )
-SELECT
-    owner,
-    group_hash,
-    greatest(sum(if(load_id < $load_id, size, -size)), 0) AS rows_gone,
-    max(total) FILTER (load_id = $load_id)
-        IS NOT DISTINCT FROM arg_max(total, load_id) FILTER (load_id < $load_id) AS is_unchanged
+SELECT owner, group_hash, greatest(sum(if(load_id < $load_id, size, -size)), 0) AS rows_gone
 FROM by_load
-GROUP BY ALL;
+GROUP BY ALL
+HAVING max(total) FILTER (load_id = $load_id)
+    IS DISTINCT FROM arg_max(total, load_id) FILTER (load_id < $load_id);
 
-CREATE OR REPLACE TEMP TABLE unchanged_rows AS
-SELECT part, place FROM compared
-SEMI JOIN (FROM owners WHERE is_unchanged) USING (owner)
-WHERE load_id = $load_id
-UNION ALL
-SELECT part, place FROM compared
-SEMI JOIN (FROM groups WHERE is_unchanged) USING (owner, group_hash)
-WHERE load_id = $load_id;
-
-CREATE OR REPLACE TEMP TABLE outdated_rows AS
+CREATE OR REPLACE TEMP TABLE changed_rows AS
 SELECT part, place
-FROM compared
-JOIN (FROM groups WHERE NOT is_unchanged) USING (owner, group_hash)
-WHERE $is_whole AND is_pulled AND load_id < $load_id;
+FROM of_changed_owners
+SEMI JOIN changed_groups USING (owner, group_hash)
+WHERE load_id = $load_id OR is_pulled AND $is_whole;
 
-SELECT coalesce(sum(rows_gone), 0) FROM groups WHERE $is_whole AND NOT is_unchanged;
+SELECT coalesce(sum(rows_gone), 0) FROM changed_groups WHERE $is_whole;
