@@ -75,7 +75,9 @@ define_source.params += _options(load, *LOAD_OPTIONS)
 @pass_warehouse
 def pull(warehouse: Warehouse, names: tuple[str, ...], yes: bool) -> None:
     """Load from the sources that `define source` has named, or from these."""
-    pulls = warehouse.pull(*names, on_pulled=lambda pulled: say(*pulled.summary()))
+    pulls = warehouse.pull(
+        *names, on_pulled=lambda pulled: say(*pulled.summary(), *pulled.details())
+    )
     if any(pulled.load_id for pulled in pulls):
         say(NEXT)
 

@@ -38,17 +38,26 @@ class Pulled:
         return self.receipt.load_id
 
     def summary(self) -> list[str]:
-        receipt = self.receipt
+        """Counts only, as it goes to Prefect's logs."""
+        receipt, ended = self.receipt, self.rows_ended + self.receipt.likes_removed
         counts = "{:,} read = {:,} kept + {:,} duplicate + {:,} set aside".format(*receipt.counts)
-        sentences = [f"{self.source}: {counts}."]
-        sentences += [f"  {rows:,} set aside: {why}." for why, rows in receipt.set_aside.items()]
-        if self.rows_ended:
-            sentences.append(f"  Ended {counted(self.rows_ended, 'row')}, gone from the source.")
         outcome = f"Stored as load {self.load_id}" if self.load_id else "Nothing has changed"
+        cursor = f"; the cursor is at {self.cursor}" if self.cursor else ""
         return [
-            *sentences,
-            f"  {outcome}{f'; the cursor is at {self.cursor}' * bool(self.cursor)}.",
+            f"{self.source}: {counts}. {outcome}{cursor}.",
+            *(f"  {rows:,} set aside: {reason}." for reason, rows in receipt.set_aside.items()),
+            *([f"  Ended {counted(ended, 'row')} that it no longer has."] if ended else []),
         ]
+
+    def details(self) -> list[str]:
+        """How the rows were read, if any was stored. A note may name a user."""
+        lines = [
+            f"Read as {batch.kind}: {', '.join(map('='.join, batch.mapping.items()))}"
+            for batch, _ in self.receipt.files
+        ]
+        if unread := self.receipt.unread:
+            lines.append(f"Columns not read: {', '.join(map(repr, unread))}")
+        return [f"  {line}" for line in (*lines, *self.receipt.notes) if self.load_id]
 
 
 @dataclass(frozen=True)
