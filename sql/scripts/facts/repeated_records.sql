@@ -1,23 +1,33 @@
 -- Adds the counts that a later load replaced, and the plays that one format recorded twice.
 -- inputs: duplicates, slot_of, close_values
-
--- Services write 1 January 1970, give or take a time zone, for no date at all.
 CREATE OR REPLACE TEMP TABLE suspects AS
+WITH files AS (
+    -- A pull stores only the rows that changed, so all those of one source count as one file.
+    SELECT
+        file_id,
+        dense_rank() OVER (ORDER BY format)::INTEGER AS format,
+        min(file_id) OVER (PARTITION BY coalesce(source_name, '#' || file_id)) AS origin,
+        source_name IS NOT NULL AS is_pulled
+    FROM tastedb_raw.files
+    LEFT JOIN tastedb_raw.loads USING (load_id)
+)
 SELECT
-    plays.*,
-    songs.* EXCLUDE (mention_key),
-    format,
-    coalesce(source_name, '#' || file_id) AS origin,
+    plays.* EXCLUDE (implausible_at, ended_by),
+    songs.* EXCLUDE (mention_key, artist_key),
+    files.* EXCLUDE (file_id),
+    -- Services write 1 January 1970, give or take a time zone, for no date at all.
     coalesce(started_at, if(abs(epoch(implausible_at)) < 86400, NULL, implausible_at)) AS moment
 FROM (FROM ($plays) SEMI JOIN close_values ON value = slot_of(user_key, started_at)) AS plays
 JOIN ($songs) AS songs USING (mention_key)
-JOIN (SELECT file_id, format FROM tastedb_raw.files) USING (file_id)
-LEFT JOIN (SELECT load_id, source_name FROM tastedb_raw.loads) USING (load_id)
-ANTI JOIN duplicates USING (play_id)
-QUALIFY count(*) OVER (PARTITION BY user_key, item_key) > 1;
+JOIN files USING (file_id)
+ANTI JOIN duplicates USING (play_id);
+
+CREATE OR REPLACE TEMP TABLE suspects AS
+FROM suspects
+SEMI JOIN (SELECT user_key, item_key FROM suspects GROUP BY ALL HAVING count(*) > 1) USING (user_key, item_key);
 
 -- A count replaces what other files say of the same row: the latest load's holds, and in one load
--- the largest. A pull stores only the rows that changed, so all those of one source are one file.
+-- the largest. In that file, counts add up unless they have the same time of day.
 INSERT INTO duplicates
 WITH totals AS (
     SELECT user_key, row_key, moment, origin, load_id, sum(weight) AS total
@@ -32,13 +42,15 @@ SELECT play.user_key, play_id, mention_key
 FROM suspects AS play
 JOIN latest ON latest.user_key = play.user_key AND latest.row_key = play.row_key
     AND latest.moment IS NOT DISTINCT FROM play.moment
+WHERE play.origin <> latest.origin
+UNION
+SELECT user_key, play_id, mention_key
+FROM suspects
+WHERE weight IS NOT NULL AND (has_time_of_day OR is_pulled)
 WINDOW same AS (
-    PARTITION BY play.user_key, mention_key, play.moment, has_time_of_day, play.origin
-    ORDER BY load_id DESC, weight DESC
+    PARTITION BY user_key, mention_key, moment, has_time_of_day, origin ORDER BY load_id DESC, weight DESC
 )
-QUALIFY play.origin <> latest.origin
-    OR load_id < first(load_id) OVER same
-    OR has_time_of_day AND row_number() OVER same > 1;
+QUALIFY load_id < first(load_id) OVER same OR has_time_of_day AND row_number() OVER same > 1;
 
 DELETE FROM suspects WHERE weight IS NOT NULL OR play_id IN (SELECT play_id FROM duplicates);
 
