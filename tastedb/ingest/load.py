@@ -61,6 +61,8 @@ def load(
         work.record(source_name or ", ".join(map(name_of, sources)), digest)
         if finish and not draft.is_discarded:
             finish(draft, work.load_id)
+        if not draft.is_discarded:
+            work.count()
         if dry_run:
             draft.discard()
     work.receipt.load_id = None if draft.is_discarded else work.load_id
@@ -183,7 +185,7 @@ class _Load:
         if "likes" in self.kinds:
             self._store_likes()
         if "listens" in self.kinds:
-            self._store_plays()
+            run(db, "ingest/store_plays", load_id=load_id)
         receipt.set_aside = dict(run(db, "ingest/set_aside_reasons", load_id=load_id))
 
     def _store_likes(self) -> None:
@@ -193,24 +195,13 @@ class _Load:
             run(self.db, "ingest/settle_likes", load_id=self.load_id)
         if self.replace:
             run(self.db, "ingest/store_full_lists", load_id=self.load_id)
-        [(new, ended)] = run(self.db, "ingest/count_likes", load_id=self.load_id)
-        self.receipt.rows_kept += new
-        self.receipt.likes_removed = ended
-
-    def _store_plays(self) -> None:
-        [(plays, earlier)] = run(self.db, "ingest/store_plays", load_id=self.load_id)
-        kept = plays - find_duplicates(self.db, "FROM near", SONGS)
-        if earlier:
-            kept += find_duplicates(self.db, f"FROM near WHERE load_id < {self.load_id}", SONGS)
-        # One new row can replace several counts, or join two earlier plays.
-        self.receipt.rows_kept += min(max(kept, 0), plays)
 
     def record(self, source: str, source_digest: str | None) -> None:
         """Add the row of `loads`, or discard the draft if an earlier load brought the same."""
         db, receipt = self.db, self.receipt
         [(digest,)] = run(db, "ingest/finish", load_id=self.load_id, is_replacing=self.replace)
         if not (receipt.rows_corrected or self.source_name) and (same := _repeated(db, digest)):
-            receipt.repeats = same.repeats
+            receipt.repeats, receipt.rows_kept = same.repeats, 0
             self.draft.discard()
             return
         digests = source_digest, None if self.source_name else digest
@@ -221,3 +212,20 @@ class _Load:
         for (user_id,) in db.sql(forgotten).fetchall():
             run(db, "ingest/scrub_paths", user_id=user_id)
         self.draft.facts_changed()
+
+    def count(self) -> None:
+        """Find how many likes and plays are new, once a pull has dropped those it had."""
+        db, receipt, load_id = self.db, self.receipt, self.load_id
+        run(db, "ingest/loading_users", load_id=load_id, is_pull=bool(self.source_name))
+        if "likes" in self.kinds:
+            [(new, receipt.likes_removed)] = run(db, "ingest/count_likes", load_id=load_id)
+            receipt.rows_kept += new
+        if "listens" in self.kinds:
+            [(plays, earlier)] = run(db, "ingest/near_plays", load_id=load_id)
+            new = plays - find_duplicates(db, "FROM near", SONGS)
+            if earlier:
+                new += find_duplicates(db, f"FROM near WHERE load_id < {load_id}", SONGS)
+            # One new row can replace several counts, or join two earlier plays.
+            receipt.rows_kept += min(max(new, 0), plays)
+        counts = f"rows_kept = {receipt.rows_kept}, rows_duplicate = {receipt.rows_duplicate}"
+        db.execute(f"UPDATE tastedb_raw.loads SET {counts} WHERE load_id = {load_id}")

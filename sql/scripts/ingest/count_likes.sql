@@ -1,5 +1,5 @@
 -- How many of the stored likes are new, and how many earlier ones a full list or a no has ended.
--- inputs: staged_files, user_keys, mention_refs, subjects, loaded_likes
+-- inputs: loading_users, mention_refs, subjects, loaded_likes
 CREATE TEMP TABLE held AS
 WITH full_lists AS (
     SELECT user_key, level, max(load_id) AS since
@@ -9,10 +9,7 @@ WITH full_lists AS (
 ),
 earlier AS (
     FROM tastedb_raw.likes
-    WHERE load_id < $load_id AND ended_by IS NULL AND user_key IN (
-        SELECT user_key FROM user_keys
-        UNION ALL SELECT user_key FROM tastedb_raw.users JOIN staged_files ON user_id = given_user
-    )
+    WHERE load_id < $load_id AND ended_by IS NULL AND user_key IN (FROM loading_users)
 ),
 nos AS (
     SELECT load_id AS no_load_id, user_key, item_key, unliked_at
