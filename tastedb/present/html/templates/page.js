@@ -32,7 +32,7 @@ function theme() {
 
 // A heat map with many columns has no room for text in its cells, or for level labels below them.
 function fitted({ data, layout }, width) {
-  if (data[0]?.texttemplate && width / data[0].x.length < 40) {
+  if (data[0]?.texttemplate && data[0].x.length > 7 && width / data[0].x.length < 70) {
     delete data[0].texttemplate;
     Object.assign(layout.xaxis, { tickangle: -90, ticktext: data[0].x });
   }
