@@ -29,10 +29,13 @@ class Reading(Base):
             [file] = records(stored, "SELECT format_version FROM tastedb_raw.meta")
             return {"path": str(self.path), "bytes": self.path.stat().st_size} | status(db) | file
 
-    def show(self, user: str | int) -> Record:
-        """All that has been worked out about one user, ready for JSON."""
+    def show(self, user: str | int, brief: bool = False) -> Record:
+        """All that has been worked out about one user, ready for JSON.
+
+        With `brief`, the profile has only the top supports and sequences, which is much quicker.
+        """
         with self._reading() as db:
-            return user_summary(db, user)
+            return user_summary(db, user, brief)
 
     def holders(self, items: Items, scope: str = "liked_artists") -> ibis.Table:
         """The `user_id` of everyone who holds all of `items`, each an `item_id` or a name.

@@ -25,7 +25,7 @@ def demo(warehouse: str | None) -> None:
     with progress_bar() as progress:
         user = fill(opened, progress)
         pages = write_pages(opened, user, progress)
-    summary, command = opened.show(user), f"tastedb -w {shlex.quote(path)}"
+    summary, command = opened.show(user, brief=True), f"tastedb -w {shlex.quote(path)}"
     say("", *render_headline(opened.status(), summary["main_scope"]), "", *render_user(summary), "")
     say(*(f"Wrote {os.path.relpath(page)}" for page in pages))
     say(f"Next: {command} show {user} --all", f"      {command} sql 'FROM cohorts'")

@@ -38,7 +38,7 @@ def show(warehouse: Warehouse, user: str, scope: str | None, is_full: bool, outp
     """Show a user's fingerprints and listening on one screen. JSON and CSV hold everything."""
     from tastedb.present.terminal.user import render_user
 
-    found = warehouse.show(user)
+    found = warehouse.show(user, brief=output == "table" and not is_full)
     if output == "table":
         say(*render_user(found, scope, is_full))
         if found["scopes"] and not scope and not is_full:

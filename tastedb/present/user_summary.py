@@ -16,7 +16,7 @@ from tastedb.warehouse.records import Record, grouped, records
 SCORES = ("item_accuracy", "recall", "genre_accuracy")
 
 
-def user_summary(db: DuckDBPyConnection, user: str | int) -> Record:
+def user_summary(db: DuckDBPyConnection, user: str | int, brief: bool) -> Record:
     subject = Subject(db, user)
     return {
         "user_id": subject.user_id,
@@ -25,7 +25,7 @@ def user_summary(db: DuckDBPyConnection, user: str | int) -> Record:
         "scopes": _scopes(subject),
         "unique": _unique(subject),
         "representative": _representative(subject),
-        "profile": _profile(subject),
+        "profile": _profile(subject, brief),
     }
 
 
@@ -76,21 +76,27 @@ def _representative(subject: Subject) -> Record:
     return {scope: by_method(scope) for scope in subject.scopes if scores[scope]}
 
 
-def _profile(subject: Subject) -> Record:
+def _profile(subject: Subject, brief: bool) -> Record:
     """The listening profile, which is empty for a user without listens."""
     if not (profiles := _own(subject, "profiles")):
         return {}
     by_listens = "ORDER BY listens DESC, value_id"
-    by_support = "ORDER BY support DESC, len(value_ids) DESC, value_ids"
-    monthly_sets = grouped(
-        _own(subject, "monthly_supports", f"AND is_representative {by_listens}"), "month"
-    )
+    if brief:
+        top = f"QUALIFY row_number() OVER (PARTITION BY feature {by_listens}) <= 3 {by_listens}"
+        supports, in_sets = _own(subject, "supports", top), []
+        sequences = subject.script("present/best_sequences", most=1)
+    else:
+        supports = _own(subject, "supports", by_listens)
+        in_sets = _own(subject, "monthly_supports", f"AND is_representative {by_listens}")
+        by_support = "ORDER BY support DESC, len(value_ids) DESC, value_ids"
+        sequences = _own(subject, "frequent_sequences", by_support)
+    monthly_sets = grouped(in_sets, "month")
     [user], chosen = _own(subject, "users"), settings.read(subject.db)
     model = profiles[0] | {
         "timezone": user["timezone"] or chosen["timezone"],
         "last_listens": chosen["last_listens"],
-        "supports": _by_feature(_own(subject, "supports", by_listens), FEATURES),
-        "frequent_sequences": _by_feature(_own(subject, "frequent_sequences", by_support), MUSIC),
+        "supports": _by_feature(supports, FEATURES),
+        "frequent_sequences": _by_feature(sequences, MUSIC),
         "sequence_thresholds": _own(subject, "sequence_thresholds", "ORDER BY feature"),
         "months": [
             month | {"representative": _by_feature(monthly_sets[month["month"]], MUSIC)}

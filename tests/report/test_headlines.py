@@ -129,25 +129,24 @@ def test_the_third_headline_comes_from_hidden_likes(odd, page):
     assert re.findall(r"[\d.]+%", answer.words) == [
         percent(found[method]["recall"], 1) for method in ("unique", "random", "predictive")
     ]
-    assert answer.figure == verdict(found["unique"], found["predictive"], found["no_items"])[0]
+    assert answer.figure == verdict(found["unique"], found["predictive"])[0]
     assert "embeddings differ" in answer.paper
     assert "Too few users" in answers(page, "liked_items")[question].advice
     assert "--scope liked_songs`" in answers(page, "liked_songs")[question].advice
 
 
 @pytest.mark.parametrize(
-    ("unique", "best", "popular", "expected"),
+    ("unique", "best", "expected"),
     [
-        (-0.02, 0.005, 0, "No"),
-        (0.009, 0.1, 0, "No"),
-        (0.05, 0.03, 0.06, "No"),
-        (0.009, 0.009, 0, "Not known"),
-        (0.05, 0.1, 0.02, "Partly"),
-        (0.095, 0.1, 0.02, "Yes"),
+        (-0.02, 0.005, "No"),
+        (0.009, 0.1, "No"),
+        (0.009, 0.009, "Not known"),
+        (0.05, 0.1, "Partly"),
+        (0.095, 0.1, "Yes"),
     ],
 )
-def test_matching_random_picks_is_not_being_representative(unique, best, popular, expected):
-    found = ({"gain_over_random": gain, "gain_margin": 0.01} for gain in (unique, best, popular))
+def test_matching_random_picks_is_not_being_representative(unique, best, expected):
+    found = ({"gain_over_random": gain, "gain_margin": 0.01} for gain in (unique, best))
     assert verdict(*found)[0] == expected
 
 

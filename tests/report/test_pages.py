@@ -8,6 +8,7 @@ import pytest
 from plotly.graph_objects import Figure
 from report_crowd import LIKES, MARKUP, ME, SECRET, SECRET_GENRE
 
+from tastedb.domain.methods import REPRESENTATIVE_METHODS, UNIQUE_METHODS
 from tastedb.present import numbers
 from tastedb.present.html import blocks, page
 from tastedb.present.html.listener import overview
@@ -64,6 +65,12 @@ def test_a_users_page_has_their_own_figures(scenes):
     }
     assert [row[0].text for row in cards["What singles them out"].body.rows] == [SECRET]
     [tabs] = [section.tabs for section in sections if section.title == "Fingerprints"]
+    for kind, methods in {
+        "unique": UNIQUE_METHODS,
+        "representative": REPRESENTATIVE_METHODS,
+    }.items():
+        listed = [name.text for name, _ in cards[f"Every method's {kind} fingerprint"].body.rows]
+        assert listed == [m.title for m in methods if not getattr(m, "is_control", False)]
     [(song, _)] = tabs["Streamed songs"][0].body.rows
     songs = {"Zero": MARKUP, "Another": "Band 0", "Binge": "Band 1", "Coffee": "Band 2"}
     assert song.detail == songs.get(song.text, "Band 3")

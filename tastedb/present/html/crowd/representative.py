@@ -45,7 +45,7 @@ def answer(tables: Tables, scope: str) -> Answer:
     unique, chance, best = (one(rows, method=m) for m in ("unique", "random", LEADING.name))
     if None in (unique["recall"], chance["recall"], best["recall"]):
         return Answer(question, "Not known", "", advice=_missing(tables, scope))
-    figure, judgement = verdict(unique, best, one(rows, method="no_items"))
+    figure, judgement = verdict(unique, best)
     words = (
         f"{judgement} Recommending from them finds {percent(unique['recall'], 1)} of a user's "
         f"hidden {noun}s. Random picks find {percent(chance['recall'], 1)}, and the "
@@ -56,14 +56,11 @@ def answer(tables: Tables, scope: str) -> Answer:
     return Answer(question, figure, words, finding(scope, "representative"))
 
 
-def verdict(unique: Record, best: Record, popular: Record) -> tuple[str, str]:
-    """From rows of `representative_held_out`. A gain within its margin counts as none."""
+def verdict(unique: Record, best: Record) -> tuple[str, str]:
+    """From two rows of `representative_held_out`. A gain within its margin counts as none."""
     gain, margin = unique["gain_over_random"], unique["gain_margin"]
     if gain < -margin:
         return "No", "They do worse than random picks."
-    if margin < gain <= popular["gain_over_random"]:
-        # Items too rare to recommend from give way to popular ones, which can beat random picks.
-        return "No", "They beat random picks, but not recommending what is popular to everyone."
     if gain > margin:
         is_close = gain >= 0.9 * best["gain_over_random"]
         return "Yes" if is_close else "Partly", "They do better than random picks."

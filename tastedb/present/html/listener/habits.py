@@ -94,7 +94,9 @@ class Habits:
     def _week(self) -> Card:
         cells = {(day, slot): self.by_slot[day, slot] for day in WEEKDAYS for slot in TIME_SLOTS}
         slots = Axis("Hours", lambda slot: slot.replace("-", "–"))
-        plot = charts.heatmap(cells, Axis("", str.capitalize), slots, whole)
+        total, is_large = sum(cells.values()), max(cells.values()) >= 1000
+        spell = (lambda n: percent(n / total)) if is_large else whole  # to fit a phone's cells
+        plot = charts.heatmap(cells, Axis("", str.capitalize), slots, spell)
         caption = "Listens by weekday and time slot. The slots are three to six hours long."
         return Card("Their week", plot, caption, source="listens")
 

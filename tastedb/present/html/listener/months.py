@@ -29,7 +29,8 @@ def section(subject: Subject, names: Names) -> Section:
         return Series(name, list(calendar), values, is_reference)
 
     def bars(name: str, column: str, caption: str, source: str = "monthly_profiles") -> Card:
-        plot = charts.bars([monthly(name, column)], months(), counts(name))
+        y = decimals(name) if column == "hours" else counts(name)
+        plot = charts.bars([monthly(name, column)], months(), y)
         return Card(name, plot, caption, source=source)
 
     drift = [monthly("Drift", "artist_drift"), monthly("By chance", "artist_chance_drift", True)]

@@ -1,15 +1,15 @@
 """What singles a listener out and what sums them up, side by side, and what to try next."""
 
-from tastedb.domain.methods import REPRESENTATIVE_METHODS
+from tastedb.domain.methods import REPRESENTATIVE_METHODS, UNIQUE_METHODS
 from tastedb.domain.scopes import Scope
 from tastedb.domain.words import counted, listing, shortened
 from tastedb.present.html import advice
-from tastedb.present.html.blocks import Answer, Bar, Card, Section, Table
+from tastedb.present.html.blocks import Answer, Bar, Card, Name, Section, Table
 from tastedb.present.html.listener.names import Names
 from tastedb.present.numbers import whole
 from tastedb.recommend import items
 from tastedb.recommend.subject import Subject
-from tastedb.warehouse.records import Record, grouped
+from tastedb.warehouse.records import Record
 
 CROWDS = "SELECT scope, count(*) AS users FROM tastedb_core.scope_users GROUP BY scope"
 METHOD = REPRESENTATIVE_METHODS[0]
@@ -24,22 +24,20 @@ class Taste:
         self.scope = subject.scopes[usual] if usual and self.crowds[usual] > 1 else None
         """The scope that the headlines go by. None if nobody else is in it."""
         self.found = {row["scope"]: row for row in subject.own("identifiability")}
-        smallest = "AND method = 'minimum' ORDER BY position"
-        self.unique = grouped(subject.own("unique_fingerprints", smallest), "scope")
-        leading = f"AND method = '{METHOD.name}' ORDER BY -weight, item_id"
-        self.picks = grouped(subject.own("representative_fingerprints", leading), "scope")
+        self.steps = subject.own("unique_fingerprints", "ORDER BY position")
+        self.picks = subject.own("representative_fingerprints", "ORDER BY -weight, item_id")
 
     def answers(self) -> list[Answer]:
         if not (scope := self.scope) or scope.name not in self.found:
             return []
-        if steps := self.unique[scope.name]:
+        if steps := _of(self.steps, scope, "minimum"):
             others = counted(self.crowds[scope.name] - 1, "other user")
             figure, together = counted(len(steps), scope.noun), " together" * (len(steps) > 1)
             words = f"Among {others}, nobody's {scope.title} include {self._list(steps)}{together}."
         else:
             figure, words = "Nothing", self._hidden(scope)
         answers = [Answer("What singles them out", figure, words)]
-        if picks := self.picks[scope.name]:
+        if picks := _of(self.picks, scope, METHOD.name):
             held = counted(self.subject.sizes[scope.name], scope.noun)
             words = f"{self._list(picks)}, out of their {held}."
             answers.append(Answer("What sums them up", counted(len(picks), scope.noun), words))
@@ -55,7 +53,10 @@ class Taste:
         if not scopes:
             return Section(title, advice.NOT_BUILT if self.scope else advice.NO_COMPANY)
         scopes.sort(key=lambda scope: scope != self.scope)
-        tabs = {s.title.capitalize(): [self._singles_out(s), self._sums_up(s)] for s in scopes}
+        tabs = {
+            s.title.capitalize(): [self._singles_out(s), self._sums_up(s), *self._every_method(s)]
+            for s in scopes
+        }
         intro = (
             "A fingerprint is a few of someone's items. One kind tells them apart from everyone "
             "else, and the other stands for their taste."
@@ -76,8 +77,8 @@ class Taste:
             f"From people with similar {scope.title}. `tastedb recommend ID` gives more.",
         )
 
-    def _list(self, rows: list[Record]) -> str:
-        return listing(shortened(list(map(self.names.credited, rows)), 4))
+    def _list(self, rows: list[Record], most: int = 4) -> str:
+        return listing(shortened(list(map(self.names.credited, rows)), most))
 
     def _hidden(self, scope: Scope) -> str:
         others = counted(self.found[scope.name]["crowd"] - 1, "other user")
@@ -85,7 +86,7 @@ class Taste:
 
     def _singles_out(self, scope: Scope) -> Card:
         title, found = "What singles them out", self.found[scope.name]
-        if not (steps := self.unique[scope.name]):
+        if not (steps := _of(self.steps, scope, "minimum")):
             return Card(title, None, f"Nothing does. {self._hidden(scope)}")
         rows = [
             [self.names.cell(step), Bar(step["crowd"] / steps[0]["crowd"], whole(step["crowd"]))]
@@ -102,7 +103,7 @@ class Taste:
 
     def _sums_up(self, scope: Scope) -> Card:
         title, noun = "What sums them up", scope.noun
-        if not (picks := self.picks[scope.name]):
+        if not (picks := _of(self.picks, scope, METHOD.name)):
             is_built = items.is_built(self.subject, scope.name)
             rare = f"Too few of their {noun}s are held by other people to learn from."
             return Card(title, None, rare if is_built else advice.not_embedded(scope))
@@ -114,3 +115,24 @@ class Taste:
             f"The {METHOD.title} method {METHOD.description}".capitalize(),
             source="representative_fingerprints",
         )
+
+    def _every_method(self, scope: Scope) -> list[Card]:
+        cards = []
+        for kind, methods, found in (
+            ("unique", UNIQUE_METHODS, self.steps),
+            ("representative", REPRESENTATIVE_METHODS, self.picks),
+        ):
+            rows = [
+                [Name(method.title), Name(self._list(chosen, SHOWN))]
+                for method in methods
+                if (chosen := _of(found, scope, method.name))
+            ]
+            table = Table(["Method", f"{scope.noun.capitalize()}s"], rows)
+            if rows:
+                title = f"Every method's {kind} fingerprint"
+                cards.append(Card(title, table, source=f"{kind}_fingerprints"))
+        return cards
+
+
+def _of(rows: list[Record], scope: Scope, method: str) -> list[Record]:
+    return [row for row in rows if (row["scope"], row["method"]) == (scope.name, method)]
