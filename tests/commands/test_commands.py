@@ -22,7 +22,8 @@ AWKWARD = ["=1+1", "[bold]Owls[/red]", "Hares\x1b[2J"]
 def built(tmp_path_factory):
     warehouse = tastedb.open(tmp_path_factory.mktemp("built") / "taste.duckdb")
     likes = {"user_id": ["a", "b", "c", "c", "d"], "artist": [*AWKWARD, "Moths", "Moths"]}
-    warehouse.load(pd.DataFrame(likes))
+    songs = {"user_id": ["a", "b"], "artist": ["Low", "Moths"], "song": ["Intro", "Intro"]}
+    warehouse.load(pd.DataFrame(likes), pd.DataFrame(songs))
     warehouse.refresh("unique")
     return warehouse.path
 
@@ -35,7 +36,8 @@ def refreshed(warehouse, built):
 
 
 def test_sql_keeps_text_as_text_in_every_format(refreshed, run):
-    query = "SELECT item_name, -1 AS n FROM likes WHERE item_name != 'Moths' ORDER BY user_id"
+    query = "SELECT item_name, -1 AS n FROM likes WHERE item_name NOT IN ('Moths', 'Intro') "
+    query += "ORDER BY user_id"
     assert json.loads(run("sql", query, "--format=json")) == [
         {"item_name": name, "n": -1} for name in AWKWARD
     ]
@@ -67,11 +69,8 @@ def test_show(refreshed, run):
     )
 
 
-def test_show_names_the_artist_of_a_song(tmp_path, run):
-    (path := tmp_path / "songs.csv").write_text("user,artist,song\na,Low,Intro\nb,Moths,Intro\n")
-    run("load", path)
-    run("refresh", "--only", "unique")
-    assert "Intro by Low" in run("show", "a")
+def test_show_names_the_artist_of_a_song(refreshed, run):
+    assert "Intro by Low (1)" in run("show", "a", "--scope", "liked_songs")
 
 
 def test_no_control_code_reaches_the_terminal(refreshed, run, tmp_path, caplog):
@@ -104,10 +103,11 @@ def test_no_line_ends_in_a_space_even_in_colour(capsys, monkeypatch):
 
 def test_status(refreshed, run):
     status = json.loads(run("status", "--format=json"))
-    assert (status["users"], status["likes"], status["scopes"][0]["identifiable"]) == (4, 5, 3)
+    assert (status["users"], status["likes"], status["scopes"][0]["identifiable"]) == (4, 7, 3)
     assert "Behind the loaded facts: profiles, representative" in run("status")
 
 
+@pytest.mark.slow
 def test_ibis_tables_keep_their_snapshot_and_new_ones_see_the_latest(refreshed):
     before = refreshed["users"]
     refreshed.load(pd.DataFrame({"user_id": ["e"], "artist": ["Moths"]}))

@@ -6,17 +6,18 @@ import tastedb
 
 @pytest.fixture(scope="session")
 def scenes(tmp_path_factory):
-    """A refreshed warehouse of `report_crowd`. Tests must leave its facts alone."""
+    """`report_crowd`, with two scopes refreshed. Tests must leave its facts alone."""
     warehouse = tastedb.open(tmp_path_factory.mktemp("scenes") / "taste.duckdb")
     warehouse.set("dimensions", 2)
     warehouse.set("neighbors", 8)
     report_crowd.load(warehouse)
-    warehouse.refresh()
+    warehouse.refresh(scopes=["liked_artists", "streamed_songs"])
     return warehouse
 
 
 @pytest.fixture(scope="session")
 def pages(scenes):
+    """Both pages, with everything built. That takes long, so their tests are `slow`."""
     folder = scenes.path.parent
     return {
         "crowd": scenes.report(folder / "crowd.html"),

@@ -3,6 +3,7 @@
 import random
 import re
 import shlex
+import shutil
 from collections import Counter
 from datetime import datetime, timedelta
 
@@ -64,7 +65,8 @@ def odd(tmp_path_factory):
     warehouse.load(*likes, pa.Table.from_pylist(listens))
     countries = pa.table({"user_id": list(COUNTRIES), "country": list(COUNTRIES.values())})
     warehouse.load(countries, kind="users", attributes=["country"])
-    warehouse.refresh(["unique", "representative", "profiles", "studies", "audit"])
+    warehouse.refresh(["representative", "profiles", "studies"], ["liked_artists", "liked_items"])
+    warehouse.refresh("audit", [f"liked_{level}s" for level in COLLECTIONS])
     return warehouse
 
 
@@ -227,6 +229,20 @@ def test_every_month_has_its_top_artist(history):
     assert [tile.label for tile in [*card.body.rows, *card.rest.rows]] == list(months)
 
 
+@pytest.mark.slow
+def test_the_whole_page_is_drawn_for_odd_crowds_and_a_scope_of_ones_own(odd, warehouse, run):
+    warehouse.path.parent.mkdir()
+    shutil.copy(odd.path, warehouse.path)
+    query = "SELECT user_id, 'initial' AS level, item_id[2] AS item_id FROM likes"
+    run("define", "scope", "letters", query)
+    run("report", "--out", out := warehouse.path.with_name("page.html"))
+    assert "nobody else holds all of their initials" in (text := out.read_text("utf-8"))
+    assert '<option value="letters">' in text and "Not built" not in text and "Nauru" not in text
+    run("report", "--out", out, "--user", "u05")
+    assert 'data-tab="Initials in letters"' in out.read_text("utf-8")
+
+
+@pytest.mark.slow
 def test_history_appears_with_the_second_refresh_that_changes_something(warehouse):
     def history():
         warehouse.refresh("unique")

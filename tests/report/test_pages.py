@@ -24,6 +24,7 @@ def words_of(path):
     return html.unescape(" ".join([*re.sub(r"<[^>]*>", " ", text).split(), *figures]))
 
 
+@pytest.mark.slow
 def test_the_crowd_page_opens_with_the_answers(pages):
     sets = [set(items) for items in LIKES.values()]
     identifiable = sum(sum(own <= other for other in sets) == 1 for own in sets)
@@ -33,6 +34,7 @@ def test_the_crowd_page_opens_with_the_answers(pages):
     assert "58% of 871,248 users" in opening
 
 
+@pytest.mark.slow
 def test_the_crowd_page_draws_every_study_and_the_audit(scenes, pages):
     from tastedb.pipeline.graph import graph
 
@@ -43,16 +45,13 @@ def test_the_crowd_page_draws_every_study_and_the_audit(scenes, pages):
     assert "no finding that the data is anonymous" in text
 
 
+@pytest.mark.slow
 def test_the_crowd_page_gives_nobody_away(scenes, pages):
     assert scenes.show(ME)["unique"]["liked_artists"]["minimum_size"] == 1
     text = words_of(pages["crowd"])
     assert MARKUP in text
     for secret in ("person-", SECRET, SECRET_GENRE, str(scenes.path.parent)):
         assert secret not in text
-
-
-def test_a_users_page_names_nobody_else(pages):
-    assert set(re.findall(r"person-\w+", words_of(pages["user"]))) == {"person-me"}
 
 
 def test_a_users_page_has_their_own_figures(scenes):
@@ -108,12 +107,19 @@ def test_a_users_page_has_their_own_figures(scenes):
     )
 
 
+def test_names_stay_text_and_nobody_else_is_named(scenes, tmp_path):
+    path = scenes.report(tmp_path / "me.html", user=ME, refresh=False)
+    assert MARKUP in words_of(path) and MARKUP not in path.read_text("utf-8")
+    assert set(re.findall(r"person-\w+", words_of(path))) == {"person-me"}
+
+
 def test_a_backtick_in_a_name_is_not_taken_for_code():
     answer = blocks.Answer("Who?", "1", "Guns N` Roses. ", advice="Run `this`.")
     text = page.render(blocks.Page("", "", [], [answer]))
     assert "Guns N` Roses. Run <code>this</code>." in text
 
 
+@pytest.mark.slow
 def test_figures_are_valid_plotly(pages):
     for path in pages.values():
         figures = FIGURE.findall(path.read_text(encoding="utf-8"))
@@ -121,6 +127,7 @@ def test_figures_are_valid_plotly(pages):
         assert all(Figure(figure).data for figure in kinds.values())
 
 
+@pytest.mark.slow
 def test_a_page_is_small_and_for_its_owner_alone(pages):
     for path in pages.values():
         assert path.stat().st_size < 5e6 and stat.S_IMODE(path.stat().st_mode) == 0o600
@@ -191,7 +198,7 @@ def test_a_page_is_drawn_from_any_listens_and_its_advice_works(run, warehouse, t
 
 
 def test_a_user_without_listens_is_told_what_to_load(scenes, tmp_path):
-    text = words_of(scenes.report(tmp_path / "new.html", user="person-new"))
+    text = words_of(scenes.report(tmp_path / "new.html", user="person-new", refresh=False))
     assert "Nothing does. All of their liked artists are also held by" in text
     assert "This needs listens with their times" in text
 
