@@ -20,7 +20,7 @@ from tastedb.operations.remote import Remote
 from tastedb.warehouse.quoting import identifier, literal
 
 BATCH_ROWS = 100_000
-SECONDS_FOR_SQLITE_LOCK = 10
+SECONDS_FOR_A_LOCK = 30
 
 
 @dataclass(frozen=True)
@@ -61,6 +61,7 @@ def connect(remote: Remote) -> AbstractContextManager[Rows]:
 @contextmanager
 def _postgres(remote: Remote) -> Iterator[Rows]:
     with postgres.transaction(remote, read_only=True) as session:
+        session.run(f"SET LOCAL lock_timeout = '{SECONDS_FOR_A_LOCK}s'")
         yield partial(_postgres_rows, session)
 
 
@@ -95,7 +96,7 @@ def _sqlite(remote: Remote) -> Iterator[Rows]:
     if not path.is_file():
         raise FileNotFoundError(f"there is no file {path}")
     address = f"{path.as_uri()}?mode=ro"
-    db = sqlite3.connect(address, SECONDS_FOR_SQLITE_LOCK, uri=True)
+    db = sqlite3.connect(address, SECONDS_FOR_A_LOCK, uri=True)
     with closing(db):
         yield partial(_sqlite_rows, db)
 
