@@ -108,7 +108,8 @@ def _pull(store: Store, state: _State, start: cursors.Position | None) -> Pulled
             if state.load_ids and not source.cursor:
                 raise _nothing_error()
             return pulled
-        mapping = arrived.mapping(source.options) if source.cursor else {}
+        batches = arrived.batches(source.options) if source.cursor else []
+        mapping = {name: column for batch in batches for name, column in batch.mapping.items()}
         if source.cursor:
             pulled.cursor = cursors.greatest(arrived.rows, source.cursor) or state.cursor
             if "liked" in mapping:  # of a yes and a no, the later row counts

@@ -86,10 +86,8 @@ def _try_out(store: Store, source: Source) -> str | None:
     store.path.parent.mkdir(parents=True, exist_ok=True)
     try:
         with fetched(store, source, "checked", limit=SAMPLE_ROWS) as sample:
-            mapping = sample.mapping(options) if len(sample.rows) else {}
-            if source.cursor and options.user and "user_id" in mapping:
-                # A load gives --user the rows of a table with one user, as a night's may be.
-                raise TasteError("it has a column of users, so leave out --user.")
+            for batch in sample.batches(options) if len(sample.rows) else ():
+                _check_user(source, batch)
             if source.cursor:
                 cursors.greatest(sample.rows, source.cursor)
     except UnreachableError as error:
@@ -97,6 +95,15 @@ def _try_out(store: Store, source: Source) -> str | None:
     except TasteError as error:
         raise UsageError(str(error)) from None
     return None
+
+
+def _check_user(source: Source, batch: Batch) -> None:
+    has_users, is_given = "user_id" in batch.columns, bool(source.options.user)
+    if not has_users and not is_given and batch.kind != "items":
+        raise TasteError("it names no user. Select a user_id, or give --user.")
+    # A load gives --user the rows of a table with one user, as a night's rows may be.
+    if has_users and is_given and source.cursor:
+        raise TasteError("it has a column of users, so leave out --user.")
 
 
 @dataclass(frozen=True)
@@ -118,12 +125,12 @@ class Fetched:
     def sort_by(self, cursor: str) -> None:
         self.write(self.rows.order(f"{cursors.typed(self.rows, cursor)} NULLS FIRST"))
 
-    def mapping(self, options: Options) -> dict[str, str]:
-        """The column that a load would read for each field."""
+    def batches(self, options: Options) -> list[Batch]:
+        """How a load would read the rows, judged by the first few."""
         sample = Fetched(self.db, self.file.with_name("sample.parquet"))
         sample.write(self.rows.limit(SAMPLE_ROWS))
         batches = readers.read(self.db, sample.file, options, self.file.parent)
-        return dict(*(batch.mapping for batch in batches if isinstance(batch, Batch)))
+        return [batch for batch in batches if isinstance(batch, Batch)]
 
 
 @contextmanager

@@ -222,6 +222,8 @@ def test_a_wrong_definition_is_refused(database, warehouse, run):
         ("not among the columns", "SELECT * FROM t", "--cursor=id"),
         ("cursor 'artist'", "SELECT * FROM t", "--cursor=artist"),
         ("--user", "SELECT artist FROM t"),
+        ("--user", "SELECT artist, 'Song' AS song, '2024-01-01 10:00' AS played_at FROM t"),
+        ("leave out --user", "SELECT *, 1 AS seq FROM t", "--cursor=seq", "--user=bob"),
         ("band", "SELECT * FROM t", "--map=artist=band"),
     ]:
         said = run("define", "source", "app", query, "--url-env", VARIABLE, *options, status=2)
