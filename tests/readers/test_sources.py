@@ -331,12 +331,13 @@ def test_a_line_longer_than_duckdbs_buffer_is_not_dropped(read_all, write, end):
         read_all(write(TEXT + "bo," + "x" * 17 * limits.MIB + end))
 
 
-def test_a_far_cell_is_refused_within_the_memory_limit(read_all, tmp_path):
+@pytest.mark.parametrize("cell", ["ALL99999", "XFD1048576"])
+def test_a_far_cell_is_refused_within_the_memory_limit(read_all, tmp_path, cell):
     import openpyxl
 
     book = openpyxl.Workbook()
     book.active.append(["artist"])
-    book.active["ALL99999"] = "stray"
+    book.active[cell] = "stray"
     book.save(tmp_path / "far.xlsx")
     with pytest.raises(TasteError, match=r"far\.xlsx/Sheet: .* limit of 25\d MiB; .* stray cell"):
         read_all(tmp_path / "far.xlsx")

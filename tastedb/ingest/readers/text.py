@@ -94,7 +94,7 @@ class Text:
         choices = "".join(
             f"\n  --encoding {code_page:6} reads {reading!r}"
             for reading, code_page in readings.items()
-            if reading
+            if reading and reading.isprintable()
         )
         return TasteError(
             f"{self.source}, line {number}: not valid {self.encoding.removesuffix('-sig')} text; "

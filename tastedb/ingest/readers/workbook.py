@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import subprocess
 import sys
 import tempfile
@@ -41,7 +42,7 @@ def sheets(file: File, only: str | None, scratch: Path) -> Iterator[tuple[str, P
     done = subprocess.run(command, capture_output=True, text=True, errors="replace")
     names = json.loads(done.stdout or "[]")
     if done.returncode:
-        if "MemoryError" in done.stderr or "memory allocation" in done.stderr:
+        if re.search("MemoryError|memory allocation|Cell limit", done.stderr):
             started = len(list(folder.iterdir()))
             place = f"{file.source}/{only or names[started - 1]}" if started else file.source
             raise TasteError(
