@@ -108,8 +108,9 @@ def test_spotify_sets_aside_talk_and_takes_new_or_late_fields(read_all, write):
     assert read_all(write(podcast)).of("set_aside") == ["podcast"]
 
 
-def test_exports_joined_with_a_user_column_keep_their_users(read_all, write):
-    joined = [SPOTIFY | {"user_id": user} for user in ("ann", "bo")]
+@pytest.mark.parametrize("column", ["user_id", "listener", "Participant ID"])
+def test_exports_joined_with_a_user_column_keep_their_users(read_all, write, column):
+    joined = [SPOTIFY | {column: user} for user in ("ann", "bo")]
     assert read_all(write(joined)).of("user_id") == ["ann", "bo"]
 
 

@@ -274,9 +274,10 @@ def test_an_unreadable_subfolder_is_not_passed_over(read_all, write, monkeypatch
         ("user,song,Time\nbo,One,215\n", "holds lengths or years"),
         ("bo,Stereo\n", "no known header"),
         ("user,artist," + ",".join(map("x{}".format, range(999))), "limit of 1,000 columns"),
+        ("user,artist," + "x" * limits.LINE_BYTES, "line 1 is longer"),
         ("user,artist\nbo,\0\0\0\0\0", "not CSV"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_table_of_music_that_cannot_be_read_fails_its_folder(read_all, write, content, message):
     write(TEXT, "a.csv")

@@ -32,7 +32,8 @@ class Delimited(Grid):
         if text.is_long:
             lines.pop()
             if not lines:
-                raise UnrecognisedError(text.source, f"line 1 {_TOO_LONG}")
+                is_table = text.source.lower().endswith((".csv", ".tsv"))
+                raise UnrecognisedError(text.source, f"line 1 {_TOO_LONG}", must_load=is_table)
         stated = {"tab": "\t", "\\t": "\t", "space": " "}.get(
             options.separator or "", options.separator
         )

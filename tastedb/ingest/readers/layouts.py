@@ -17,6 +17,7 @@ from tastedb.warehouse.scripts import SQL
 
 _RULE = re.compile(r"^-- (likes|listens|lookup|nothing): (.*)$", re.MULTILINE)
 _COLUMN = re.compile(r'"([^"]+)"')
+_OTHER_USERS = "(login|handle|nick|participant|respondent|subscriber)(id|name)?"
 _NO_ROWS = Table("", [], "(SELECT 1 WHERE false)")
 
 
@@ -89,20 +90,8 @@ class Layout:
     def _used(self, table: Table) -> dict[str, str]:
         """The column of `records` for each of the table's that is read."""
         columns = {name: name for name in _COLUMN.findall(self.select)}
-        # Several people's exports, joined into one table, must not become one person's.
-        # A service's own `username` is no sign of that.
-        users = (
-            [self.users]
-            if self.users
-            else [
-                name
-                for pattern in headers.USUAL["user_id"]
-                for name in table.names
-                if headers.matches(pattern, name) and plain(name) != "username"
-            ]
-        )
-        if users and not self.rows and self.kind != "lookup":
-            columns.setdefault("user_id", users[0])
+        if not self.rows and self.kind != "lookup" and (user := self.users or _added_users(table)):
+            columns.setdefault("user_id", user)
         return columns
 
     def _mapping(self, table: Table) -> dict[str, str]:
@@ -114,6 +103,13 @@ class Layout:
                 if field in FIELDS and table.has(f"{self.rows}.{name}".lstrip(".")):
                     mapping.setdefault(field, name)
         return mapping
+
+
+def _added_users(table: Table) -> str | None:
+    """The column of users that someone added when joining several people's exports."""
+    names = [name for name in table.names if plain(name) != "username"]  # the service's own
+    patterns = (*headers.USUAL["user_id"], _OTHER_USERS)
+    return next((n for pattern in patterns for n in names if headers.matches(pattern, n)), None)
 
 
 def recognise(table: Table) -> list[Layout]:

@@ -4,7 +4,6 @@ import os
 import re
 import tempfile
 from collections.abc import Container, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
@@ -23,6 +22,7 @@ from tastedb.ingest.readers.opening import HtmlHistoryError, explained, frame_as
 from tastedb.ingest.readers.selection import Selection
 from tastedb.ingest.readers.table import Table, UnrecognisedError
 from tastedb.ingest.readers.values import Conversion
+from tastedb.pipeline.executors import Threads
 from tastedb.warehouse import scripts
 
 Results = Iterator[Batch | PassedOver]
@@ -235,18 +235,19 @@ class _Reader:
             notes.append(f"Dates were read as {conversion.date_order}; --date-order changes that.")
         self.has_result = True
         self.formats.add((selection.format, selection.kind))
+        unread = (re.sub(r"\.0\b", "", name) for name in table.unread(selection.read))
         yield Batch(
             table.source,
             selection.format,
             selection.kind,
-            "read_batch",
-            tuple(self.db.table("read_batch").columns),
-            selection.mapping,
-            tuple(notes),
-            tuple(dict.fromkeys(re.sub(r"\.0\b", "", n) for n in table.unread(selection.read))),
-            isinstance(self.source, str | os.PathLike),
-            selection.is_rating,
-            selection.cells,
+            relation="read_batch",
+            columns=tuple(self.db.table("read_batch").columns),
+            mapping=selection.mapping,
+            notes=tuple(notes),
+            unread=tuple(dict.fromkeys(unread)),
+            is_file=isinstance(self.source, str | os.PathLike),
+            is_rating=selection.is_rating,
+            cells=selection.cells,
         )
         scripts.run(self.db, "readers/drop_batch")
 
@@ -257,7 +258,7 @@ def _shape(table: Table) -> tuple[str, int]:
 
 def _prefetched(unpacked: Iterator[File]) -> Iterator[File]:
     """The next file is unpacked on another thread while this one is read."""
-    with ThreadPoolExecutor(1) as pool:
+    with Threads(1).pool() as pool:
         file = next(unpacked, None)
         while file:
             coming = pool.submit(next, unpacked, None)

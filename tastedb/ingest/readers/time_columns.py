@@ -33,8 +33,8 @@ def fullest(
         return True
 
     def repeats(other: str, name: str) -> bool:
-        known = {"times": Sql(readings[name][0]), "may_be_local": lacks_zone.get(other, False)}
-        known["may_be_local"] &= not lacks_zone[name]
+        may_be_local = lacks_zone.get(other, False) and not lacks_zone[name]
+        known = {"times": Sql(readings[name][0]), "may_be_local": may_be_local}
         return any(
             scripts.run(db, "readers/same_times", others=Sql(reading), **known)[0][0]
             for reading in readings[other]

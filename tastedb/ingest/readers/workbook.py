@@ -38,8 +38,8 @@ def sheets(file: File, only: str | None, scratch: Path) -> Iterator[tuple[str, P
     folder = Path(tempfile.mkdtemp(dir=scratch))
     memory = limits.workbook_memory(file.unpacked_bytes or file.path.stat().st_size)
     program = Path(__file__).with_name("workbook_to_csv.py")
-    command = [sys.executable, "-P", program, file.path, folder, str(memory), json.dumps(only)]
-    done = subprocess.run(command, capture_output=True, text=True, errors="replace")
+    command = [sys.executable, "-P", program, file.path, folder, memory, json.dumps(only)]
+    done = subprocess.run([*map(str, command)], capture_output=True, text=True, errors="replace")
     names = json.loads(done.stdout or "[]")
     if done.returncode:
         if re.search("MemoryError|memory allocation|Cell limit", done.stderr):
