@@ -123,7 +123,8 @@ class Fetched:
         draft.replace(self.file)
 
     def sort_by(self, cursor: str) -> None:
-        self.write(self.rows.order(f"{cursors.typed(self.rows, cursor)} NULLS FIRST"))
+        order = f"{cursors.typed(self.rows, cursor)} NULLS FIRST, file_row_number"
+        self.write(self.db.sql(f"FROM {literal(glob.escape(str(self.file)))} ORDER BY {order}"))
 
     def batches(self, options: Options) -> list[Batch]:
         """How a load would read the rows, judged by the first few."""

@@ -199,6 +199,28 @@ def test_counts_and_attributes_follow_the_source(sqlite, warehouse, tmp_path):
 
 
 @pytest.mark.slow
+def test_a_pull_mends_what_the_undo_of_an_earlier_one_revived(sqlite, warehouse):
+    sqlite.run("CREATE TABLE t (user_id, artist, song)")
+    define(warehouse, "app")
+    for artist in ("Abba", "Blur", "Cream"):
+        sqlite.run(f"DELETE FROM t; INSERT INTO t VALUES ('ann', '{artist}', 'Intro')")
+        warehouse.pull()
+    warehouse.undo(2)
+    warehouse.pull()
+    assert facts(warehouse, "(SELECT count(*) FROM likes)") == [[(1,)]]
+
+
+@pytest.mark.slow
+def test_a_row_that_is_set_aside_does_not_stop_a_cursor(sqlite, warehouse):
+    sqlite.run(
+        "CREATE TABLE t (seq, user_id, artist);"
+        "INSERT INTO t VALUES (1, 'ann', 'Abba'), (2, 'bob', NULL)"
+    )
+    define(warehouse, "app", cursor="seq")
+    assert [warehouse.pull()[0].receipt.counts for _ in range(2)] == [(2, 1, 0, 1), (1, 0, 0, 1)]
+
+
+@pytest.mark.slow
 def test_a_source_that_fails_holds_up_no_other(sqlite, warehouse, run, monkeypatch, tmp_path):
     sqlite.run("CREATE TABLE t (user_id text, artist text); INSERT INTO t VALUES ('ann', 'Abba')")
     monkeypatch.setenv("MISSING", f"sqlite://{tmp_path}/missing.db")

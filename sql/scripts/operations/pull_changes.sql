@@ -35,7 +35,8 @@ SEMI JOIN (
         AND (new_sum IS NOT NULL OR $is_whole)
 ) USING (owner);
 
--- A group has changed unless the last load to state it said just the same.
+-- A group has changed unless the last load to state it said just the same. After an undo, two
+-- pulls may both hold it, and the whole truth then takes the place of both.
 CREATE TEMP TABLE changed_groups AS
 WITH by_load AS (
     SELECT owner, group_hash, load_id, sum(row_hash) AS total, count(*) FILTER (is_pulled) AS size
@@ -46,7 +47,8 @@ SELECT owner, group_hash, greatest(sum(if(load_id < $load_id, size, -size)), 0) 
 FROM by_load
 GROUP BY ALL
 HAVING max(total) FILTER (load_id = $load_id)
-    IS DISTINCT FROM arg_max(total, load_id) FILTER (load_id < $load_id);
+    IS DISTINCT FROM arg_max(total, load_id) FILTER (load_id < $load_id)
+    OR $is_whole AND count(*) FILTER (load_id < $load_id AND size > 0) > 1;
 
 CREATE OR REPLACE TEMP TABLE changed_rows AS
 SELECT part, place
