@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from tastedb.api.base import Base, listed, staleness
+from tastedb.api.base import Base, listed
+from tastedb.api.freshness import staleness
 from tastedb.domain.errors import UsageError
 from tastedb.pipeline.graph import ALWAYS, BY_DEFAULT
 from tastedb.pipeline.refresh import Refresh

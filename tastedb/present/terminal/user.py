@@ -39,7 +39,8 @@ def render_user(
     else:
         yield from _main_scope(summary)
         yield from profile.render_briefly(summary["profile"])
-    if behind := [family for family in summary["behind"] if family in (ALWAYS, *BY_DEFAULT)]:
+    shown = (ALWAYS, *BY_DEFAULT, *summary["scopes"])
+    if behind := [family for family in summary["behind"] if family in shown]:
         yield behind_warning(behind)
     elif not summary["scopes"] and not summary["profile"]:
         yield plain("This user has no likes, and no plays that count as listens.")

@@ -74,7 +74,11 @@ class Favourites:
                 cards.append(self._ranking(title, feature, found["top"], found["distinct_values"]))
             elif not year:
                 cards.append(Card(title, None, advice.no_values(feature)))
-        if self._has_past(year) and (found := self.played.get((year, "artist"), {})).get("top_new"):
+        if (
+            self._has_past(year)
+            and (found := self.played.get((year, "artist")))
+            and found["top_new"]
+        ):
             title = f"Artists first heard in {year}"
             cards.append(self._ranking(title, "artist", found["top_new"], found["new_values"]))
         return [summary, *(replace(card, source=source) if card.body else card for card in cards)]
