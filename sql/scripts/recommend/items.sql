@@ -7,7 +7,7 @@ WITH known AS (
     WHERE user_key = $user_key AND (kind IN ('liked', 'streamed') OR scope = $scope)
 ),
 
-items AS (
+items AS NOT MATERIALIZED (
     SELECT item_key, item, fans FROM tastedb_core.scope_items WHERE scope = $scope
 ),
 
@@ -24,11 +24,17 @@ scores AS (
     HAVING score > 0
 ),
 
-best AS (
-    FROM items
-    ANTI JOIN known USING (item_key)
-    LEFT JOIN scores USING (item_key)
+popular AS (
+    FROM (FROM items ANTI JOIN known USING (item_key) ORDER BY fans DESC, item LIMIT $wanted)
     SEMI JOIN (FROM tastedb_core.item_weights WHERE scope = $scope) USING (item_key)
+),
+
+best AS (
+    FROM (
+        FROM scores JOIN items USING (item_key) ANTI JOIN known USING (item_key)
+        UNION ALL BY NAME
+        FROM popular ANTI JOIN scores USING (item_key)
+    )
     ORDER BY score DESC NULLS LAST, fans DESC, item
     LIMIT $wanted
 ),
@@ -41,7 +47,7 @@ reasons AS (
         count(*) - 1 AS also_near
     FROM terms
     JOIN best USING (item_key)
-    JOIN items AS near ON near.item_key = near_key
+    JOIN (FROM items SEMI JOIN known USING (item_key)) AS near ON near.item_key = near_key
     WHERE 4 * weight >= strongest
     GROUP BY best.item_key
 ),
