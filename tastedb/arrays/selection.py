@@ -30,15 +30,14 @@ def threshold(values: Ints, count: int) -> int:
 def largest_places(values: Ints, count: int, places: Ints) -> int:
     """Lists where the `count` largest positive values stand, ascending, and gives their number.
 
-    Among equal values the earlier win. The list overwrites `places`, which holds `count` + 1.
+    Among equal values the earlier win. The list overwrites the start of `places`.
     """
     bound, ties = threshold(values, count), count
     for at in range(len(values)):
         ties -= values[at] > bound
     found = 0
     for at in range(len(values)):
-        places[found] = at
-        found += values[at] > bound
-        if values[at] == bound and ties:
-            found, ties = found + 1, ties - 1
+        if values[at] >= bound and (ties or values[at] > bound):
+            places[found] = at
+            found, ties = found + 1, ties - (values[at] == bound)
     return found

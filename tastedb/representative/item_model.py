@@ -31,8 +31,10 @@ SHORTLIST = 2
 SHRINKAGE = 8
 """The fans at which a weight from the head to the tail is halved. It makes up for the negative
 weights from items that share no fan with the target, which a sparse matrix lacks."""
-WORK = 2_000_000_000
+WORK = 4_000_000_000
+"""About the most additions that scoring every user should take."""
 SMALL_MODEL = 1_000_000
+"""So many weights are always affordable."""
 
 
 class ItemModel(NamedTuple):
@@ -69,6 +71,8 @@ class _Terms(NamedTuple):
     scales: Floats
     shrunk_scales: Floats
     """In place of `scales`, where i is in the head."""
+    popularity: Floats
+    """The cut multiplies a weight by its target's, or rare targets' noise would fill the rows."""
 
 
 def fit(
@@ -119,9 +123,11 @@ def _row_lengths(fans: Offsets, sizes: Offsets) -> Offsets:
 def _solve(
     held: Matrix, fans: Offsets, count: int, head: int, spread: Spread
 ) -> tuple[_Users, _Terms]:
+    """`held` and `fans` are by rank. The first `count` items are modelled, and `head` exactly."""
     holdings, is_head = to_sparse(held), np.arange(len(fans)) < head
     penalties = (PENALTY + PENALTY_PER_FAN * fans).astype(np.float32)
     sizes = np.diff(held.user_starts)
+    # The inverse of each user's weight, n^-0.5 scaled to keep the total.
     variances = np.sqrt(np.maximum(sizes, 1)) * np.sqrt(sizes).sum() / sizes.sum()
 
     # Eliminating an item with one fan adds 1 / penalty to the inverse of that fan's weight.
@@ -131,6 +137,7 @@ def _solve(
     spread(partial(_fill_lower_gram, held, weights, gram), head, 32)
     _mirror(gram)
 
+    # For an item of the tail, 1 / pivot stands in for its entry on the diagonal of the inverse.
     factors, pivots = np.zeros((count, 1), np.float32), penalties[:count].copy()
     if head < count:
         weights, factors = _low_rank_part(holdings, gram, penalties, variances)
@@ -150,7 +157,8 @@ def _solve(
     in_tail = (holdings @ (np.arange(len(fans)) < count)).astype(np.int64) - in_head
     head_ends = held.user_starts[:-1] + in_head
     tail_ends = head_ends + np.minimum(in_tail, _affordable(holdings.nnz))
-    terms = _Terms(inverse, factors, factors[:, 0].copy(), popularity / pivots, scales, shrunk)
+    first_factors, row_scales = factors[:, 0].copy(), popularity / pivots
+    terms = _Terms(inverse, factors, first_factors, row_scales, scales, shrunk, popularity)
     return _Users(weights, head_ends, tail_ends), terms
 
 
@@ -214,28 +222,28 @@ def _cut_rows(
     held: Matrix, users: _Users, terms: _Terms, lengths: Offsets, first: int, stop: int
 ) -> tuple[Offsets, Ints, Ints]:
     """These rows' lengths, and their targets and weights: the largest of either sign."""
-    exact_weights, factors, first_factors, row_scales, plain_scales, shrunk_scales = terms
-    count, head = len(lengths), len(exact_weights)
+    factors, first_factors, popularity = terms.factors, terms.first_factors, terms.popularity
+    count, head = len(lengths), len(terms.head)
     together, reached = np.zeros(count, np.float32), np.empty(count + 1, np.uint32)
     shared = np.empty(count, np.float32)
     others, row = np.empty(count, np.int32), np.empty(count, np.int32)
-    sizes, places = np.empty(count, np.int32), np.empty(count + 1, np.int32)
+    sizes, places = np.empty(count, np.int32), np.empty(count, np.int32)
     kept, total = np.empty(stop - first, np.int64), 0
     targets = np.empty(min(lengths[first], count) * (stop - first), np.int32)
     weights = np.empty_like(targets)
     for item in range(first, stop):
-        exact, scales = (head, shrunk_scales) if item < head else (0, plain_scales)
+        exact, scales = (head, terms.shrunk_scales) if item < head else (0, terms.scales)
         for other in range(exact):
-            others[other], row[other] = other, np.rint(exact_weights[item, other])
+            others[other], row[other] = other, np.rint(terms.head[item, other])
 
         # Most of the correction is in the first factor, so it shortlists for the others.
         found = _co_occurrences(held, users, item, exact > 0, together, reached)
-        row_scale = row_scales[item]
+        row_scale = terms.row_scales[item]
         for at in range(found):
             other = reached[at]
             shared[at], together[other] = together[other], 0
             excess = shared[at] - first_factors[item] * first_factors[other]
-            sizes[at] = excess * row_scale * scales[other]
+            sizes[at] = excess * row_scale * scales[other] * popularity[other]
         found = largest_places(sizes[:found], SHORTLIST * lengths[item], places)
         for at in range(found):
             other, excess = reached[places[at]], shared[places[at]]
@@ -245,7 +253,7 @@ def _cut_rows(
             others[exact + at], row[exact + at] = other, np.rint(excess * row_scale * scales[other])
 
         for at in range(exact + found):
-            sizes[at] = abs(row[at]) * (others[at] != item)
+            sizes[at] = abs(row[at]) * popularity[others[at]] * (others[at] != item)
         kept[item - first] = largest_places(sizes[: exact + found], lengths[item], places)
         for at in places[: kept[item - first]]:
             targets[total], weights[total] = others[at], row[at]

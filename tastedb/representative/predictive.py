@@ -58,7 +58,7 @@ def _pick_users(
 ) -> None:
     """Writes these users' picks into `weights`. It and `ranks` run beside `tastes.items`."""
     scratch, slots = new_scratch(model), np.zeros(len(model.ranks), np.uint16)
-    targets, places = np.empty(TARGETS + 1, np.int32), np.empty(CANDIDATES + 1, np.int32)
+    targets, places = np.empty(TARGETS, np.int32), np.empty(CANDIDATES, np.int32)
     values, rows = np.zeros(TARGETS + 1, np.int32), np.empty((CANDIDATES, TARGETS + 1), np.int32)
     for user in users:
         start, count = tastes.starts[user], tastes.embedded[user]

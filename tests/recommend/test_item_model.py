@@ -1,3 +1,4 @@
+import duckdb
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -5,6 +6,8 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from item_model_oracle import best_items, csr, defined_weights, scenes, spread, stored_weights
 
+from benchmarks.recommend import Split
+from benchmarks.recommend_peers import most_popular
 from tastedb.arrays.selection import largest_places
 from tastedb.pipeline.executors import Threads
 from tastedb.representative import item_model
@@ -24,7 +27,7 @@ def small_head(monkeypatch):
 @settings(max_examples=60)
 @given(st.lists(st.integers(-3, 9), max_size=40), st.integers(1, 12))
 def test_the_largest_values_are_those_of_a_stable_sort(values, count):
-    places = np.empty(count + 1, np.int32)
+    places = np.empty(count, np.int32)
     found = largest_places(np.array(values, np.int32), count, places)
     best = sorted(range(len(values)), key=lambda at: -values[at])[:count]
     assert list(places[:found]) == sorted(at for at in best if values[at] > 0)
@@ -60,8 +63,9 @@ def test_a_cut_row_keeps_its_largest_weights(monkeypatch):
     cut = stored_weights(fit(held, spread))
     assert np.count_nonzero(cut) < np.count_nonzero(whole)
     assert ((cut == 0) | (cut == whole)).all()
-    least_kept = np.where(cut != 0, abs(cut), np.inf).min(axis=1)
-    assert (abs(whole - cut).max(axis=1) <= least_kept).all()
+    sizes = abs(whole) * held.sum(axis=0) ** 0.2
+    least_kept = np.where(cut != 0, sizes, np.inf).min(axis=1)
+    assert ((sizes * (cut == 0)).max(axis=1) < least_kept + 1).all()
 
 
 def test_the_tail_serves_niche_tastes_as_the_whole_inverse_does(small_head):
@@ -90,3 +94,11 @@ def test_an_account_that_holds_everything_changes_little(small_head):
         for crowd in (held, np.vstack([held, np.ones(held.shape[1])]))
     )
     assert (plain[:, :, None] == crawled[:, None]).any(axis=2).mean() > 0.95
+
+
+def test_recommendations_beat_the_most_popular_on_hetrec(shared):
+    split = Split.of(duckdb.read_csv(shared / "hetrec2011-lastfm-2k" / "user_artists.dat"), seed=0)
+    ours = split.recall(top_items(fit(split.told, spread), split.told[split.users], spread).items)
+    popular = split.recall(most_popular(split.told, split.users))
+    assert ours[0] > 2.5 * popular[0] > 0
+    assert ours[1] > 5 * popular[1] > 0
