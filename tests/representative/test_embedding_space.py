@@ -2,12 +2,14 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from representative_oracle import distances, serially
+from representative_oracle import breadth, distances, serially
 from scipy import linalg, sparse
 
+from tastedb.arrays.matrix import Rows
 from tastedb.pipeline.executors import Threads
 from tastedb.pipeline.serialization import pack, unpack
 from tastedb.representative import neighbors, svd
+from tastedb.representative.breadth import breadths
 from tastedb.synthetic.likes import crowd
 
 
@@ -136,3 +138,14 @@ def test_workers_get_the_same_space_from_copies_of_their_tasks(monkeypatch, tmp_
     monkeypatch.setattr(neighbors, "EXACT_UP_TO", 0)
     matrix = sparse.csr_array(crowd_matrix("plain"))
     np.testing.assert_equal(space(remotely), space(serially))
+
+
+@settings(max_examples=30)
+@given(st.integers(0, 999), st.lists(st.sets(st.integers(0, 11), min_size=1), min_size=1))
+def test_breadth_of_embeddings_of_any_length(seed, sets):
+    points = np.random.default_rng(seed).normal(size=(8, 5)).astype(np.float32)
+    rows = np.array([*range(8), -1, -1, -1, -1], np.int32)
+    users = Rows(np.cumsum([0, *map(len, sets)]), np.int32([i for own in sets for i in own]))
+    found = breadths(users, rows, points, np.linalg.norm(points, axis=1), 0, len(sets))
+    expected = [breadth([points[item] for item in own if item < 8]) for own in sets]
+    assert [None if b < 0 else b for b in found] == pytest.approx(expected, abs=1e-6)

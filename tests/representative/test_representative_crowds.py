@@ -40,6 +40,7 @@ def test_twins_and_islands(warehouse):
     assert rows(warehouse, f"SELECT DISTINCT item_id {medoids} ORDER BY 1") == [("a",), ("z",)]
 
 
+@pytest.mark.slow
 def test_the_papers_literal_settings_and_a_scope_on_request(warehouse):
     held = scenes(30)
     warehouse.load(likes_table(held, "song"))

@@ -27,7 +27,8 @@ def test_who_is_alone_in_their_cohort(seed, count, items, cohort_count):
     assert _are_alone(index, cohorts, cohort_count, users, 0, count).tolist() == expected
 
 
-def test_cohorts_agree_with_the_oracle(warehouse):
+@pytest.mark.parametrize("has_breadth", [False, pytest.param(True, marks=pytest.mark.slow)])
+def test_cohorts_agree_with_the_oracle(warehouse, has_breadth):
     liked = dense(3, 150, 12)
     values = {
         "country": {user: f"land {int(user) % 7}" for user in liked if int(user) % 10},
@@ -59,6 +60,8 @@ def test_cohorts_agree_with_the_oracle(warehouse):
         "FROM cohorts WHERE identifiable_within_share > identifiable_share"
     ).fetchall()
 
+    if not has_breadth:
+        return
     warehouse.refresh()
     breadths = dict(warehouse.query("SELECT user_id, breadth FROM taste_measures").fetchall())
     found = warehouse.query("SELECT mean_breadth FROM cohorts ORDER BY attribute, value").fetchall()

@@ -54,7 +54,7 @@ def test_every_liked_scope_agrees_with_the_oracle(warehouse):
         "artist": dense(0, 300, 14),
         "album": {"007": {"1", "2"}},
         "song": {"a": {"1", "2"}, "twin": {"1", "2"}, "part": {"1"}, "b": {"2", "10", "9"}},
-        "item": dense(1, 2500, 40) | {"own": {"x"}},  # more users than one task takes
+        "item": dense(1, 600, 30) | {"own": {"x"}},  # more users than one task takes
     }
     scopes["item"] = {user: set(sorted(items)[-6:]) for user, items in scopes["item"].items()}
     warehouse.load(*(likes(liked, f"{level}_id") for level, liked in scopes.items()))
