@@ -1,6 +1,6 @@
-"""The two steps that handle the text of items. Each rewrites only the rows whose digest differs.
+"""The steps that build the items. Each rewrites only the rows whose digest differs.
 
-Between them, the models in sql/core/facts settle every item's name and links on numbers alone.
+Only the first and the last handle text. In between, names and links are settled on numbers alone.
 """
 
 from tastedb.pipeline.job import Job
@@ -16,6 +16,11 @@ def mention_items(job: Job) -> None:
         run(job.db, "facts/identify", first_key=start, last_key=end)
         run(job.db, "facts/store_mention_items")
     job.rows_written = scalar(job.db, "SELECT count(*) FROM tastedb_core.mention_items")
+
+
+def item_values(job: Job) -> None:
+    run(job.db, "facts/item_values", is_incremental=job.is_incremental)
+    job.rows_written = scalar(job.db, "SELECT count(*) FROM tastedb_core.item_values")
 
 
 def items(job: Job) -> None:

@@ -1,11 +1,13 @@
 from tastedb.pipeline.step import PythonStep, Table
 
+ROLE = "ENUM('artist', 'album', 'song', 'item', 'genre', 'album_artist')"
+
 # One row per mention and item that it names. `spelling` is a hash of the name, the subject is the
 # finest item named, and `tie_breaker` decides between records of a play that are otherwise equal.
 # `row_key` is a hash of the subject as written: a later weight replaces those with the same one.
-MENTION_ITEMS = """
+MENTION_ITEMS = f"""
     mention_key INTEGER,
-    role ENUM('artist', 'album', 'song', 'item', 'genre', 'album_artist'),
+    role {ROLE},
     item_key INTEGER,
     spelling UBIGINT,
     is_subject BOOLEAN,
@@ -15,6 +17,21 @@ MENTION_ITEMS = """
     genre_key INTEGER,
     tie_breaker INTEGER,
     row_key UBIGINT,
+    digest UBIGINT
+"""
+
+# One row per item: what one of its mentions says of it, and whether others disagree.
+ITEM_VALUES = f"""
+    item_key INTEGER,
+    name_mention_key INTEGER,
+    name_role {ROLE},
+    spelling UBIGINT,
+    artist_key INTEGER,
+    album_key INTEGER,
+    own_genre_key INTEGER,
+    usual_genre_key INTEGER,
+    is_name_disputed BOOLEAN,
+    is_link_disputed BOOLEAN,
     digest UBIGINT
 """
 
@@ -38,11 +55,23 @@ STEPS = [
     PythonStep(
         name="mention_items",
         call="tastedb.facts.catalogue:mention_items",
-        reads=("mentions", "credited_mentions", "title_matches"),
+        reads=(
+            "mentions",
+            "credited_mentions",
+            "title_matches",
+            "artist_credits",
+            "tastedb_raw.aliases",
+        ),
         writes=(
             Table("item_keys", ITEM_KEYS, ("item_key",), keeps_rows=True, is_permanent=True),
             Table("mention_items", MENTION_ITEMS, keeps_rows=True),
         ),
+    ),
+    PythonStep(
+        name="item_values",
+        call="tastedb.facts.catalogue:item_values",
+        reads=("mention_items", "descriptions", "unused_mentions"),
+        writes=(Table("item_values", ITEM_VALUES, keeps_rows=True),),
     ),
     PythonStep(
         name="items",

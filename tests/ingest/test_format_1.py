@@ -42,6 +42,7 @@ def test_ids_and_names_take_their_new_form_and_nobody_forgotten_returns(load, re
     assert (receipt.counts, receipt.set_aside) == ((4, 0, 1, 3), {"forgotten user": 3})
 
 
+@pytest.mark.slow
 def test_loading_a_file_again_corrects_its_rows_until_that_is_undone(warehouse, refresh, select):
     counts = warehouse.load("counts.csv", kind="listens")
     warehouse.load("old.csv")
@@ -64,6 +65,7 @@ def test_loading_a_file_again_corrects_its_rows_until_that_is_undone(warehouse, 
     assert select(LISTENS)[0] == ("Counted", None, 1)
 
 
+@pytest.mark.slow
 def test_the_same_rows_correct_the_old_ones_from_other_files(warehouse, write, refresh, select):
     newer = [*PLAYS[1:], spotify("Later", "2024-03-09T09:03:20Z")]
     warehouse.load(

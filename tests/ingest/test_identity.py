@@ -102,6 +102,7 @@ def test_items_are_the_oracles_whatever_the_order_of_rows_and_loads(
     assert id_share or kept == len(likes)
 
 
+@pytest.mark.slow
 def test_names_stay_apart_and_whole(load, refresh, select):
     artists = ["Кино", "東京事変", "Tyler, The Creator", "!!!", "???", "a|b", "None"]
     load(
@@ -117,6 +118,7 @@ def test_names_stay_apart_and_whole(load, refresh, select):
     assert select("SELECT item_id FROM likes WHERE level = 'artist'") == [("311",), ("name:311",)]
 
 
+@pytest.mark.slow
 def test_a_name_that_two_ids_bear_joins_neither(warehouse, load, refresh, select):
     load("user_id artist", ("u", "nirvana"))
     load("artist_id artist", (1, "Nirvana"), kind="items")
@@ -127,6 +129,7 @@ def test_a_name_that_two_ids_bear_joins_neither(warehouse, load, refresh, select
     assert select("SELECT item_id, item_name FROM likes") == [("name:nirvana", "nirvana")]
 
 
+@pytest.mark.slow
 def test_the_commonest_spelling_follows_new_rows_into_songs(load, refresh, select):
     # These differ only in every eighth byte, which is all the same to DuckDB's own hash.
     rare, common = "abcdefgHijklmnoP!", "abcdefghijklmnop!"
@@ -139,6 +142,7 @@ def test_the_commonest_spelling_follows_new_rows_into_songs(load, refresh, selec
     assert orders == list(enumerate(sorted(item_id for _, item_id in orders), 1))
 
 
+@pytest.mark.slow
 def test_a_listen_takes_album_and_genre_from_the_nearest_source(load, refresh, select):
     load(
         "user_id artist song album album_artist genre time",
@@ -164,6 +168,7 @@ def test_a_listen_takes_album_and_genre_from_the_nearest_source(load, refresh, s
     assert select("SELECT listens, genre_share, album_share FROM coverage") == [(4, 0.75, 0.5)]
 
 
+@pytest.mark.slow
 def test_an_id_that_comes_later_renames_the_songs_of_its_artist(load, refresh, select):
     load("user_id artist_id song", ("u", 9, "Intro"))
     refresh()
@@ -191,6 +196,7 @@ def test_plain_names_fold_as_sql_lowers_them(name):
     assert re.search(names.NOT_PLAIN, name) or names.fold(name) == name.lower()
 
 
+@pytest.mark.slow
 def test_the_commonest_tag_wins_and_then_the_first(load, refresh, select):
     tags = [("A", "dance"), *[("A", "pop")] * 3, ("B", "rock"), ("B", "blues"), ("C", "jazz")]
     assert load("artist genre", *tags, kind="items").counts == (7, 7, 0, 0)

@@ -57,6 +57,7 @@ def test_one_bad_file_fails_the_whole_load(warehouse, run, write):
     assert warehouse.path.read_bytes() == before
 
 
+@pytest.mark.slow
 def test_frames_arrow_and_ibis_give_the_same_likes(warehouse):
     rows = {"user_id": [1, 2, 2], "artist_id": [7, 8, None]}
     elsewhere = ibis.duckdb.connect().create_table("likes", pa.table(rows))
@@ -66,6 +67,7 @@ def test_frames_arrow_and_ibis_give_the_same_likes(warehouse):
         assert warehouse.load(source).repeats == 1
 
 
+@pytest.mark.slow
 def test_undo_leaves_what_another_load_also_brought(run, load, refresh, select):
     columns = "user_id artist song time"
     both = "u", "A", "Both", 1_600_000_000
@@ -81,6 +83,7 @@ def test_undo_leaves_what_another_load_also_brought(run, load, refresh, select):
     assert select("SELECT item_name FROM items") == [("A",), ("Both",), ("Second",)]
 
 
+@pytest.mark.slow
 def test_a_full_list_takes_away_its_users_other_likes_until_it_is_undone(
     warehouse, load, refresh, select
 ):
@@ -96,6 +99,7 @@ def test_a_full_list_takes_away_its_users_other_likes_until_it_is_undone(
     assert select(LIKES) == [("1", "A"), ("1", "B"), ("1", "S"), ("2", "B")]
 
 
+@pytest.mark.slow
 def test_an_empty_list_in_a_library_takes_away_the_last_like(warehouse, write, refresh, select):
     library = {"tracks": [], "albums": [], "artists": [{"name": "A"}]}
     warehouse.load(write("YourLibrary.json", json.dumps(library)))
@@ -105,6 +109,7 @@ def test_an_empty_list_in_a_library_takes_away_the_last_like(warehouse, write, r
     assert select(LIKES) == []
 
 
+@pytest.mark.slow
 def test_a_private_play_stays_private_beside_a_longer_record(
     warehouse, write, load, refresh, select
 ):
@@ -117,6 +122,7 @@ def test_a_private_play_stays_private_beside_a_longer_record(
     assert select("SELECT not_counted FROM plays") == [("private",)]
 
 
+@pytest.mark.slow
 def test_an_export_and_scrobbles_of_the_same_plays_count_once(warehouse, write, refresh, select):
     played = [
         spotify("2021-03-04T10:03:00Z", "Twice"),
@@ -150,6 +156,7 @@ def test_an_export_and_scrobbles_of_the_same_plays_count_once(warehouse, write, 
     assert select(uncounted) == [("Private", "private")]
 
 
+@pytest.mark.slow
 def test_1970_is_no_date_and_a_named_zone_follows_summer_time(load, refresh, select):
     times = [datetime(1970, 1, 1)] * 2 + [datetime(2021, month, 1, 12) for month in (1, 7)]
     rows = [("u", "A", "S", time) for time in [*times, datetime(2999, 1, 1)]]
@@ -167,6 +174,7 @@ def test_1970_is_no_date_and_a_named_zone_follows_summer_time(load, refresh, sel
     assert hours == [(13, "fri"), (14, "thu"), *[(None, None)] * 4]
 
 
+@pytest.mark.slow
 def test_a_file_that_keeps_no_row_for_want_of_a_column_fails(warehouse, run, write):
     good = write("good.csv", "user,artist,song,mood", "1,A,S,calm")
     blank = write("blank.csv", "user,artist,song", *["1,,S"] * 10)
@@ -176,6 +184,7 @@ def test_a_file_that_keeps_no_row_for_want_of_a_column_fails(warehouse, run, wri
     assert "Columns not read: 'mood'" in run("load", good, one)
 
 
+@pytest.mark.slow
 def test_a_podcast_that_one_file_marks_is_no_play_in_another(warehouse, write, refresh, select):
     rows = [
         {"endTime": "2021-03-04 10:30", "artistName": artist, "trackName": song, "msPlayed": 60_000}
@@ -191,6 +200,7 @@ def test_a_podcast_that_one_file_marks_is_no_play_in_another(warehouse, write, r
     assert select("SELECT item_name FROM items") == [("Band",), ("Song",)]
 
 
+@pytest.mark.slow
 def test_a_pull_can_end_rows_and_undoing_it_revives_them(warehouse, load, refresh, select):
     def end_bo(draft, load_id):
         bo = "user_key IN (SELECT user_key FROM tastedb_raw.users WHERE user_id = 'bo')"

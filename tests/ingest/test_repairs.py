@@ -1,5 +1,9 @@
 """Aliases and exclusions, and their reversal."""
 
+import pytest
+
+pytestmark = pytest.mark.slow
+
 SONGS = "SELECT artist, song, count(*) FROM listens GROUP BY ALL"
 
 

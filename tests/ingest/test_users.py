@@ -34,6 +34,7 @@ def test_ids_that_may_be_rounded_are_refused(warehouse, ids):
         warehouse.load(pa.table({"user_id": ids, "artist": ["A"]}))
 
 
+@pytest.mark.slow
 def test_rows_without_a_user_can_be_refused_and_merged_users_get_a_note(warehouse, write):
     with pytest.raises(TasteError, match=r"own\.csv: .* --user"):
         warehouse.load(write("own.csv", "artist,song,time", "A,S,1600000000"), require_user=True)
@@ -42,6 +43,7 @@ def test_rows_without_a_user_can_be_refused_and_merged_users_get_a_note(warehous
     assert "2 users, such as ann and bo" in merged
 
 
+@pytest.mark.slow
 def test_a_user_has_one_zone_that_duckdb_knows(load):
     [several] = load("user_id timezone", ("u", "Asia/Tokyo"), ("u", "europe/rome")).notes
     assert "such as u, are given several time zones" in several
@@ -49,6 +51,7 @@ def test_a_user_has_one_zone_that_duckdb_knows(load):
         load("user_id timezone", ("u", "localtime"))
 
 
+@pytest.mark.slow
 def test_only_named_attributes_are_stored_and_a_later_load_replaces_them(
     warehouse, run, write, load, refresh, select
 ):
@@ -76,6 +79,7 @@ def test_only_named_attributes_are_stored_and_a_later_load_replaces_them(
     assert select(ATTRIBUTES) == [*first, ("2", "country", "Japan")]
 
 
+@pytest.mark.slow
 def test_a_removed_user_leaves_no_trace_and_cannot_be_loaded_again(warehouse, write, select):
     crowd = write(
         "with_Mar\xeda/all.csv",

@@ -37,6 +37,7 @@ def test_weights_add_up_in_a_load_and_a_later_load_replaces_them(warehouse, load
     assert select("SELECT listens FROM coverage") == total
 
 
+@pytest.mark.slow
 def test_the_latest_rating_holds_and_an_old_file_can_bring_its_own_back(load, refresh, select):
     columns = "user_id item_id rating liked_at"
     first = ("u", 1, 2.0, 1_600_000_500), ("u", 1, 4.5, 1_600_000_000), ("u", 2, -1.0, None)
@@ -72,6 +73,7 @@ def test_the_last_word_on_a_like_holds(load, refresh, select, is_dated):
     assert select("SELECT user_id, lower(item_name) FROM likes") == sorted(liked(said))
 
 
+@pytest.mark.slow
 def test_a_no_adds_no_user_or_item_and_the_old_list_restores_the_like(load, refresh, select):
     likes = "user_id artist", ("u", "Vela")
     load(*likes)

@@ -1,6 +1,6 @@
 -- Brings `items` up to date. Writing text is slow, so only the rows that change are written.
 -- An item without a genre of its own shows the commonest on its songs, else its artist's.
-CREATE OR REPLACE TEMP TABLE wanted AS
+CREATE OR REPLACE TEMP TABLE changed AS
 WITH linked AS (
     SELECT
         item.item_key,
@@ -10,27 +10,32 @@ WITH linked AS (
         coalesce(item.own_genre_key, item.usual_genre_key, artist.own_genre_key) AS genre_key
     FROM tastedb_core.item_details AS item
     LEFT JOIN tastedb_core.item_details AS artist ON artist.item_key = item.artist_key
+),
+wanted AS (
+    SELECT
+        linked.item_key,
+        linked.artist_key,
+        genre_key,
+        hash(linked.spelling, hash(artist_spelling, hash(genre_key, genre.spelling))) AS digest
+    FROM linked
+    LEFT JOIN tastedb_core.item_details AS genre ON genre.item_key = genre_key
 )
-SELECT
-    linked.item_key,
-    linked.artist_key,
-    genre_key,
-    hash(linked.spelling, hash(artist_spelling, hash(genre_key, genre.spelling))) AS digest
-FROM linked
-LEFT JOIN tastedb_core.item_details AS genre ON genre.item_key = genre_key;
+SELECT item_key, artist_key, wanted.genre_key, wanted.digest
+FROM wanted
+FULL JOIN tastedb_core.items AS stored USING (item_key)
+WHERE wanted.digest IS DISTINCT FROM stored.digest;
 
 CREATE OR REPLACE TEMP TABLE orders AS
 SELECT item_key, row_number() OVER (ORDER BY item_id, level)::INTEGER AS id_order
 FROM tastedb_core.item_keys;
 
-DELETE FROM tastedb_core.items
-WHERE item_key IN (SELECT item_key FROM tastedb_core.items ANTI JOIN wanted USING (item_key, digest));
+DELETE FROM tastedb_core.items WHERE item_key IN (SELECT item_key FROM changed);
 
 UPDATE tastedb_core.items SET id_order = orders.id_order
 FROM orders
 WHERE orders.item_key = items.item_key AND orders.id_order <> items.id_order;
 
-CREATE OR REPLACE TEMP TABLE missing AS FROM wanted ANTI JOIN tastedb_core.items USING (item_key);
+CREATE OR REPLACE TEMP TABLE missing AS FROM changed WHERE digest IS NOT NULL;
 
 CREATE OR REPLACE TEMP TABLE owners AS
 SELECT artist_key AS item_key FROM missing UNION SELECT genre_key FROM missing;
