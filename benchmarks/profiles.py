@@ -91,7 +91,7 @@ def whole_crowd(options: Namespace) -> None:
         pandas = harness.seconds(peer) * users / len(profiles)
         report(f"pandas loop, scaled up from {len(profiles)} users", f"{pandas:.0f} s")
         ratio = pandas / full.seconds
-        report("  times faster", f"{ratio:.1f}", "15", ratio >= 15)
+        report("  times faster", f"{ratio:.1f}", "20", ratio >= 20)
         agrees = _agrees(path, profiles)
         report("  same entropies, representative sets and sequences", agrees, "True", agrees)
         _show(path, users)
@@ -101,6 +101,9 @@ def whole_crowd(options: Namespace) -> None:
 def _show(path: Path, users: int) -> None:
     cost = command(path, "show", users // 2)
     report(f"show one user among {200 * users:,} listens", cost, "1 s for 10M", cost.seconds < 1)
+    for view in ("yearly_supports", "discoveries"):
+        cost = command(path, "sql", f"FROM {view} WHERE user_id = '{users // 2}'")
+        report(f"  one user's {view}", cost, "1 s for 10M", cost.seconds < 1)
 
 
 def _new_listens(path: Path, unbuilt: Path, users: int, full: Cost) -> None:
@@ -120,7 +123,7 @@ def _new_listens(path: Path, unbuilt: Path, users: int, full: Cost) -> None:
         cost = refresh(path)
         share = cost.seconds / full.seconds
         report(f"refresh after new listens for 1% of the users: {what}", cost)
-        report("  share of the full refresh", f"{share:.2f}", "0.25", share <= 0.25)
+        report("  share of the full refresh", f"{share:.2f}", "0.15", share <= 0.15)
     refresh(unbuilt)
     is_same = _digests(path) == _digests(unbuilt)
     report("  same tables as a full rebuild", is_same, "True", is_same)

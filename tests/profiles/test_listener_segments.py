@@ -29,6 +29,7 @@ def test_fitted_centres_are_the_means_of_their_nearest_points(seed, k):
         assert np.allclose(np.nansum(points[labels == label] - centre, axis=0), 0)
 
 
+@pytest.mark.slow
 def test_there_are_no_more_segments_than_distinct_listeners(warehouse, tmp_path):
     habits = {"a": [20, 20], "b": [20, 20], "c": [20, 21]}  # songs without a genre
     noon = datetime(2024, 1, 1, 12, 1)
