@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import csv
-import sys
 from typing import TYPE_CHECKING
 
 import click
 
-from tastedb.cli.common import format_option, pass_warehouse, say, say_json
+from tastedb.cli.common import format_option, pass_warehouse, say, say_json, say_rows
 
 if TYPE_CHECKING:
     from tastedb.api import Warehouse
@@ -61,9 +59,7 @@ def _print_table(rows: list[Record]) -> None:
 def _print_csv(rows: list[Record]) -> None:
     from tastedb.warehouse.spreadsheet import as_text_cell
 
-    writer = csv.writer(sys.stdout, lineterminator="\n")
-    writer.writerow(rows[0])
-    writer.writerows(map(as_text_cell, row.values()) for row in rows)
+    say_rows([rows[0], *(map(as_text_cell, row.values()) for row in rows)])
 
 
 COMMANDS = [recommend]

@@ -68,6 +68,7 @@ def test_only_a_model_that_is_behind_is_warned_of(listeners, tmp_path, caplog):
     assert "Run `tastedb refresh`" in caplog.text
 
 
+@pytest.mark.slow
 def test_a_scope_of_ones_own_has_recommendations_and_changes_no_others(listeners, tmp_path):
     copy = tastedb.open(shutil.copy(listeners.path, tmp_path))
     shelves = "SELECT user_id, 'shelf' AS level, upper(item_name) AS item_id FROM likes"
