@@ -1,5 +1,7 @@
 """Finds the few rows that may be duplicates, by sorting one number per row."""
 
+from typing import Any
+
 from duckdb import DuckDBPyConnection
 
 from tastedb.warehouse.scripts import Sql, run, scalar
@@ -15,7 +17,7 @@ def find_close_values(db: DuckDBPyConnection, rows: str, value: str, distance: i
     """
     values = f"SELECT {value} AS value FROM ({rows})"
     if scalar(db, f"SELECT count(*) FROM ({rows})") in SORTED_BY_NUMPY:
-        ordered = db.execute(values).fetchnumpy()["value"]
+        ordered: Any = db.execute(values).fetchnumpy()["value"]
         ordered.sort()
         [places] = (ordered[1:] - ordered[:-1] <= distance).nonzero()
         db.register("close_pairs", {"one": ordered[places], "other": ordered[places + 1]})

@@ -45,7 +45,7 @@ def path_of(batch_source: str) -> str | None:
 
 def contents_of(sources: Sequence[object]) -> bytes | None:
     """Each file's name, and a digest of its bytes. None unless all the sources are files."""
-    parts = []
+    parts: list[bytes] = []
     for source in sources:
         if not isinstance(source, str | os.PathLike):
             return None
