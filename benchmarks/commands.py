@@ -26,9 +26,9 @@ def start() -> None:
     took = min(process(sys.executable, "-m", "tastedb", "--help").seconds for _ in range(3))
     within("--help", took, 0.3)
     with tempfile.TemporaryDirectory() as kernels, new_warehouse() as path:
-        os.environ["NUMBA_CACHE_DIR"] = kernels
+        os.environ["XDG_CACHE_HOME"] = kernels
         within("first demo, with no kernel compiled", command(path, "demo").seconds, 90)
-        del os.environ["NUMBA_CACHE_DIR"]
+        del os.environ["XDG_CACHE_HOME"]
 
 
 def refreshes(path: Path, target: float | None = None) -> None:
