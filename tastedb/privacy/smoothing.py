@@ -24,7 +24,7 @@ RARITY = 0.2
 """A like is worth its item's fans to the power of minus this, which favours niche tastes."""
 # Temperatures, in likes for a user of one like. They grow with the root of a collection's size.
 HOTTEST, COLDEST = 0.8, 0.1
-FEWEST_SWEEPS, MOST_SWEEPS = 20, 150
+FEWEST_SWEEPS, MOST_SWEEPS = 10, 150
 
 
 class Groups(NamedTuple):
