@@ -177,7 +177,7 @@ def test_the_document_names_no_user_and_tells_how_to_repeat_it(fresh, tmp_path):
     fresh.load(tmp_path / "all.csv")
     fresh.load(tmp_path / "Person3's likes.csv")
     found = fresh.audit(known=2, out=tmp_path / "audit.html")
-    text = (tmp_path / "audit.html").read_text(encoding="utf-8")
+    text = re.sub("</?span[^>]*>", "", (tmp_path / "audit.html").read_text(encoding="utf-8"))
     assert not re.search(r"(?i)person\d|crawler|matrosova|<script|\bpaper's", text)
     repeat = "tastedb audit --scope liked_items --known 2 --no-attributes"
     for words in (

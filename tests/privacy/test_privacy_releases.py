@@ -239,7 +239,7 @@ def test_one_item_makes_no_clusters(fresh):
 @pytest.mark.slow
 def test_the_comparison_has_every_mode_and_releases_nothing(warehouse, run, tmp_path):
     printed = run("anonymize", "--compare", "--k", 5, "--out", "page.html")
-    page = (tmp_path / "page.html").read_text(encoding="utf-8")
+    page = re.sub("</?span[^>]*>", "", (tmp_path / "page.html").read_text(encoding="utf-8"))
     for mode in (
         "smooth",
         "3 known",
