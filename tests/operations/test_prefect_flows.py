@@ -152,10 +152,10 @@ def test_a_schedule_recovers_from_kills(prefect_api, trio, tmp_path):
     """Its own server shares a database with `prefect_api`, which shows the runs."""
 
     def start():
+        # With its usual back-off, Prefect takes five minutes to give up on a dead server.
+        impatient = {"PREFECT_RUNNER_POLL_FREQUENCY": "1", "PREFECT_CLIENT_MAX_RETRIES": "0"}
         arguments = [sys.executable, "-c", UNDER_AN_EVENT_LOOP, trio.path, inbox]
-        return psutil.Popen(
-            arguments, env=without_server() | {"PREFECT_RUNNER_POLL_FREQUENCY": "1"}
-        )
+        return psutil.Popen(arguments, env=without_server() | impatient)
 
     def runs(state):
         found = read(prefect_api, "flow_runs", deployments=named_after(trio))
