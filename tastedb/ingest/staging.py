@@ -126,7 +126,7 @@ class Staging:
                     "so it may be rounded and stand for several. Save the ids as text."
                 )
             are_floats = are_floats or look_like_floats
-        return rf"nullif(regexp_replace({text}, '\.0+$', ''), 'nan')" if are_floats else text
+        return rf"nullif(regexp_replace({text}, '[.,]0+$', ''), 'nan')" if are_floats else text
 
     def _match(self, distinct: str, columns: list[str]) -> Sql:
         """Where the distinct values have distinct hashes, comparing those is exact, and faster."""

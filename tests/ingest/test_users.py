@@ -13,6 +13,7 @@ def test_ids_lose_the_point_only_where_all_became_floats(warehouse, write, selec
     warehouse.load(
         write("whole.csv", "user_id,artist_id", "12,5", "007,5", "Jos\xe9,5"),
         write("floats.csv", "user_id,artist_id", "12.0,5.0", "13.0,5.0", ",6.0"),
+        write("commas.csv", "user_id;artist_id", "12,0;5,0", "13,0;5,0"),
         write("versions.csv", "user_id,artist_id", "1.0,5", "1.5,5", "Jose\u0301,5", "1e5,5"),
     )
     users = select("SELECT user_id FROM tastedb_raw.users")
@@ -25,6 +26,7 @@ def test_ids_lose_the_point_only_where_all_became_floats(warehouse, write, selec
     [
         pa.array(["1,23457E+11"]),
         pa.array(["9007199254740992.0"]),
+        pa.array(["9007199254740992,0"]),
         pa.array([1.2345678901234568e17]),
         pa.array([16_777_217.0], pa.float32()),
     ],
