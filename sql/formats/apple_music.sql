@@ -23,7 +23,7 @@ FROM records;
 WITH events AS (
     SELECT
         *,
-        lower(trim(song)) AS title,
+        replace(lower(trim(song)), '’', '''') AS title,
         coalesce(lower(trim(album)), '') AS album_title,
         coalesce(try_cast(left(time::VARCHAR, 10) AS DATE), '-infinity') AS day,
         row_number() OVER () AS place
@@ -32,7 +32,7 @@ WITH events AS (
 
 candidates AS (
     SELECT
-        lower(trim(song)) AS title,
+        replace(lower(trim(song)), '’', '''') AS title,
         min(trim(artist)) AS artist,
         min(genre) AS genre,
         list(DISTINCT nullif(lower(trim(album)), '')) AS albums,

@@ -189,6 +189,12 @@ def test_formats_match_without_commas_guests_and_remasters(kept, file, unmatched
     assert [names[play.song] for play in kept(plain + written, names) if play.song] == unmatched
 
 
+def test_formats_match_a_version_after_a_dash_or_in_brackets(kept):
+    names = [("Vela", "Orbit - Radio Edit"), ("Vela", "Orbit (Radio Edit)")]
+    dashed, bracketed = Play(0, 0, 0, 0, True, 1, 0), Play(0, 1, 1, 30, True, None, 0)
+    assert kept([dashed, bracketed], names) == [dashed]
+
+
 @pytest.mark.parametrize("by_numpy", [range(0), range(1000)])
 @pytest.mark.parametrize("distance", [0, 10])
 def test_both_sorts_find_the_close_values(monkeypatch, by_numpy, distance):

@@ -133,6 +133,7 @@ def test_apple_artists_are_found_beside_the_plays(read_all, write):
         "Two - Live,,,2021-03-04": "Radio",
         "Three,,,2021-03-04": "Sun - Moon",
         "Live,,,2021-03-04": "Mono",
+        "Don\u2019t,,,2021-03-04": "Mono",
         "Unlisted,,A Station,2021-03-04": None,
     }
     daily = [
@@ -141,6 +142,7 @@ def test_apple_artists_are_found_beside_the_plays(read_all, write):
         "Radio - Two - Live",
         "Sun - Moon - Three",
         "Mono - Live",
+        "Mono - Don't",
     ]
     library = [{"Title": "Home", "Artist": "Stereo", "Album": "Second", "Track Identifier": 1}]
     paths = [

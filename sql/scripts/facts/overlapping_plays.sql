@@ -17,7 +17,8 @@ ANTI JOIN duplicates USING (play_id)
 JOIN tastedb_raw.files USING (file_id)
 WHERE has_time_of_day AND coalesce(weight, 1) = 1;
 
-CREATE OR REPLACE TEMP MACRO squeezed(name) AS regexp_replace(name, '[,"'' ]', '', 'g');
+-- One service writes `title - radio edit`, and another `title (radio edit)`.
+CREATE OR REPLACE TEMP MACRO squeezed(name) AS regexp_replace(name, '[-,"'' ()\[\]]', '', 'g');
 
 -- Such as: title (feat. guest), title [2011 remaster], title - remastered 2011, title ft. guest.
 CREATE OR REPLACE TEMP MACRO bare(title) AS regexp_replace(
