@@ -38,7 +38,7 @@ def test_usual_weights_need_no_map(column, header):
     [
         ("plays", "2.5", {}, "line 3: '2.5' is not a count"),
         ("plays", "-1", {}, "line 3: '-1' is not a count"),
-        ("plays", "1e300", {}, "is not a count"),
+        ("plays", "1e300", {}, r"is not a count.* to 2\^53"),
         ("plays", "many", {}, "'many' is not a count.*--map weight="),
         ("weight", "2.5", {"kind": "listens"}, "is not a count"),
         ("weight", "-1", {}, "is not a weight"),

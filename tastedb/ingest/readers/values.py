@@ -22,7 +22,7 @@ _PROBLEMS = {
     "time": "{!r} cannot be read as a time; correct it, or choose a column with --map time=COLUMN",
     "order": "the order of day and month in {!r} is ambiguous; say --date-order dmy, mdy or ymd",
     "played": "{!r} cannot be read as a time played",
-    "count": "{!r} is not a count, which is whole and not negative" + _OTHER_WEIGHT,
+    "count": "{!r} is not a count, which is a whole number from 0 to 2^53" + _OTHER_WEIGHT,
     "amount": "{!r} is not a weight, which is a number and not negative" + _OTHER_WEIGHT,
     "rating": "{!r} is not a rating, which is a number" + _OTHER_WEIGHT,
     "liked": "{!r} is neither yes nor no; correct it, or leave the column out with --map liked=",
