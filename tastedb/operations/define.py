@@ -47,6 +47,9 @@ def define(store: Store, kind: str, name: str, query: str) -> None:
     except TasteError as error:
         raise UsageError(f"The {kind} {name} was not defined. {error}") from error
     with store.read() as db:
+        macros = db.sql("SELECT lower(function_name) FROM duckdb_functions() WHERE NOT internal")
+        words = set(re.findall(r"\w+", query.lower()))
+        definition.options["calls_macro"] = any(macro in words for (macro,) in macros.fetchall())
         if definition in definitions.stored(db, kind):
             return
     with store.write() as draft:
@@ -83,6 +86,7 @@ def remove(store: Store, kind: str, name: str) -> None:
         db.execute(f"DELETE FROM tastedb_core.ledger_builds WHERE family = {literal(name)}")
         for (table,) in scripts.run(db, "pipeline/scope_tables") if kind == "scope" else ():
             db.execute(f"DELETE FROM {table} WHERE scope = {literal(name)}")
+        scripts.run(db, "pipeline/prune_own_items")
         _settle(db)
 
 
@@ -100,8 +104,8 @@ def _single_select(query: str) -> str:
         statements = duckdb.extract_statements(query)
     except duckdb.Error as error:
         raise UsageError(str(error)) from error
-    # DuckDB makes a PIVOT into two statements, of which the first has no text.
-    kinds = [statement.type for statement in statements if statement.query]
+    # Before a PIVOT, DuckDB puts a statement of its own, which has no text.
+    kinds = [s.type for s in statements if s.query or s.type != duckdb.StatementType.CREATE]
     if kinds != [duckdb.StatementType.SELECT]:
         raise UsageError("It must be a single SELECT.")
     for token in reversed(list(SQL_TOKEN.finditer(query))):
@@ -126,4 +130,8 @@ def _require_free(db: DuckDBPyConnection, kind: str, name: str) -> None:
 
 def _cause(error: Exception) -> str:
     """DuckDB's excerpt would show the statement that was built around the query."""
+    if "circle" in str(error) and "own_pairs" in str(error):
+        return (
+            "That would make a circle: a scope cannot read a table that is built from the scopes."
+        )
     return str(error).partition("\n\nLINE ")[0]

@@ -88,11 +88,11 @@ def _sweep_exports(register: Register, user_ids: Sequence[str]) -> tuple[list[Pa
 def _own_tables_with(db: DuckDBPyConnection, user_ids: Sequence[str]) -> list[str]:
     forms = [form for user_id in user_ids for form in (user_id, decomposed(user_id))]
 
-    def has_id(name: tuple[str, ...]) -> bool:
+    def has_id(name: list[str]) -> bool:
         table = Sql(".".join(map(identifier, name)))
         return run(db, "operations/has_cell", table=table, values=forms) == [(True,)]
 
-    return [".".join(name) for name in run(db, "operations/own_tables") if has_id(name)]
+    return [shown for *name, shown in run(db, "operations/own_tables") if has_id(name)]
 
 
 def _holds_id(text: str, user_ids: Sequence[str]) -> bool:

@@ -41,6 +41,7 @@ def _step(definition: Definition, objects: Mapping[str, Stored], models: set[str
     name = definition.name
     model = parse_model(f"main.{name}", definition.query)
     reads, views, is_volatile = _resolve(model.sql, objects, models)
+    is_volatile |= definition.options.get("calls_macro", False)
     common: dict[str, Any] = {
         "family": name,
         "model": model,
@@ -63,24 +64,35 @@ def _resolve(
     sql: str, objects: Mapping[str, Stored], models: set[str]
 ) -> tuple[set[str], list[str], bool]:
     """The tables that a query reads, the user's own views on the way, and if it is volatile."""
-    tables, views, is_volatile, pending = set(), dict[str, str](), False, [sql]
+    tables, views, is_volatile, pending = set(), dict[str, str](), False, [("main", sql)]
     while pending:
+        schema, sql = pending.pop()
         try:
-            reads = reads_of(pending.pop())
+            reads = reads_of(sql)
         except TasteError:  # a view that only DuckDB can parse
             is_volatile = True
             continue
         is_volatile |= reads.is_volatile
-        for table in set(reads.tables) - views.keys():
+        for table in _candidates(reads.tables, schema, objects) - views.keys():
             found = objects.get(table)
-            if found and found.kind == "VIEW" and not found.schema_hash:
+            is_theirs = found and not found.schema_hash
+            if found and is_theirs and found.kind == "VIEW":
                 views[table] = found.sql
-                pending.append(found.sql)
+                pending.append((table.partition(".")[0], found.sql))
+            elif is_theirs and table.startswith("main."):
+                tables.add(f"MAIN.{table[5:]}")  # the same to SQL, but the name of no step's table
             elif found or table in models or table in graph().writer_of:
                 tables.add(table)
             else:  # a file, or a table that has been dropped
                 is_volatile = True
     return tables, sorted(views.values()), is_volatile
+
+
+def _candidates(tables: list[str], schema: str, objects: Mapping[str, Stored]) -> set[str]:
+    """In a view, a bare name is looked for in the view's own schema first."""
+    nearby = {table: f"{schema}.{table[5:]}" for table in tables if table.startswith("main.")}
+    nearby = {table: other for table, other in nearby.items() if other in objects}
+    return {*nearby.values(), *(t for t in tables if t in objects or t not in nearby)}
 
 
 def _with_attributes(users: Model, attributes: Sequence[str]) -> Model:

@@ -72,8 +72,18 @@ class Ledger:
         scripts.run(db, "pipeline/save_freshness", families=families, current=current)
 
     def _is_fresh(self, family: str) -> bool:
-        scopes = sorted(self._built_scopes(family)) if family in ON_REQUEST else []
-        return self.is_current(self.graph.plan([family]), scopes)
+        steps = self.graph.plan([family])
+        if family not in ON_REQUEST:
+            return self.is_current(steps, [])
+        # It is judged on the scopes that it was built for, and what it reads on those it has.
+        asked = self._built_scopes(family)
+        return all(
+            self.is_current([step], sorted(scopes))
+            for step in steps
+            if (scopes := asked & self._built_scopes(step.family))
+            or step.per != "scope"
+            or not asked
+        )
 
     def _built_scopes(self, family: str) -> set[str]:
         return {scope for (_, scope), b in self.builds.items() if scope and b.family == family}

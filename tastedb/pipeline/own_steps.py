@@ -77,6 +77,8 @@ class OwnModel(OwnStep):
 
     def run(self, job: Job) -> None:
         self._create(job.db, "")
+        if "user_id" in map(str.lower, job.db.sql(f"FROM {self.table}").columns):
+            scripts.run(job.db, "pipeline/drop_forgotten", table=scripts.Sql(self.table))
         job.rows_written = scripts.scalar(job.db, f"SELECT count(*) FROM {self.table}")
 
     def start_empty(self, db: DuckDBPyConnection) -> None:

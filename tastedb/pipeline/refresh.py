@@ -2,7 +2,7 @@
 
 import json
 import pkgutil
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from threading import Thread
@@ -42,6 +42,7 @@ class Refresh:
     """Whether a user's own models are built too: with `only`, those that need no other family."""
     is_strict: bool = True
     """Whether it is an error that one of `scopes` has no data."""
+    keeps_history: bool = True
     run_step: RunStep = Runner.run
     executor: Executor = field(default_factory=Executor)
     graph_of: Callable[[DuckDBPyConnection], Graph] = graph_of
@@ -87,9 +88,13 @@ class Refresh:
     def snapshot(self, store: Store) -> tuple[DuckDBPyConnection, list[str]]:
         """A connection whose results agree with its facts, and the scopes asked for, else all."""
         for _ in range(TRIES):  # a load may come between the refresh and the read
-            self.publish(store).raise_failures()
+            refreshed = self.publish(store)
+            if not self.scopes or refreshed.failures.keys() & self.scopes:
+                refreshed.raise_failures()
             db = store.read()
-            if (current := self.if_current(db)) and (scopes := current[0].scopes):
+            if (current := self.if_current(db, refreshed.failures)) and (
+                scopes := current[0].scopes
+            ):
                 return db, list(dict.fromkeys(self.scopes)) or scopes
             db.close()
             if current:
@@ -106,7 +111,9 @@ class Refresh:
             self.run_step(runner, step)
             if HOLDINGS in step.outputs:
                 runner.require_memory(plan[::-1])
-            if step is last_built_in:  # so that a user's model can read this refresh's figures
+            if (
+                step is last_built_in and self.keeps_history
+            ):  # so that a user's model can read this refresh's figures
                 _record_history(runner)
         self._require_data(runner.ledger, runner.failures)
         runner.ledger.requested_families |= set(self.only).intersection(ON_REQUEST)
@@ -126,13 +133,15 @@ class Refresh:
                 if table.is_permanent:
                     db.execute(f"TRUNCATE {qualified(table.name)}")
         own = [step.family for step in graph.own_steps]
-        return replace(self, only=[*BY_DEFAULT, *requested, *own]).apply(draft)
+        return replace(self, only=[*BY_DEFAULT, *requested, *own], keeps_history=False).apply(draft)
 
-    def if_current(self, db: DuckDBPyConnection) -> tuple[Ledger, Schema] | None:
+    def if_current(
+        self, db: DuckDBPyConnection, ignoring: Container[str] = ()
+    ) -> tuple[Ledger, Schema] | None:
         """None, unless the last builds agree with the facts and with the user's own tables."""
         if is_unmigrated(db) or not (schema := Schema(db, graph := self.graph_of(db))).is_current:
             return None
-        ledger, plan = Ledger(db, graph), self.plan(graph)
+        ledger, plan = Ledger(db, graph), [s for s in self.plan(graph) if s.family not in ignoring]
         for step in plan:
             if isinstance(step, OwnStep):
                 ledger.measure_sources(db, step, with_facts=False)
@@ -151,6 +160,9 @@ class Refresh:
 
 
 def _record_history(runner: Runner) -> None:
+    own = {step.name for step in runner.graph.own_steps}
+    if all(o.outcome == "skipped" or o.step in own for o in runner.outcomes):
+        return
     steps = {
         "counted": "scope_users",
         "searched": "unique_fingerprints",

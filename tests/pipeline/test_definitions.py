@@ -300,3 +300,44 @@ def test_a_scope_with_anothers_rows_gets_its_results_without_a_search(warehouse,
     warehouse.refresh()
     families = "unique", "representative"
     assert scope_tables(warehouse, "twin", families) == scope_tables(warehouse, "germans", families)
+
+
+def test_a_model_follows_own_objects_that_could_be_taken_for_others(warehouse):
+    as_client(
+        warehouse,
+        """DROP VIEW history; CREATE TABLE history AS SELECT 1 AS n;
+        CREATE SCHEMA my; CREATE TABLE t AS SELECT 0 AS n; CREATE TABLE my.t AS SELECT 1 AS n;
+        CREATE VIEW my.v AS FROM t""",
+    )
+    warehouse.define("model", "total", "SELECT sum(n) FROM (FROM history UNION ALL FROM my.v)")
+    warehouse.define("model", "levels", "PIVOT likes ON level USING count(*) GROUP BY user_id")
+    for change, total in {
+        "": 2,
+        "UPDATE history SET n = 10": 11,
+        "UPDATE my.t SET n = 5": 15,
+    }.items():
+        as_client(warehouse, change)
+        warehouse.refresh("facts")
+        assert rows(warehouse, "FROM total") == [(total,)]
+    assert rows(warehouse, "SELECT sum(artist) FROM levels") == [(len(LIKES),)]
+
+
+@pytest.mark.slow
+def test_forget_reaches_a_model_of_a_file_and_adds_no_history(warehouse, tmp_path):
+    (file := tmp_path / "friends.csv").write_text("user_id,friend\nu01,u02\nu02,u01\n")
+    warehouse.define("model", "friends", f"FROM '{file}'")
+    history = rows(warehouse, "FROM history")
+    warehouse.refresh()
+    assert warehouse.forget("u01").own_tables == ["main.friends"]
+    assert rows(warehouse, "FROM friends") == [("u02", "u01")]
+    assert rows(warehouse, "FROM history") == history
+
+
+@pytest.mark.slow
+def test_a_broken_scope_stops_only_its_own_audit(warehouse, run):
+    as_client(warehouse, "CREATE VIEW all_likes AS FROM likes")
+    warehouse.define("scope", "germans", "FROM all_likes")
+    as_client(warehouse, "DROP VIEW all_likes")
+    run("audit", "--scope", "liked_artists")
+    for scope in [], ["--scope", "germans"]:
+        assert "germans could not be built" in run("audit", *scope, status=1)
