@@ -42,7 +42,7 @@ def _folder_of(module: str) -> str:
     return str(cache_folder() / f"{module}-{version}")
 
 
-class _Locator(caching.CacheImpl._locator_classes[1]):  # type: ignore[misc,name-defined]
+class _Locator(caching.CacheImpl._locator_classes[1]):  # type: ignore[misc,valid-type]
     """In place of the locator that uses `__pycache__`, whose name differs between releases."""
 
     def __init__(self, py_func: Any, py_file: str) -> None:

@@ -15,14 +15,14 @@ def threshold(values: Ints, count: int) -> int:
     largest = np.int32(1)
     for at in range(len(values)):
         largest = max(largest, values[at])
-    low, high = 1, np.int64(largest)
+    low, high = 1, int(largest)
     while low < high:
         middle, reached = np.int32((low + high + 1) // 2), np.int32(0)
         for at in range(len(values)):
             reached = np.int32(reached + (values[at] >= middle))
         if reached == count:
-            return middle
-        low, high = (middle, high) if reached > count else (low, middle - 1)
+            return int(middle)
+        low, high = (int(middle), high) if reached > count else (low, int(middle) - 1)
     return low
 
 

@@ -45,7 +45,7 @@ def digests_of(db: DuckDBPyConnection, table: str, where: str = "true") -> dict[
     """For each scope with rows, or else for the whole table, a digest that ignores row order."""
     relation = db.sql(f"SELECT {ROW_IDENTITY.get(table, '*')} FROM {table}")
     columns = dict(zip(relation.columns, map(str, relation.types), strict=True))
-    is_split = table.startswith("tastedb_core.") and columns.pop("scope", None)
+    is_split = table.startswith("tastedb_core.") and bool(columns.pop("scope", ""))
     scope = "scope" if is_split else f"'{WHOLE}'"
     values = ", ".join(_hashable(identifier(name), kind) for name, kind in columns.items()) or "0"
     contents = f"count(*) || ':' || sum(hash(hash({values}))) || ':{digest(columns)[:8]}'"

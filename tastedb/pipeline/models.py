@@ -42,7 +42,7 @@ def read_model(path: Path) -> Model:
 def parse_model(name: str, sql: str) -> Model:
     lines = takewhile(lambda line: line.startswith("--"), sql.lstrip().splitlines())
     header = [line[2:].strip() for line in lines]
-    directives: dict[str, Any] = dict(m.groups() for m in map(DIRECTIVE.match, header) if m)
+    directives: dict[str, Any] = {m[1]: m[2] for m in map(DIRECTIVE.match, header) if m}
     for directive, value in directives.items():
         if directive not in DIRECTIVES or not re.fullmatch(DIRECTIVES[directive], value):
             raise TasteError(

@@ -16,11 +16,12 @@ from tastedb.pipeline.executors import Executor
 from tastedb.pipeline.graph import BY_DEFAULT, Graph
 from tastedb.pipeline.job import Job
 from tastedb.pipeline.ledger import Build, Ledger
+from tastedb.pipeline.marks import mark
 from tastedb.pipeline.memory import Memory
 from tastedb.pipeline.outcomes import Outcome
 from tastedb.pipeline.own_steps import OwnStep
 from tastedb.pipeline.partitions import Partition
-from tastedb.pipeline.schema import mark, schema_hashes
+from tastedb.pipeline.schema import schema_hashes
 from tastedb.pipeline.step import HOLDINGS, PythonStep, Step, Table, qualified
 from tastedb.warehouse import scripts
 from tastedb.warehouse.quoting import rows

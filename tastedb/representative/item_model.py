@@ -13,7 +13,7 @@ from scipy import sparse
 from scipy.linalg import lapack
 from threadpoolctl import threadpool_limits
 
-from tastedb.arrays.dtypes import Doubles, Floats, Ints, Offsets, Spread
+from tastedb.arrays.dtypes import Array, Doubles, Floats, Ints, Offsets, Spread
 from tastedb.arrays.kernels import kernel
 from tastedb.arrays.matrix import Matrix, from_pairs, to_sparse
 from tastedb.arrays.selection import largest_places
@@ -85,10 +85,10 @@ def fit(
     fans = np.bincount(holdings.indices, minlength=holdings.shape[1])
     columns = np.lexsort([-fans] if id_ranks is None else [id_ranks, -fans]).astype(np.int32)
     ranks, fans = columns.argsort().astype(np.int32), fans[columns]
-    count = np.count_nonzero(fans >= min_fans)
+    count = int(np.count_nonzero(fans >= min_fans))
     if not count:
         return ItemModel(np.zeros(1, np.int64), columns[:0], columns[:0], columns, ranks)
-    head = min(count, np.clip(np.count_nonzero(fans >= HEAD_FANS), SMALLEST_HEAD, LARGEST_HEAD))
+    head = min(count, max(int(np.count_nonzero(fans >= HEAD_FANS)), SMALLEST_HEAD), LARGEST_HEAD)
 
     sizes = np.diff(holdings.indptr)
     holders = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
@@ -158,7 +158,7 @@ def _solve(
     head_ends = held.user_starts[:-1] + in_head
     tail_ends = head_ends + np.minimum(in_tail, _affordable(holdings.nnz))
     first_factors, row_scales = factors[:, 0].copy(), popularity / pivots
-    terms = _Terms(inverse, factors, first_factors, row_scales, scales, shrunk, popularity)
+    terms = _Terms(inverse, factors, first_factors, row_scales, scales, shrunk, popularity)  # type: ignore[arg-type]
     return _Users(weights, head_ends, tail_ends), terms
 
 
@@ -263,7 +263,7 @@ def _cut_rows(
 
 @kernel
 def _co_occurrences(
-    held: Matrix, users: _Users, item: int, tail_only: bool, together: Floats, others: Ints
+    held: Matrix, users: _Users, item: int, tail_only: bool, together: Floats, others: Array
 ) -> int:
     """Adds the item's row of the Gram matrix to `together`, which is all zero.
 
@@ -279,4 +279,4 @@ def _co_occurrences(
             others[found] = other
             found += np.uint64(together[other] == 0)
             together[other] += weight
-    return np.int64(found)
+    return np.int64(found)  # type: ignore[return-value]

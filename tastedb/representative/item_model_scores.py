@@ -54,13 +54,13 @@ def top_items(
 
     Equal scores go by the model's ranks.
     """
-    sets = [
+    given_rows, known_rows = [
         Rows(matrix.indptr.astype(np.int64), model.ranks[matrix.indices])
         for matrix in (given, given[:, :0] if known is None else known)
     ]
     shape = given.shape[0], count
     found = Recommended(*(np.full(shape, empty, np.int32) for empty in (NONE, 0, NONE)))
-    spread(partial(_fill_top_items, model, *sets, found), shape[0], 2048)
+    spread(partial(_fill_top_items, model, given_rows, known_rows, found), shape[0], 2048)
     return found
 
 
@@ -96,7 +96,7 @@ def score(model: ItemModel, given: Ints, known: Ints, scratch: Scratch) -> int:
         items[found], scores[found] = target, sums[target]
         found += np.uint64(sums[target] > 0)
         sums[target] = 0
-    return np.int64(found)
+    return np.int64(found)  # type: ignore[return-value]
 
 
 @kernel(inline="always")

@@ -6,7 +6,7 @@ fingerprint recommends estimate its recall, and items are added greedily to rais
 
 import numpy as np
 
-from tastedb.arrays.dtypes import Floats, Ints, Offsets
+from tastedb.arrays.dtypes import Array, Floats, Ints, Offsets
 from tastedb.arrays.kernels import kernel
 from tastedb.arrays.selection import largest_places, threshold
 from tastedb.representative import tables
@@ -83,7 +83,7 @@ def _pick_users(
 
 @kernel
 def _best_targets(
-    model: ItemModel, own: Ints, scratch: Scratch, targets: Ints, slots: Ints, values: Ints
+    model: ItemModel, own: Ints, scratch: Scratch, targets: Ints, slots: Array, values: Ints
 ) -> int:
     """Lists the collection's best new items in `targets`, and gives their number.
 
@@ -99,7 +99,7 @@ def _best_targets(
 
 
 @kernel
-def _list_candidates(model: ItemModel, own: Ints, slots: Ints, values: Ints, places: Ints) -> int:
+def _list_candidates(model: ItemModel, own: Ints, slots: Array, values: Ints, places: Ints) -> int:
     """Overwrites `places` with the places in `own` to pick from, and gives their number."""
     agreements = np.ones(len(own), np.int32)
     for place in range(len(own) if len(own) > CANDIDATES else 0):

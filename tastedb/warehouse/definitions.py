@@ -28,7 +28,11 @@ def stored(db: DuckDBPyConnection, *kinds: str) -> list[Definition]:
     except duckdb.CatalogException:  # format 1 has none
         return []
     wanted = kinds or KINDS
-    return [Definition(*row[:3], json.loads(row[3] or "{}")) for row in found if row[0] in wanted]
+    return [
+        Definition(kind, name, query, json.loads(options or "{}"))
+        for kind, name, query, options in found
+        if kind in wanted
+    ]
 
 
 def save(db: DuckDBPyConnection, definition: Definition) -> None:
