@@ -221,6 +221,18 @@ def test_a_row_that_is_set_aside_does_not_stop_a_cursor(sqlite, warehouse):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("time", ["NULL", "'2024-05-0{}'"])
+def test_a_like_returns_after_a_no_and_an_idle_pull_adds_no_load(sqlite, warehouse, time):
+    sqlite.run("CREATE TABLE t (id, user_id, artist, liked, liked_at)")
+    define(warehouse, "app", cursor="id")
+    for number, liked in enumerate(["yes", "no", "yes", "no"], 1):
+        sqlite.run(f"INSERT INTO t VALUES ({number}, 'a', 'X', '{liked}', {time.format(number)})")
+        assert [warehouse.pull()[0].load_id for _ in range(2)] == [number, None]
+        if number > 2:
+            assert likes(warehouse) == ["a X"] * (liked == "yes")
+
+
+@pytest.mark.slow
 def test_a_source_that_fails_holds_up_no_other(sqlite, warehouse, run, monkeypatch, tmp_path):
     sqlite.run("CREATE TABLE t (user_id text, artist text); INSERT INTO t VALUES ('ann', 'Abba')")
     monkeypatch.setenv("MISSING", f"sqlite://{tmp_path}/missing.db")

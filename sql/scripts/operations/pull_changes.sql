@@ -24,22 +24,25 @@ FROM ($rows) AS stored
 JOIN loads USING (load_id)
 LEFT JOIN full_lists USING (owner);
 
--- Most owners have not changed at all, and one sum for each tells that quickly.
+-- Most owners have not changed at all, and one sum for each tells that quickly. A cursor's
+-- earlier rows are a history, whose sum is the same for a yes and a no in either order.
 CREATE TEMP TABLE of_changed_owners AS
 FROM compared
 SEMI JOIN (
     SELECT owner, sum(row_hash) FILTER (load_id = $load_id) AS new_sum
     FROM compared
     GROUP BY owner
-    HAVING new_sum IS DISTINCT FROM sum(row_hash) FILTER (load_id < $load_id)
-        AND (new_sum IS NOT NULL OR $is_whole)
+    HAVING if($is_whole, new_sum IS DISTINCT FROM sum(row_hash) FILTER (load_id < $load_id), new_sum IS NOT NULL)
 ) USING (owner);
 
 -- A group has changed unless the last load to state it said just the same. After an undo, two
--- pulls may both hold it, and the whole truth then takes the place of both.
+-- pulls may both hold it, and the whole truth then takes the place of both. A cursor may have
+-- moved past that load's nos, and then gives only its likes again.
 CREATE TEMP TABLE changed_groups AS
 WITH by_load AS (
-    SELECT owner, group_hash, load_id, sum(row_hash) AS total, count(*) FILTER (is_pulled) AS size
+    SELECT
+        owner, group_hash, load_id, sum(row_hash) AS total, count(*) FILTER (is_pulled) AS size,
+        coalesce(sum(row_hash) FILTER ($is_whole OR part <> 'unlikes'), total) AS still_read
     FROM of_changed_owners
     GROUP BY ALL
 )
@@ -48,6 +51,8 @@ FROM by_load
 GROUP BY ALL
 HAVING max(total) FILTER (load_id = $load_id)
     IS DISTINCT FROM arg_max(total, load_id) FILTER (load_id < $load_id)
+    AND max(total) FILTER (load_id = $load_id)
+    IS DISTINCT FROM arg_max(still_read, load_id) FILTER (load_id < $load_id)
     OR $is_whole AND count(*) FILTER (load_id < $load_id AND size > 0) > 1;
 
 CREATE OR REPLACE TEMP TABLE changed_rows AS

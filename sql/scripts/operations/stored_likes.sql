@@ -9,7 +9,7 @@ SELECT
     part, place, load_id,
     user_key AS owner,
     title_hash AS group_hash,
-    hash(part, mention_key, liked_at, weight, last_liked_at) AS row_hash
+    hash(part, mention_key, liked_at, weight, coalesce(last_liked_at, liked_at)) AS row_hash
 FROM said
 JOIN titles USING (mention_key)
 WHERE ended_by IS NULL;
