@@ -9,10 +9,10 @@ from urllib.parse import parse_qsl, quote, unquote, unquote_plus
 
 from tastedb.domain.errors import TasteError, UsageError
 
-# A password may hold an unescaped @, / or ?, so it runs to the last @ before any parameters.
+# A password may hold an unescaped @ or /, so it runs to the last @.
 URL = re.compile(
     r"""(?sx) (?P<scheme>[A-Za-z][\w.-]*) (?:\+\w+)? ://
-    (?: (?P<user>[^:/?]*) (?: : (?P<password>(?:(?!/[^/@?]*\?\w+=).)*) )? @ )?
+    (?: (?P<user>[^:/?]*) (?: : (?P<password>[^?]*) )? @ )?
     (?P<place>[^?]*) (?: \? (?P<parameters>.*) )?"""
 )
 SECRET_PARAMETER = re.compile(r"(?i)pass|pwd|secret|token|key")
@@ -41,6 +41,11 @@ class Remote:
         check_variable(variable)
         if not (url := os.environ.get(variable, "").strip()):
             raise UnreachableError(f"The environment variable {variable} is not set.")
+        if "@" in url.partition("?")[2]:
+            raise TasteError(
+                f"The URL in {variable} has an @ after a ?, so its password cannot be told from "
+                "its host. Write a ? in the password as %3F, and an @ in a parameter as %40."
+            )
         if not (parts := URL.fullmatch(url)):
             raise TasteError(
                 f"{variable} must hold a URL, such as postgresql://USER:PASSWORD@HOST/DATABASE "

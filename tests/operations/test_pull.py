@@ -286,8 +286,8 @@ def test_any_other_database_is_read_through_ibis(warehouse, tmp_path, monkeypatc
     ("url", "password", "place"),
     [
         ("postgresql://u:p%40ss@h:1/d?sslmode=require", "p@ss", "h:1/d"),
-        ("postgresql+psycopg://u:a@b/c?d#e%zz@h/d?application_name=x@y", "a@b/c?d#e%zz", "h/d"),
-        ("postgres://h:1/d?user=me@home&password=hunter2", "hunter2", "h:1/d"),
+        ("postgresql+psycopg://u:a@b/c%3Fd#e%zz@h/d?application_name=x%40y", "a@b/c?d#e%zz", "h/d"),
+        ("postgres://h:1/d?user=me%40home&password=hunter2", "hunter2", "h:1/d"),
         ("mysql://me@home:hunter2@h/d", "hunter2", "h/d"),
     ],
 )
@@ -298,6 +298,20 @@ def test_a_password_stays_out_of_errors(monkeypatch, url, password, place):
         raise ValueError(f"{remote.url()} is no good with {password!r}")
     assert remote.place == place and str(caught.value).count("***") == 2
     assert password not in repr(remote) and caught.value.__context__ is None
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "postgresql://localhost:5432?user=u&password=abc@secret",
+        "postgresql://u:abc/secret?e=f@localhost/db",
+    ],
+)
+def test_a_url_with_an_unclear_password_is_refused_unquoted(monkeypatch, url):
+    monkeypatch.setenv(VARIABLE, url)
+    with pytest.raises(tastedb.TasteError, match="%3F") as caught:
+        Remote.named_by(VARIABLE)
+    assert not any(part in str(caught.value) for part in ("abc", "secret", "localhost"))
 
 
 @pytest.mark.slow
