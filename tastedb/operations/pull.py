@@ -39,7 +39,7 @@ class Pulled:
 
     def summary(self) -> list[str]:
         """Counts only, as it goes to Prefect's logs."""
-        receipt, ended = self.receipt, self.rows_ended + self.receipt.likes_removed
+        receipt, ended, nos = self.receipt, self.rows_ended, self.receipt.likes_removed
         counts = "{:,} read = {:,} kept + {:,} duplicate + {:,} set aside".format(*receipt.counts)
         outcome = f"Stored as load {self.load_id}" if self.load_id else "Nothing has changed"
         cursor = f"; the cursor is at {self.cursor}" if self.cursor else ""
@@ -47,14 +47,17 @@ class Pulled:
             f"{self.source}: {counts}. {outcome}{cursor}.",
             *(f"  {rows:,} set aside: {reason}." for reason, rows in receipt.set_aside.items()),
             *([f"  Ended {counted(ended, 'row')} that it no longer has."] if ended else []),
+            *([f"  Ended {counted(nos, 'like')} that it says no to."] if nos else []),
         ]
 
     def details(self) -> list[str]:
         """How the rows were read, if any was stored. A note may name a user."""
-        lines = [
-            f"Read as {batch.kind}: {', '.join(map('='.join, batch.mapping.items()))}"
-            for batch, _ in self.receipt.files
-        ]
+        lines = []
+        for batch, _ in self.receipt.files:
+            # A `liked` column is also tried as the time, in case it holds dates.
+            tried = "time", batch.mapping.get("liked")
+            pairs = ["=".join(pair) for pair in batch.mapping.items() if pair != tried]
+            lines.append(f"Read as {batch.kind}: {', '.join(pairs)}")
         if unread := self.receipt.unread:
             lines.append(f"Columns not read: {', '.join(map(repr, unread))}")
         return [f"  {line}" for line in (*lines, *self.receipt.notes) if self.load_id]

@@ -233,6 +233,17 @@ def test_a_like_returns_after_a_no_and_an_idle_pull_adds_no_load(sqlite, warehou
 
 
 @pytest.mark.slow
+def test_a_no_is_reported_as_a_no(sqlite, warehouse, run):
+    sqlite.run("CREATE TABLE t (id, user_id, artist, liked); INSERT INTO t VALUES (1, 'a', 'X', 1)")
+    define(warehouse, "app", cursor="id")
+    warehouse.pull()
+    sqlite.run("INSERT INTO t VALUES (2, 'a', 'X', 0)")
+    said = run("pull")
+    assert "liked=liked" in said and "time=" not in said
+    assert "Ended 1 like that it says no to." in said and "no longer has" not in said
+
+
+@pytest.mark.slow
 def test_a_source_that_fails_holds_up_no_other(sqlite, warehouse, run, monkeypatch, tmp_path):
     sqlite.run("CREATE TABLE t (user_id text, artist text); INSERT INTO t VALUES ('ann', 'Abba')")
     monkeypatch.setenv("MISSING", f"sqlite://{tmp_path}/missing.db")
