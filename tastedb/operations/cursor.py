@@ -15,6 +15,7 @@ DATE = r"\d{4}-\d\d-\d\d"
 ZONED = r".*:\d\d(\.\d*)? ?(Z|[+-]\d\d(:?\d\d)?)"
 # No zone's clock is further ahead of UTC than this.
 FURTHEST_ZONE = timedelta(hours=14)
+UNITS_PER_SECOND = 1, 10**3, 10**6, 10**9
 
 
 def typed(rows: DuckDBPyRelation, column: str) -> str:
@@ -39,17 +40,33 @@ def typed(rows: DuckDBPyRelation, column: str) -> str:
     raise TasteError(f"the cursor {column!r} must hold only numbers, only dates or only times.")
 
 
-def greatest(rows: DuckDBPyRelation, column: str) -> str | None:
+def greatest(rows: DuckDBPyRelation, column: str, saved: str | None = None) -> str | None:
     """Times in the future are passed over, or one wrong row would hide all that came after it."""
     values = rows.select(f"{typed(rows, column)} AS value")
     [kind], now = values.types, datetime.now(UTC)
     if kind.id == "date" or kind.id.startswith("timestamp"):
         latest = now if kind.id.endswith("zone") else now + FURTHEST_ZONE
         found = f"max(value) FILTER (value BETWEEN '0001-01-01' AND {literal(latest)}::TIMESTAMPTZ)"
-    else:
-        whole = "max(value)" if "int" in kind.id else "floor(max(value) FILTER (isfinite(value)))"
-        found = f"{whole}::HUGEINT"
-    return values.aggregate(f"({found})::VARCHAR").fetchall()[0][0]
+        return values.aggregate(f"({found})::VARCHAR").fetchall()[0][0]
+    if "int" not in kind.id:
+        values = values.filter("isfinite(value)").select("floor(value) AS value")
+    return _greatest_number(values, int((now + FURTHEST_ZONE).timestamp()), saved)
+
+
+def _greatest_number(values: DuckDBPyRelation, latest: int, saved: str | None) -> str | None:
+    """Numbers that end at a believable Unix time and then leap past twice today's are times too.
+
+    A wrong guess loses nothing, since a cursor that is held back only reads more rows again.
+    """
+    earlier = [int(saved)] if saved and saved.isdigit() else []
+    limits = [latest * units for units in UNITS_PER_SECOND]
+    tops = [f"max(value) FILTER (value::DOUBLE <= {2 * limit})::HUGEINT" for limit in limits]
+    [(top, *below)] = values.aggregate(", ".join(["max(value)::HUGEINT", *tops])).fetchall()
+    for limit, found in zip(limits, below, strict=True):
+        last = max([found or 0, *(value for value in earlier if value <= 2 * limit)])
+        if limit // 2 <= last <= limit:
+            return str(last)
+    return None if top is None else str(top)
 
 
 def start(saved: str, lookback: float) -> Position:

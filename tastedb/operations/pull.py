@@ -114,7 +114,9 @@ def _pull(store: Store, state: _State, start: cursors.Position | None) -> Pulled
         batches = arrived.batches(source.options) if source.cursor else []
         mapping = {name: column for batch in batches for name, column in batch.mapping.items()}
         if source.cursor:
-            pulled.cursor = cursors.greatest(arrived.rows, source.cursor) or state.cursor
+            pulled.cursor = (
+                cursors.greatest(arrived.rows, source.cursor, state.cursor) or state.cursor
+            )
             if "liked" in mapping:  # of a yes and a no, the later row counts
                 arrived.sort_by(source.cursor)
         may_cut_days = start is not None and mapping.get("time") != source.cursor

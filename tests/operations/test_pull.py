@@ -11,6 +11,7 @@ import pytest
 from operations_helpers import VARIABLE, cut_after
 
 import tastedb
+from tastedb.operations.cursor import greatest
 from tastedb.operations.remote import Remote, RemoteError
 
 FACTS = "users", "items", "likes", "plays"
@@ -241,6 +242,26 @@ def test_a_no_is_reported_as_a_no(sqlite, warehouse, run):
     said = run("pull")
     assert "liked=liked" in said and "time=" not in said
     assert "Ended 1 like that it says no to." in said and "no longer has" not in said
+
+
+@pytest.mark.parametrize("kind", ["BIGINT", "DOUBLE", "VARCHAR"])
+@pytest.mark.parametrize(
+    ("values", "saved", "expected"),
+    [
+        ([1_700_000_000, 1_700_000_000_000], None, "1700000000"),
+        ([1_700_000_000_000, 1_700_000_000_000_000], None, "1700000000000"),
+        ([1_700_000_000_000], "1700000000", "1700000000"),
+        ([1_700_000_000_000, 1_700_000_000_001], "1700000000000", "1700000000001"),
+        ([1, 5_000_000], "1", "5000000"),
+        ([n * 10**8 for n in range(100)], None, "9900000000"),
+        ([-7, -5], None, "-5"),
+        ([None], None, None),
+    ],
+)
+def test_a_unix_time_in_a_finer_unit_does_not_move_the_cursor(kind, values, saved, expected):
+    with duckdb.connect() as db:
+        rows = db.sql(f"SELECT unnest(?)::{kind} AS seq", params=[values])
+        assert greatest(rows, "seq", saved) == expected
 
 
 @pytest.mark.slow
