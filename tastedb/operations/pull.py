@@ -117,8 +117,8 @@ def _pull(store: Store, state: _State, start: cursors.Position | None) -> Pulled
             pulled.cursor = (
                 cursors.greatest(arrived.rows, source.cursor, state.cursor) or state.cursor
             )
-            if "liked" in mapping:  # of a yes and a no, the later row counts
-                arrived.sort_by(source.cursor)
+            for batch in batches:
+                arrived.let_later_rows_win(source.cursor, batch)
         may_cut_days = start is not None and mapping.get("time") != source.cursor
 
         def finish(draft: Draft, load_id: int) -> None:

@@ -18,7 +18,7 @@ from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
 from tastedb.domain.errors import TasteError, UsageError
 from tastedb.ingest import readers
-from tastedb.ingest.readers.batch import Batch, Options
+from tastedb.ingest.readers.batch import ATTRIBUTE, Batch, Options
 from tastedb.ingest.sources import options_of
 from tastedb.operations import cursor as cursors
 from tastedb.operations import drivers
@@ -26,11 +26,13 @@ from tastedb.operations.remote import Remote, UnreachableError, check_variable
 from tastedb.pipeline.executors import Threads
 from tastedb.warehouse import definitions
 from tastedb.warehouse.definitions import Definition
-from tastedb.warehouse.quoting import literal
+from tastedb.warehouse.quoting import identifier, literal
 from tastedb.warehouse.scratch import fresh_folder
+from tastedb.warehouse.scripts import Sql, text
 from tastedb.warehouse.store import Store
 
 SAMPLE_ROWS = 100
+ITEM_ROLES = "artist", "album", "song", "item"
 
 
 @dataclass(frozen=True)
@@ -122,9 +124,23 @@ class Fetched:
         self.db.execute(f"COPY ({rows.sql_query()}) TO {literal(draft)}")
         draft.replace(self.file)
 
-    def sort_by(self, cursor: str) -> None:
-        order = f"{cursors.typed(self.rows, cursor)} NULLS FIRST, file_row_number"
-        self.write(self.db.sql(f"FROM {literal(glob.escape(str(self.file)))} ORDER BY {order}"))
+    def let_later_rows_win(self, cursor: str, batch: Batch) -> None:
+        """Of a yes and a no, two weights or two values of an attribute, as between two pulls."""
+        cells = {name: identifier(name) for name in self.rows.columns}
+        keys = {name: key for name, key in _replaceable(batch).items() if name != cursor}
+        keys = {name: key for name, key in keys.items() if cells.keys() >= {name, *key}}
+        if not keys and "liked" not in batch.mapping:
+            return
+        position = Sql(cursors.typed(self.rows, cursor))
+        for name, key in keys.items():
+            same = Sql(", ".join(map(identifier, key)) or "true")
+            cell = text(
+                "operations/latest_cell", cell=Sql(cells[name]), key=same, position=position
+            )
+            cells[name] = f"{cell} AS {cells[name]}"
+        file, columns = glob.escape(str(self.file)), Sql(", ".join(cells.values()))
+        rows = text("operations/in_cursor_order", file=file, cells=columns, position=position)
+        self.write(self.db.sql(rows))
 
     def batches(self, options: Options) -> list[Batch]:
         """How a load would read the rows, judged by the first few."""
@@ -132,6 +148,17 @@ class Fetched:
         sample.write(self.rows.limit(SAMPLE_ROWS))
         batches = readers.read(self.db, sample.file, options, self.file.parent)
         return [batch for batch in batches if isinstance(batch, Batch)]
+
+
+def _replaceable(batch: Batch) -> dict[str, list[str]]:
+    """The columns whose value a later row replaces, each with those that say whose value it is."""
+    mapping = batch.mapping
+    user = [name for role, name in mapping.items() if role == "user_id"]
+    keys = {name: user for role, name in mapping.items() if role.startswith(ATTRIBUTE)}
+    if batch.kind == "likes" and "weight" in mapping:
+        item = [name for role, name in mapping.items() if role.startswith(ITEM_ROLES)]
+        keys[mapping["weight"]] = user + item
+    return {name: key for name, key in keys.items() if [*mapping.values()].count(name) == 1}
 
 
 @contextmanager

@@ -265,6 +265,28 @@ def test_a_unix_time_in_a_finer_unit_does_not_move_the_cursor(kind, values, save
 
 
 @pytest.mark.slow
+def test_the_greatest_cursor_gives_weights_and_attributes(sqlite, warehouse, tmp_path):
+    options = {"cursor": "id", "attributes": ["country"]}
+    sqlite.run("""
+        CREATE TABLE t (id, user_id, artist, plays, country);
+        INSERT INTO t VALUES (7, 'a', 'X', 3, 'DE'), (8, 'a', 'Y', 1, 'DE'), (9, 'b', 'X', 2, 'DE')
+    """)
+    define(warehouse, "app", **options)
+    warehouse.pull()
+    sqlite.run("INSERT INTO t VALUES (10, 'a', 'X', 4, 'FR'), (11, 'b', 'X', 5, '')")
+    assert [warehouse.pull()[0].load_id for _ in range(2)] == [2, None]
+    define(afresh := tastedb.open(tmp_path / "afresh.duckdb"), "app", **options)
+    afresh.pull()
+    for pulled in (warehouse, afresh):
+        assert facts(
+            pulled, "(SELECT user_id, item_name, weight FROM likes)", "user_attributes"
+        ) == [
+            [("a", "X", 4), ("a", "Y", 1), ("b", "X", 5)],
+            [("a", "country", "FR"), ("b", "country", "DE")],
+        ]
+
+
+@pytest.mark.slow
 def test_a_source_that_fails_holds_up_no_other(sqlite, warehouse, run, monkeypatch, tmp_path):
     sqlite.run("CREATE TABLE t (user_id text, artist text); INSERT INTO t VALUES ('ann', 'Abba')")
     monkeypatch.setenv("MISSING", f"sqlite://{tmp_path}/missing.db")
