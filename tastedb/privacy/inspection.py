@@ -26,9 +26,13 @@ class Inspection:
     stored: dict[str, str] = field(default_factory=dict)
     """Each counted column's name in the table `given`. It is null for a file without the column."""
     ignored: list[str] = field(default_factory=list)
+    beside_items: set[str] = field(default_factory=set)
+    """The columns of files that have an item column."""
+    without_items: set[str] = field(default_factory=set)
+    """The columns of the other files, which describe users."""
 
     def __post_init__(self) -> None:
-        self.db.execute("CREATE TEMP TABLE given (user_id VARCHAR)")
+        self.db.execute("CREATE TEMP TABLE given (user_id VARCHAR, is_of_items BOOLEAN)")
 
     def take(
         self,
@@ -51,6 +55,7 @@ class Inspection:
                 self.db.execute(f"ALTER TABLE given ADD {self.stored[name]} VARCHAR")
         self.user_columns.append(user)
         self.item_columns.update(items)
+        (self.beside_items if items else self.without_items).update(counted)
         self.ignored += ignored
         texts = {name: Sql(f"coalesce(trim({cell}), '')") for name, cell in counted.items()}
         for row, user_id in scripts.run(
@@ -58,6 +63,7 @@ class Inspection:
             "privacy/take_rows",
             rows=Sql(relation),
             user=Sql(cells[user]),
+            is_of_items=bool(items),
             columns=Sql(", ".join(f"{texts[name]} AS {self.stored[name]}" for name in texts)),
             item=[texts[name] for name in items if name in texts] or list(texts.values()),
             cells=list(texts.values()),
@@ -72,16 +78,22 @@ class Inspection:
             if _fold(asked) not in map(_fold, self.ignored):
                 columns = ", ".join([*self.stored, *self.ignored])
                 raise UsageError(f"--ignore: {name} has no column {asked!r}. It has {columns}.")
+        if len(self.user_columns) == 1 and self.without_items:  # a lone file must hold the items
+            self.db.execute("UPDATE given SET is_of_items = true")
+            self.beside_items, self.without_items = self.without_items, set()
         [varies] = scripts.run(self.db, "privacy/varying_columns")
         varying = {column for column, does in zip(self.stored, varies, strict=True) if does}
         items = [column for column in self.stored if column in varying | self.item_columns]
-        items = items or list(self.stored)
-        attributes = [column for column in self.stored if column not in items]
+        items = items or [column for column in self.stored if column in self.beside_items]
+        attributes = [
+            name for name in self.stored if name not in items or name in self.without_items
+        ]
         [(rows, distinct_items)] = scripts.run(
             self.db,
             "privacy/known_items",
             item=[Sql(self.stored[column]) for column in items],
-            attributes=[Sql(f"max({self.stored[column]})") for column in attributes],
+            constants=[Sql(self.stored[column]) for column in attributes if column not in items],
+            attributes=[Sql(self.stored[column]) for column in attributes],
         )
         verdict = check(self.db, "known_items", mode.k, mode.known)
         risk = verdict.exposed_users / verdict.users

@@ -51,3 +51,17 @@ def test_a_file_of_attributes_beside_the_likes_counts_too(warehouse, tmp_path):
     (tmp_path / "users.csv").write_text("user,country\n1,fr\n2,fr\n3,de\n4,it\n")
     found = warehouse.audit_release(tmp_path, k=2, known=1)
     assert (found["attribute_columns"], found["examples"]) == (["country"], ["3", "4"])
+
+
+@pytest.mark.parametrize("item", ["artist", "thing"])
+def test_an_attribute_stays_one_when_a_user_has_two_values(warehouse, tmp_path, item):
+    (tmp_path / "likes.csv").write_text(f"user,{item}\n1,A\n2,B\n3,A\n4,B\n5,A\n6,A\n")
+    (tmp_path / "users.csv").write_text("user,sex\n1,m\n2,m\n3,f\n4,f\n5,m\n5,f\n6,f\n6,m\n")
+    found = warehouse.audit_release(tmp_path, k=2, known=1)
+    assert "sex" in found["attribute_columns"] and found["examples"] == ["1", "2", "3", "4"]
+
+
+def test_a_lone_file_holds_the_items_whatever_their_header(warehouse):
+    given = pa.table({"user": [1, 1, 2, 3], "thing": ["A", "B", "A", "B"]})
+    found = warehouse.audit_release(given, k=2, known=1)
+    assert found["item_columns"] == ["thing"] and found["holds"]

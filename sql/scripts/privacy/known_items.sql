@@ -3,10 +3,19 @@
 -- inputs: given
 -- results: known_items
 CREATE TEMP TABLE user_values AS
-SELECT user_id, $attributes::VARCHAR[]::VARCHAR AS attributes FROM given GROUP BY user_id;
+WITH beside_items AS (
+    SELECT user_id, list_sort(list(DISTINCT $constants::VARCHAR[])) AS constants
+    FROM given WHERE is_of_items GROUP BY user_id
+),
+described AS (
+    SELECT user_id, list_sort(list(DISTINCT $attributes::VARCHAR[])) AS descriptions
+    FROM given WHERE NOT is_of_items GROUP BY user_id
+)
+SELECT user_id, (constants, descriptions)::VARCHAR AS attributes
+FROM beside_items FULL JOIN described USING (user_id);
 
 CREATE TEMP TABLE item_rows AS
-SELECT user_id, $item::VARCHAR AS item FROM given WHERE list_count($item) > 0;
+SELECT user_id, $item::VARCHAR AS item FROM given WHERE is_of_items;
 
 -- A user who is only in a file of attributes gets one empty item, and so is checked too.
 CREATE TEMP TABLE known_items AS

@@ -5,6 +5,7 @@ CREATE TEMP VIEW taken AS
 SELECT
     row_number,
     nullif(trim($user), '') AS user_id,
+    $is_of_items::BOOLEAN AS is_of_items,
     list_max($item) != '' AS has_item,
     list_max($cells) != '' AS has_cells,
     $columns

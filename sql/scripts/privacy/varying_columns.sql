@@ -1,8 +1,9 @@
--- For each column but user_id, in order: whether some user has two values in it.
+-- For each counted column, in order: whether some user has two values in it, beside their items.
 -- inputs: given
 WITH by_user AS (
-    SELECT min(COLUMNS(* EXCLUDE user_id)) != max(COLUMNS(* EXCLUDE user_id))
+    SELECT min(COLUMNS('^column_')) != max(COLUMNS('^column_'))
     FROM given
+    WHERE is_of_items
     GROUP BY user_id
 )
 
