@@ -88,10 +88,11 @@ class Inspection:
         attributes = [
             name for name in self.stored if name not in items or name in self.without_items
         ]
-        [(rows, distinct_items)] = scripts.run(
+        [(repeated_rows, distinct_items)] = scripts.run(
             self.db,
             "privacy/known_items",
             item=[Sql(self.stored[column]) for column in items],
+            repeats_count=not self.ignored,
             constants=[Sql(self.stored[column]) for column in attributes if column not in items],
             attributes=[Sql(self.stored[column]) for column in attributes],
         )
@@ -111,7 +112,7 @@ class Inspection:
             "holds": not verdict.exposed_users,
             **asdict(verdict),
             "items": distinct_items,
-            "repeated_rows": rows - verdict.pairs,
+            "repeated_rows": repeated_rows,
             "risk": risk,
             "max_risk": max_risk,
             "is_over_limit": risk > max_risk,

@@ -9,7 +9,10 @@ WITH_COLUMNS = "user,artist,country,plays\n1,A,fr,3\n1,B,fr,4\n2,A,de,3\n2,B,de,
 @pytest.mark.parametrize(
     ("text", "options", "status", "words"),
     [
-        ("user;artist\n1;A\n 2 ; A\n2;A\n", "", 0, "1 repeated row"),
+        ("user;artist\n1;A\n 2 ; A\n2;A\n", "", 3, "1 repeated row"),
+        ("user,artist\n1,A\n2,A\n2,A\n", "--known 1", 3, "fails for 2 users"),
+        ("user,artist\n1,A\n1,A\n2,A\n2,A\n", "", 0, "2 repeated rows"),
+        ("user,artist,n\n1,A,1\n2,A,1\n2,A,2\n", "--ignore n", 0, "1 repeated row"),
         ("user_id,item_id,item_name\n1,7,Abba\n2,7,ABBA\n", "", 3, "fails for 2 users"),
         ("1,x\n2,x\n3,y\n", "--map user_id=1 --map item=2 --no-header", 3, "such as 3."),
         ("user,genre\n1,x\n2,x\n3,y\n", "--map item=genre --max-risk 50%", 0, "within the limit"),
