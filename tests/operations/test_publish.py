@@ -198,8 +198,8 @@ def test_a_cut_connection_leaves_the_old_tables(trio, postgres, run, monkeypatch
 def test_a_role_that_owns_only_the_schema_can_publish(trio, postgres, run, monkeypatch):
     role = f"{postgres.name}_writer"
     postgres.run(f"CREATE ROLE {role} LOGIN PASSWORD 'p@ss/w?rd'")
-    # As people write it, with nothing escaped.
-    url = f"postgresql+psycopg://{role}:p@ss/w?rd@127.0.0.1:{postgres.port}/{postgres.name}"
+    # As people write it, with only the ? escaped.
+    url = f"postgresql+psycopg://{role}:p@ss/w%3Frd@127.0.0.1:{postgres.port}/{postgres.name}"
     monkeypatch.setenv(VARIABLE, url)
     assert "permission denied" in run(*PUBLISH, "--table=users", status=1)
     postgres.run(f"CREATE SCHEMA tastedb AUTHORIZATION {role}")

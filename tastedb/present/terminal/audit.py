@@ -150,8 +150,9 @@ def render_inspection(found: Record) -> Iterator[RenderableType]:
         if not found["known"]:
             yield plain("For a release that was made with --known, give the same --known here.")
     if repeated := found["repeated_rows"]:
+        how = "once" if ignored else "as part of the item"
         yield plain(
-            f"{counted(repeated, 'repeated row')} counted once; repeats can tell users apart."
+            f"{counted(repeated, 'repeated row')} counted {how}; repeats can tell users apart."
         )
     yield plain("Real user ids and the order of the rows can single users out too.")
     yield plain(found["disclaimer"], "dim")
