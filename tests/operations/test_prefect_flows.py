@@ -20,6 +20,7 @@ import yaml
 from operations_helpers import VARIABLE, command, have_ended, results, users, wait_for
 
 from tastedb.domain.errors import TasteError
+from tastedb.pipeline.graph import graph
 from tastedb.pipeline.refresh import Refresh
 
 pytestmark = pytest.mark.slow
@@ -77,7 +78,9 @@ def test_the_flow_gives_the_same_tables_on_a_temporary_server(prefect_api, trio)
 
     # The temporary server keeps its records in the same Prefect home as ours.
     run = refresh_of(prefect_api, trio)
-    assert tasks_of(prefect_api, run) == {step.name: "COMPLETED" for step in Refresh().plan}
+    assert tasks_of(prefect_api, run) == {
+        step.name: "COMPLETED" for step in Refresh().plan(graph())
+    }
     [summary] = read(prefect_api, "artifacts", flow_runs={"id": {"any_": [run["id"]]}})
     assert "| identifiability | liked_artists | 3 |" in summary["data"]
     stored = read(prefect_api, "logs", logs={"flow_run_id": {"any_": [run["id"]]}})

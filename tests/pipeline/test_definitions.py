@@ -101,6 +101,7 @@ def test_a_model_has_its_rows_and_comments_in_main(template, run, warehouse):
     assert warehouse.refresh().outcomes == []
 
 
+@pytest.mark.slow
 def test_only_what_a_change_reaches_is_rebuilt(warehouse):
     as_client(
         warehouse,
@@ -141,6 +142,7 @@ def test_what_reads_the_clock_or_a_file_is_always_built(query, is_volatile):
     assert _resolve(query, {"main.clock": clock}, set())[2] == is_volatile
 
 
+@pytest.mark.slow
 def test_a_file_is_read_anew_from_the_folder_of_its_definition(warehouse, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (file := tmp_path / "labels.csv").write_text("label\nfirst\n")
@@ -179,6 +181,7 @@ def test_a_faulty_definition_is_refused(template, kind, name, query, cause):
     assert template.path.stat().st_ino == before
 
 
+@pytest.mark.slow
 def test_a_broken_model_stays_behind_and_holds_up_nothing_else(warehouse, run):
     as_client(warehouse, "CREATE TABLE mine AS SELECT '1' AS n")
     run("define", "model", "numbers", "-", input="SELECT n::INTEGER AS n FROM mine")
@@ -197,6 +200,7 @@ def test_a_broken_model_stays_behind_and_holds_up_nothing_else(warehouse, run):
     assert warehouse.status()["behind"] == []
 
 
+@pytest.mark.slow
 def test_playlists_are_named_by_id_and_a_forgotten_user_stays_out(warehouse):
     as_client(
         warehouse,
@@ -223,6 +227,7 @@ def test_playlists_are_named_by_id_and_a_forgotten_user_stays_out(warehouse):
     assert warehouse.refresh().outcomes == []
 
 
+@pytest.mark.slow
 def test_a_broken_scope_loses_the_users_who_have_gone(warehouse):
     warehouse.load(pa.table({"user_id": ["new"], "artist": ["Artist 1"]}))
     as_client(warehouse, "CREATE VIEW all_likes AS FROM likes")
@@ -236,6 +241,7 @@ def test_a_broken_scope_loses_the_users_who_have_gone(warehouse):
     assert rows(warehouse, users) == [(40,)]
 
 
+@pytest.mark.slow
 def test_a_removed_definition_takes_its_results_along(warehouse, run):
     run("define", "scope", "germans", "--remove")
     run("define", "model", "fans", "--remove")
@@ -247,6 +253,7 @@ def test_a_removed_definition_takes_its_results_along(warehouse, run):
     assert {outcome.scope for outcome in warehouse.refresh().built} == {""}
 
 
+@pytest.mark.slow
 def test_history_keeps_each_refresh_with_its_settings(warehouse):
     warehouse.define("model", "runs_kept", "SELECT count(DISTINCT run_id) FROM history")
     warehouse.load(pa.table({"user_id": ["new"], "artist": ["Nobody Else's"]}))
@@ -302,6 +309,7 @@ def test_a_scope_with_anothers_rows_gets_its_results_without_a_search(warehouse,
     assert scope_tables(warehouse, "twin", families) == scope_tables(warehouse, "germans", families)
 
 
+@pytest.mark.slow
 def test_a_model_follows_own_objects_that_could_be_taken_for_others(warehouse):
     as_client(
         warehouse,

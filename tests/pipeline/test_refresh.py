@@ -73,6 +73,7 @@ def test_only_what_changed_is_rebuilt(loaded):
     assert runs.fetchall() == [(1, "built"), (2, "skipped"), (3, "skipped"), (3, "built")]
 
 
+@pytest.mark.slow
 def test_freshness_follows_families_and_scopes(loaded):
     loaded.load(SONGS)
     assert behind(loaded) == ["facts", "profiles", "representative", "unique"]
@@ -133,6 +134,7 @@ def test_a_new_view_does_not_replace_a_users_own(loaded, refresh_with):
 
 
 @pytest.mark.parametrize("source", ["main.likes", '"tastedb_core"."LIKES"', "likes"])
+@pytest.mark.slow
 def test_a_model_follows_its_input_however_it_is_named(loaded, refresh_with, source):
     refresh_with(core_tally=f"SELECT count(*) AS total FROM {source}")
     loaded.load(SONGS)
@@ -176,6 +178,7 @@ def test_a_faulty_model_is_named(refresh_with, sql, cause):
         "DROP SCHEMA tastedb_core CASCADE",
     ],
 )
+@pytest.mark.slow
 def test_what_is_missing_is_rebuilt(loaded, loss):
     def tables():
         names = "likes", "unique_fingerprints", "item_popularity"
@@ -234,6 +237,7 @@ def test_digests_tell_apart_names_that_duckdb_hashes_alike():
     assert len(set(digests.values())) == len(digests) == 58 * 58
 
 
+@pytest.mark.slow
 def test_a_scope_that_cannot_fit_is_refused_before_its_search(loaded, monkeypatch):
     monkeypatch.setitem(memory.BYTES_PER_HOLDING, "representative", 10**9)
     loaded.set("memory", "2GB")

@@ -40,7 +40,7 @@ def test_one_person_without_albums_or_genres_gets_a_full_profile(warehouse, run,
     assert (february["song_drift"], february["weekday_drift"]) == (0, 1)
     assert [value["value"] for value in february["representative"]["artist"]] == ["Ann"]
 
-    shown = run("show", "me")
+    shown = run("show", "me", "--all")
     for words in ("[red]Intro → Verse → Coda", "needs a crowd", "no albums or genres", "in UTC"):
         assert words in shown
 
