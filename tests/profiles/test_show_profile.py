@@ -41,7 +41,8 @@ def test_one_person_without_albums_or_genres_gets_a_full_profile(warehouse, run,
     assert [value["value"] for value in february["representative"]["artist"]] == ["Ann"]
 
     shown = run("show", "me", "--all")
-    for words in ("[red]Intro → Verse → Coda", "needs a crowd", "no albums or genres", "in UTC"):
+    sequence = "[red]Intro by Ann → Verse by Ann → Coda by Bob"
+    for words in (sequence, "needs a crowd", "no albums or genres", "in UTC"):
         assert words in shown
 
     run("set", "timezone", "Asia/Tokyo")

@@ -18,5 +18,7 @@ WHERE level IS NOT NULL AND item_id IS NOT NULL;
 CREATE TEMP TABLE strangers AS SELECT EXISTS (FROM $table WHERE user_key IS NULL) AS exist;
 DELETE FROM $table WHERE user_key IS NULL;
 
-SELECT count(*), (FROM strangers), count(DISTINCT (level, item_id)) FILTER (item_key IS NULL)
-FROM $table;
+SELECT
+    (SELECT count(*) FROM $table),
+    (FROM strangers),
+    (SELECT count(DISTINCT (level, item_id)) FROM $table WHERE item_key IS NULL);
