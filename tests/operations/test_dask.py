@@ -17,6 +17,7 @@ from tastedb.synthetic.likes import crowd
 from tastedb.synthetic.listens import listening
 
 SCOPES = ["liked_artists"]
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
@@ -50,7 +51,6 @@ def kill_a_busy_worker(client, refreshing):
         time.sleep(0.02)
 
 
-@pytest.mark.slow
 @pytest.mark.usefixtures("prefect_api")
 def test_a_cluster_that_loses_a_worker_gives_the_same_tables(local, loaded, run, tmp_path):
     (scratch := tmp_path / "scratch").mkdir()

@@ -89,6 +89,7 @@ def test_freshness_follows_families_and_scopes(loaded):
     assert "unique" in behind(loaded)
 
 
+@pytest.mark.slow
 def test_a_scope_that_loses_its_data_loses_its_results(loaded):
     loaded.refresh("unique")
     loaded.undo(1)
@@ -103,6 +104,7 @@ def test_unknown_or_empty_requests_are_wrong_usage(loaded, run):
     assert "with data: liked_artists" in run("refresh", "--scope", "liked_songs", status=2)
 
 
+@pytest.mark.slow
 def test_a_changed_model_is_rebuilt_with_those_below_it(loaded, refresh_with):
     view = "-- A total.\nSELECT\n    total  -- It's the sum.\nFROM tastedb_core.tally"
     refresh_with(core_tally="SELECT count(*) AS total FROM tastedb_core.likes", main_tally=view)

@@ -80,6 +80,7 @@ def test_a_writer_in_another_program_is_named_and_loses_nothing(warehouse):
     assert warehouse.query("FROM mine").fetchall() == [(42,)]
 
 
+@pytest.mark.slow
 def test_a_write_waits_for_a_writer_that_leaves(warehouse):
     warehouse.store.patience = 60
     with client(warehouse.path, read_only=False) as (process, ask):
@@ -108,6 +109,7 @@ def test_a_new_connection_sees_the_new_snapshot_while_old_ones_keep_theirs(wareh
         assert ours.sql(seed).fetchall() == theirs.sql(seed).fetchall() == [("1",)]
 
 
+@pytest.mark.slow
 def test_the_log_of_a_killed_client_is_taken_in(warehouse):
     leave_a_log(warehouse)
     warehouse.set("seed", 2)
@@ -115,6 +117,7 @@ def test_the_log_of_a_killed_client_is_taken_in(warehouse):
     assert warehouse.query("FROM mine").fetchall() == [(42,)]
 
 
+@pytest.mark.slow
 def test_a_log_that_a_reader_pins_is_not_lost(warehouse):
     leave_a_log(warehouse)
     with client(warehouse.path, read_only=True) as (process, ask):
@@ -125,6 +128,7 @@ def test_a_log_that_a_reader_pins_is_not_lost(warehouse):
 
 
 @pytest.mark.parametrize("kept_bytes", [0, 20])
+@pytest.mark.slow
 def test_a_log_that_was_cut_short_holds_nothing_up(warehouse, kept_bytes):
     leave_a_log(warehouse)
     os.truncate(log_of(warehouse.path), kept_bytes)
@@ -132,6 +136,7 @@ def test_a_log_that_was_cut_short_holds_nothing_up(warehouse, kept_bytes):
     assert names(warehouse) == [".taste.duckdb.lock", "taste.duckdb"]
 
 
+@pytest.mark.slow
 def test_the_log_of_a_deleted_file_does_not_reach_a_new_warehouse(warehouse):
     leave_a_log(warehouse)
     warehouse.path.unlink()
@@ -237,6 +242,7 @@ def test_what_is_no_warehouse_of_ours_is_refused_untouched(warehouse, run, tmp_p
     assert warehouse.path.read_bytes() == before
 
 
+@pytest.mark.slow
 def test_work_past_the_memory_limit_spills_to_a_private_folder(warehouse, run):
     run("set", "threads", 1)
     run("set", "memory", "100MB")
