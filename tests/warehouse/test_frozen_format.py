@@ -1,5 +1,8 @@
 """Warehouses of each format version, made from the frozen scripts format_N.sql."""
 
+import signal
+import subprocess
+import sys
 from pathlib import Path
 
 import duckdb
@@ -49,3 +52,16 @@ def test_a_warehouse_of_each_version_is_read_and_added_to(tmp_path, version):
     ]
     listens = warehouse.query("SELECT song, genre, hour(local_time) FROM listens").fetchall()
     assert listens == [("SOS", "pop", 19)]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("function", ["upgrade", "_drop_format_1_results", "_checkpoint"])
+def test_a_kill_during_the_migration_leaves_the_old_file(tmp_path, function):
+    with duckdb.connect(path := tmp_path / "old.duckdb") as db:
+        db.execute(frozen(1))
+    before = path.read_bytes()
+    interrupted = Path(__file__).parents[1] / "operations" / "interrupted.py"
+    strike = "SIGKILL", "return", function
+    ended = subprocess.run([sys.executable, interrupted, *strike, "-w", path, "set", "seed", "7"])
+    assert ended.returncode == -signal.SIGKILL
+    assert path.read_bytes() == before
