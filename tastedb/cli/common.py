@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import tastedb
-from tastedb.present.terminal.escapes import CONTROL, printable
+from tastedb.present.terminal.escapes import printable, printable_json
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -74,7 +74,7 @@ def say(*parts: RenderableType) -> None:
 
 def say_json(value: object) -> None:
     text = json.dumps(value, indent=2, ensure_ascii=False, default=str)
-    click.echo(CONTROL.sub(lambda code: json.dumps(code[0])[1:-1], text))
+    click.echo(printable_json(text))
 
 
 def say_rows(rows: Iterable[Iterable[object]]) -> None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import sys
 from collections.abc import Iterator
 from itertools import chain, islice
@@ -11,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from tastedb.cli.common import format_option, pass_warehouse, say, say_rows
-from tastedb.present.terminal.escapes import CONTROL
+from tastedb.present.terminal.escapes import printable_json
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyRelation
@@ -79,8 +78,7 @@ def _print_json(result: DuckDBPyRelation) -> None:
     separator = ""
     sys.stdout.write("[")
     for (record,) in _rows(result.project(f"to_json(struct_pack({', '.join(fields)}))")):
-        escaped = CONTROL.sub(lambda code: json.dumps(code[0])[1:-1], record)
-        sys.stdout.write(separator + escaped)
+        sys.stdout.write(separator + printable_json(record))
         separator = ",\n "
     sys.stdout.write("]\n")
 

@@ -78,10 +78,6 @@ class Job:
         statement = f"INSERT INTO {CATALOG}.{qualified(table)} BY NAME {select}"
         self.rows_written += self.db.execute(statement).fetchall()[0][0]
 
-    def clear(self, table: str) -> None:
-        """Start a table that keeps its rows anew."""
-        self.db.execute(f"TRUNCATE {qualified(table)}")
-
     def note(self, text: str) -> None:
         """Tell the user something about the result, such as why it is empty."""
         self.notes.append(text)
