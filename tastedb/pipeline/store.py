@@ -28,15 +28,10 @@ log = logging.getLogger("tastedb")
 class _Store(Store):
     @contextmanager
     def write(self) -> Iterator[Draft]:
-        with super().write() as draft:
-            built = _drop_format_1_results(draft.db) if draft.was_upgraded else []
-            if draft.is_new or draft.was_upgraded:
-                Schema(draft.db, graph()).update()
+        with super().write() as draft, _upgrading(draft) as built:
             yield draft
             if built and not draft.is_discarded:
                 log.warning("Upgrading %s to this release. Its results are built anew.", self.path)
-                apply_settings(draft.db)
-                _build_again(draft, built)
 
 
 def open_store(path: str | os.PathLike[str]) -> Store:
@@ -50,11 +45,21 @@ def upgraded_copy(store: Store) -> DuckDBPyConnection:
         parent = Path(tempfile.gettempdir())
     with fresh_folder(parent, prefix) as folder:
         copy = open_store(shutil.copyfile(store.path, folder / store.path.name))
-        with Store.write(copy) as draft:
-            built = _drop_format_1_results(draft.db)
-            Schema(draft.db, graph()).update()
-            _build_again(draft, built)
+        with Store.write(copy) as draft, _upgrading(draft, always_builds=True):
+            pass
         return copy.read()  # which outlasts the file's name
+
+
+@contextmanager
+def _upgrading(draft: Draft, always_builds: bool = False) -> Iterator[list[tuple[str, str]]]:
+    """Gives the results that an upgrade dropped. They are built again after the block's changes."""
+    built = _drop_format_1_results(draft.db) if draft.was_upgraded else []
+    if draft.is_new or draft.was_upgraded:
+        Schema(draft.db, graph()).update()
+    yield built
+    if (built or always_builds) and not draft.is_discarded:
+        apply_settings(draft.db)
+        _build_again(draft, built)
 
 
 def _drop_format_1_results(db: DuckDBPyConnection) -> list[tuple[str, str]]:
