@@ -11,3 +11,8 @@ class UsageError(TasteError):
 
 class BusyError(TasteError):
     """Another program has the warehouse open for writing; a later try may work."""
+
+
+def without_excerpt(error: Exception) -> str:
+    """DuckDB's excerpt would show the statement that was built around a user's query."""
+    return str(error).partition("\n\nLINE ")[0]

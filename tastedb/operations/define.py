@@ -6,15 +6,16 @@ from pathlib import Path
 import duckdb
 from duckdb import DuckDBPyConnection
 
-from tastedb.domain.errors import TasteError, UsageError
+from tastedb.domain.errors import TasteError, UsageError, without_excerpt
 from tastedb.domain.scopes import BUILT_IN
 from tastedb.pipeline.code import SQL_TOKEN
 from tastedb.pipeline.definitions import graph_of
-from tastedb.pipeline.graph import FAMILIES, graph
+from tastedb.pipeline.graph import FAMILIES, CircleError, graph
 from tastedb.pipeline.ledger import Ledger
 from tastedb.pipeline.marks import stored_objects
 from tastedb.pipeline.models import parse_model
 from tastedb.pipeline.schema import Schema
+from tastedb.pipeline.step import OWN_PAIRS
 from tastedb.warehouse import definitions, scripts
 from tastedb.warehouse.definitions import KINDS, Definition
 from tastedb.warehouse.quoting import literal
@@ -129,9 +130,8 @@ def _require_free(db: DuckDBPyConnection, kind: str, name: str) -> None:
 
 
 def _cause(error: Exception) -> str:
-    """DuckDB's excerpt would show the statement that was built around the query."""
-    if "circle" in str(error) and "own_pairs" in str(error):
+    if isinstance(error, CircleError) and any(OWN_PAIRS in step.outputs for step in error.steps):
         return (
             "That would make a circle: a scope cannot read a table that is built from the scopes."
         )
-    return str(error).partition("\n\nLINE ")[0]
+    return without_excerpt(error)

@@ -19,6 +19,14 @@ ON_REQUEST = ("studies", "audit", "recommendations")
 FAMILIES = (ALWAYS, "scopes", *BY_DEFAULT, *ON_REQUEST)
 
 
+class CircleError(TasteError):
+    """Each of `steps` reads the next, and the last is the first."""
+
+    def __init__(self, steps: Sequence[Step]) -> None:
+        super().__init__(f"That would make a circle: {' reads '.join(s.name for s in steps)}.")
+        self.steps = steps
+
+
 class Graph:
     def __init__(self, steps: Iterable[Step]) -> None:
         places = {family: place for place, family in enumerate(FAMILIES)}
@@ -41,8 +49,7 @@ class Graph:
         try:
             TopologicalSorter({s.name: [p.name for p in self.parents(s)] for s in steps}).prepare()
         except CycleError as error:
-            circle = " reads ".join(reversed(error.args[1]))
-            raise TasteError(f"That would make a circle: {circle}.") from None
+            raise CircleError([named[name] for name in reversed(error.args[1])]) from None
 
     def writers(self, tables: Iterable[str]) -> list[Step]:
         return [self.writer_of[table] for table in tables if table in self.writer_of]

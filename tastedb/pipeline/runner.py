@@ -10,7 +10,7 @@ from typing import Any
 import duckdb
 from duckdb import DuckDBPyConnection
 
-from tastedb.domain.errors import TasteError
+from tastedb.domain.errors import TasteError, without_excerpt
 from tastedb.pipeline.checks import WHOLE, check_key, digests_of
 from tastedb.pipeline.executors import Executor
 from tastedb.pipeline.graph import BY_DEFAULT, Graph
@@ -102,7 +102,7 @@ class Runner:
             except (duckdb.FatalException, duckdb.InterruptException):
                 raise
             except (duckdb.Error, TasteError) as error:
-                self.failures[step.family] = str(error).partition("\n\nLINE ")[0]
+                self.failures[step.family] = without_excerpt(error)
                 self.db.rollback()
             else:
                 self.db.commit()

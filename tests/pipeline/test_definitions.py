@@ -169,9 +169,10 @@ def test_a_file_is_read_anew_from_the_folder_of_its_definition(warehouse, tmp_pa
         ("model", "Likes", "SELECT 1", "taken by tastedb"),
         ("model", "germans", "SELECT 1", "a scope of that name"),
         ("model", "fans", "FROM fans", "circle"),
+        ("model", "own_pairs", "FROM own_pairs", "circle: main.own_pairs reads main.own_pairs"),
         ("scope", "liked_songs", GERMANS, "taken by tastedb"),
         ("scope", "x", "SELECT user_id, item_id FROM likes", "lacks level"),
-        ("scope", "x", "SELECT *, 'artist' AS level FROM unique_fingerprints", "circle"),
+        ("scope", "x", "SELECT *, 'artist' AS level FROM unique_fingerprints", "a scope cannot"),
     ],
 )
 def test_a_faulty_definition_is_refused(template, kind, name, query, cause):
