@@ -15,6 +15,7 @@ from tastedb.pipeline.definitions import graph_of
 from tastedb.pipeline.executors import Executor
 from tastedb.pipeline.graph import BY_DEFAULT, FAMILIES, ON_REQUEST, Graph, graph
 from tastedb.pipeline.ledger import Ledger
+from tastedb.pipeline.ledger_tables import LEDGER
 from tastedb.pipeline.outcomes import Refreshed
 from tastedb.pipeline.own_steps import OwnModel, OwnStep
 from tastedb.pipeline.runner import Progress, Runner
@@ -121,19 +122,20 @@ class Refresh:
         return Refreshed(runner.outcomes, schema.taken, runner.failures, not schema.is_current)
 
     def start_over(self, draft: Draft) -> Refreshed:
-        """Build anew all that was ever built, so that no table keeps anything from before."""
+        """Empty every result, so that none keeps anything, and build what is asked for anew."""
         db, graph = draft.db, self.graph_of(draft.db)
         Schema(db, graph).update()
         requested = Ledger(db, graph).requested_families
-        db.execute("UPDATE tastedb_core.ledger_builds SET input_hash = '', lineage_hash = ''")
+        own = [step.family for step in graph.own_steps]
+        again = replace(self, only=[*BY_DEFAULT, *requested, *own], keeps_history=False)
         for step in graph.steps:
             if isinstance(step, OwnStep):
                 step.discard(db)
-            for table in step.writes:
-                if table.is_permanent:
+            elif step is not LEDGER:
+                for table in step.declared_tables:
                     db.execute(f"TRUNCATE {qualified(table.name)}")
-        own = [step.family for step in graph.own_steps]
-        return replace(self, only=[*BY_DEFAULT, *requested, *own], keeps_history=False).apply(draft)
+        scripts.run(db, "pipeline/start_over", planned=[step.name for step in again.plan(graph)])
+        return again.apply(draft)
 
     def if_current(
         self, db: DuckDBPyConnection, ignoring: Container[str] = ()

@@ -3,6 +3,7 @@ import pytest
 from operations_helpers import folder_of, users
 
 from tastedb.operations.register import Register
+from tastedb.pipeline.graph import graph
 from tastedb.pipeline.refresh import Refreshed
 from tastedb.warehouse.store import DiskError
 
@@ -93,6 +94,43 @@ def test_forget_leaves_no_trace_and_makes_a_neighbour_unique(trio, run, tmp_path
     trio.refresh("profiles")
     assert users(trio) == {"ann", "bob"}
     assert traces(trio, GONE[:7]) == traces(trio, "quill") == []
+
+
+def test_forget_empties_what_only_a_removed_model_needed(trio):
+    def rows(query):
+        return trio.query(query).fetchall()
+
+    audit_builds = "FROM tastedb_core.ledger_builds WHERE family = 'audit'"
+    trio.define("model", "mine", "FROM audit_scopes")
+    trio.refresh()
+    trio.define("model", "mine", remove=True)
+    assert rows("SELECT users FROM audit_scopes") == [(3,)] and rows(audit_builds)
+
+    trio.forget(GONE)
+
+    steps = [step for step in graph().steps if step.family == "audit" and not step.is_view]
+    tables = [table for step in steps for table in step.outputs]
+    assert [table for table in tables if rows(f"FROM {table}")] == []
+    assert not rows(audit_builds)
+    assert not rows(f"FROM tastedb_core.ledger_digests WHERE table_name IN {tables}")
+    assert not rows("FROM freshness WHERE is_behind") and not trio.refresh().outcomes
+    trio.refresh("audit")
+    assert rows("SELECT scope, users FROM audit_scopes") == [("liked_artists", 2)]
+
+
+def test_forget_empties_a_scope_that_the_ledger_has_lost(trio, tmp_path):
+    (songs := tmp_path / "songs.csv").write_text(
+        "user_id,artist,song\n"
+        + "".join(f"{user},Abba,{song}\n" for user in ("ann", "bob", GONE) for song in ("A", user))
+    )
+    trio.load(songs)
+    trio.refresh("representative", scopes=["liked_songs"])
+    of_songs = "FROM tastedb_core.embeddings WHERE scope = 'liked_songs'"
+    assert trio.query(of_songs).fetchall()
+    with duckdb.connect(trio.path) as db:
+        db.execute("DROP TABLE tastedb_core.ledger_builds")
+    trio.forget(GONE)
+    assert not trio.query(of_songs).fetchall()
 
 
 @pytest.mark.slow
