@@ -1,4 +1,4 @@
-"""Finds the stored plays that are another record of the same play."""
+"""Finds the stored plays that are another record of the same play, or that count none."""
 
 from duckdb import DuckDBPyConnection
 
@@ -26,6 +26,7 @@ def find_duplicates(db: DuckDBPyConnection, plays: str, songs: str) -> int:
         run(db, "facts/episode_plays", plays=Sql(plays))
     if find_close_values(db, plays, "slot_of(user_key, started_at)", DOUBLE_SCROBBLE_SECONDS):
         run(db, "facts/repeated_records", seconds=DOUBLE_SCROBBLE_SECONDS, **sources)
+    run(db, "facts/zero_counts", plays=Sql(plays))
     if has_formats and (count := run(db, "facts/overlapping_plays", **sources)[0][0]):
         from tastedb.facts.matching import mark_duplicate_plays
 

@@ -28,7 +28,9 @@ READER_VERSION = 2
 READING_BYTES = 3_000_000_000
 STORING_BYTES = 8_000_000_000
 # A load only counts duplicates, so it needs nothing to choose between them.
-SONGS = "SELECT *, item_key AS row_key, 0 AS details, 0 AS tie_breaker FROM subjects"
+SONGS = "SELECT *, 0 AS details, 0 AS tie_breaker FROM subjects"
+# Only counts are told apart by their spelling, which is slow to hash.
+UNCOUNTED_SONGS = f"SELECT * REPLACE (item_key AS row_key) FROM ({SONGS})"
 DIGESTS = "SELECT unnest([source_digest, content_digest]) FROM tastedb_raw.loads"
 LACKING = {"no user": "user_id", "no artist": "artist", "no title": "song"}
 
@@ -214,18 +216,28 @@ class _Load:
         self.draft.facts_changed()
 
     def count(self) -> None:
-        """Find how many likes and plays are new, once a pull has dropped those it had."""
+        """Find how many likes, plays and weights are new, once a pull has dropped those it had."""
         db, receipt, load_id = self.db, self.receipt, self.load_id
         run(db, "ingest/loading_users", load_id=load_id, is_pull=bool(self.source_name))
         if "likes" in self.kinds:
             [(new, receipt.likes_removed)] = run(db, "ingest/count_likes", load_id=load_id)
             receipt.rows_kept += new
+            if "weight" in self.columns:
+                receipt.rows_kept += run(db, "ingest/changed_weights", load_id=load_id)[0][0]
         if "listens" in self.kinds:
-            [(plays, earlier)] = run(db, "ingest/near_plays", load_id=load_id)
-            new = plays - find_duplicates(db, "FROM near", SONGS)
-            if earlier:
-                new += find_duplicates(db, f"FROM near WHERE load_id < {load_id}", SONGS)
-            # One new row can replace several counts, or join two earlier plays.
-            receipt.rows_kept += min(max(new, 0), plays)
+            receipt.rows_kept += self._new_plays()
         counts = f"rows_kept = {receipt.rows_kept}, rows_duplicate = {receipt.rows_duplicate}"
         db.execute(f"UPDATE tastedb_raw.loads SET {counts} WHERE load_id = {load_id}")
+
+    def _new_plays(self) -> int:
+        db, load_id = self.db, self.load_id
+        [(plays, earlier, counts, zeros)] = run(db, "ingest/near_plays", load_id=load_id)
+        songs = SONGS if counts else UNCOUNTED_SONGS
+        new = plays - find_duplicates(db, "FROM near", songs)
+        if earlier:
+            db.execute("ALTER TABLE duplicates RENAME TO duplicates_after")
+            new += find_duplicates(db, f"FROM near WHERE load_id < {load_id}", songs)
+            if counts:
+                new += run(db, "ingest/changed_counts", load_id=load_id)[0][0]
+        # One new row can join two earlier plays.
+        return int(min(max(new, 0), plays - zeros))

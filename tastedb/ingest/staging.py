@@ -59,10 +59,10 @@ class Staging:
         if not is_numbered and (batch.kind == "items" or "is_liked" in of_row):
             relation = f"(SELECT *, row_number() OVER () AS row_number FROM {relation})"
             is_numbered = True
-        if "is_liked" in of_row:
-            of_row["row_number"] = "source.row_number"
-        if batch.kind == "listens" and "weight" in of_row:
+        if has_counts := batch.kind == "listens" and "weight" in of_row:
             of_row["weight"] = "coalesce(source.weight, 1)"
+        if is_numbered and ("is_liked" in of_row or has_counts):
+            of_row["row_number"] = "source.row_number"
         has_votes = batch.kind == "items" and "weight" in batch.columns
         run(
             self.db,

@@ -82,3 +82,84 @@ def test_a_no_adds_no_user_or_item_and_the_old_list_restores_the_like(load, refr
     refresh()
     assert select("SELECT user_id, item_name FROM likes") == [("u", "Vela")]
     assert select("SELECT users, artists FROM summary_totals") == [(1, 1)]
+
+
+COUNTS = "user_id artist plays"
+LISTENS = "SELECT user_id, artist, sum(weight) FROM listens GROUP BY ALL"
+
+
+def test_a_count_of_0_replaces_the_earlier_count(warehouse, load, refresh, select):
+    first = ("u", "Vela", 5), ("u", "Moss", 2), ("v", "Moss", 1)
+    load(COUNTS, *first, kind="listens")
+    refresh()
+    zero = load(COUNTS, ("u", "Vela", 0), ("u", "Oru", 3), kind="listens")
+    assert (zero.counts, zero.set_aside) == ((2, 1, 0, 1), {"never played": 1})
+    refresh()
+    without = [("u", "Moss", 2), ("u", "Oru", 3), ("v", "Moss", 1)]
+    assert select(LISTENS) == select("SELECT user_id, artist, weight FROM plays") == without
+    assert select("SELECT item_name FROM items") == [("Moss",), ("Oru",)]
+
+    again = load(COUNTS, *first, kind="listens")
+    assert again.counts == (3, 1, 2, 0)
+    refresh()
+    assert select(LISTENS) == sorted([*without, ("u", "Vela", 5)])
+    warehouse.undo(again.load_id)
+    refresh()
+    assert select(LISTENS) == without
+    warehouse.undo(zero.load_id)
+    refresh()
+    assert select(LISTENS) == sorted(first)
+
+
+def test_counts_and_receipts_over_several_loads_with_zeros(load, refresh, select):
+    draw, latest = random.Random(2), {}
+    pairs = [(user, artist) for user in USERS[:8] for artist in ARTISTS]
+    for genre in (None, "Pop", None):
+        counts = {pair: draw.randrange(3) for pair in draw.sample(pairs, 25)}
+        rows = [(*pair, count, genre) for pair, count in counts.items()]
+        receipt = load(f"{COUNTS} genre", *rows, kind="listens")
+        changed = sum(count not in (0, latest.get(pair)) for pair, count in counts.items())
+        zeros = [*counts.values()].count(0)
+        assert receipt.counts == (25, changed, 25 - changed - zeros, zeros)
+        latest |= counts
+    refresh()
+    expected = sorted((user, a.lower(), count) for (user, a), count in latest.items() if count)
+    assert select("SELECT user_id, lower(artist), weight FROM listens") == expected
+
+
+def test_a_count_of_0_adds_no_user_or_item(warehouse, write, refresh, select):
+    rows = "u,Vela,5,UTC", "u,Vela,0,UTC", "u,Moss,0,UTC", "v,Oru,0,UTC", ",Oru,0,"
+    receipt = warehouse.load(write("a.csv", "user,artist,plays,timezone", *rows), kind="listens")
+    assert receipt.counts == (5, 1, 0, 4)
+    refresh()
+    assert select("SELECT reason, row_count FROM set_aside") == [
+        ("never played", 3),
+        ("no user", 1),
+    ]
+    assert select("SELECT first_row FROM set_aside WHERE reason = 'never played'") == [(2,)]
+    assert select("SELECT user_id, artist, weight FROM plays") == [("u", "Vela", 5)]
+    assert select("SELECT users, artists, listens FROM summary_totals") == [(1, 1, 5)]
+
+
+def test_a_count_of_0_at_a_time_replaces_only_that_count(load, refresh, select):
+    options = {"kind": "listens", "map": {"weight": "plays"}}
+    columns = "user_id artist song played_at plays"
+    days = "2024-01-01 10:00", "2024-01-02 10:00"
+    load(columns, ("u", "Vela", "Tide", days[0], 5), ("u", "Vela", "Tide", days[1], 2), **options)
+    assert load(columns, ("u", "Vela", "Tide", days[0], 0), **options).counts == (1, 0, 0, 1)
+    refresh()
+    assert select("SELECT weight FROM plays") == [(2,)]
+
+
+@pytest.mark.parametrize("kind", ["likes", "listens"])
+def test_a_changed_count_is_no_duplicate(load, kind):
+    load(COUNTS, ("u", "Vela", 5), ("u", "Moss", 2), ("v", "Moss", 1), kind=kind)
+    receipt = load(COUNTS, ("u", "Vela", 6), ("u", "Moss", 2), ("u", "Oru", 1), kind=kind)
+    assert receipt.counts == (3, 2, 1, 0)
+
+
+def test_a_like_takes_a_weight_of_0_and_stays_a_like(load, refresh, select):
+    load(COUNTS, ("u", "Vela", 5), ("u", "Moss", 2), ("u", "MOSS", 1))
+    assert load(COUNTS, ("u", "Vela", 0), ("u", "Moss", 0)).counts == (2, 2, 0, 0)
+    refresh()
+    assert select("SELECT lower(item_name), weight FROM likes") == [("moss", 1), ("vela", 0)]

@@ -399,3 +399,29 @@ def test_postgres_types_and_a_cut_connection(postgres, warehouse, run, tmp_path,
     )
     with pytest.raises(tastedb.UsageError, match="read-only"):
         define(warehouse, "wipe", "SELECT 'ann' AS user_id, wipe() AS artist")
+
+
+@pytest.mark.parametrize("cursor", [None, "version"])
+def test_a_pulled_count_of_0_replaces_the_earlier_count(sqlite, warehouse, tmp_path, cursor):
+    def listens():
+        return facts(warehouse, "(SELECT artist, weight FROM listens)")[0]
+
+    (file := tmp_path / "counts.csv").write_text("user_id,artist,plays\nann,Cream,9\n")
+    warehouse.load(file, kind="listens")
+    sqlite.run("""
+        CREATE TABLE t (user_id text, artist text, plays int, version int);
+        INSERT INTO t VALUES ('ann', 'Abba', 5, 1), ('ann', 'Blur', 2, 2), ('ann', 'Cream', 0, 2)
+    """)
+    define(warehouse, "app", kind="listens", cursor=cursor)
+    warehouse.pull()
+    assert listens() == [("Abba", 5), ("Blur", 2)]
+    sqlite.run("UPDATE t SET plays = 0, version = 3 WHERE artist = 'Abba'")
+    [zero] = warehouse.pull()
+    assert zero.receipt.counts == (3, 0, 1, 2) and listens() == [("Blur", 2)]
+    assert warehouse.pull()[0].load_id is None
+    sqlite.run("UPDATE t SET plays = 7, version = 4 WHERE artist = 'Abba'")
+    [again] = warehouse.pull()
+    assert again.receipt.rows_kept == 1 and listens() == [("Abba", 7), ("Blur", 2)]
+    warehouse.undo(again.load_id)
+    warehouse.undo(zero.load_id)
+    assert listens() == [("Abba", 5), ("Blur", 2)]

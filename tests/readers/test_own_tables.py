@@ -30,7 +30,7 @@ def test_usual_weights_need_no_map(column, header):
     if header == "rating":
         assert (listens.of("weight"), listens.unread) == ([None] * 3, ["rating"])
     else:
-        assert listens.of("weight set_aside") == [(3, None), (None, None), (0, "never played")]
+        assert listens.of("weight set_aside") == [(3, None), (None, None), (0, None)]
 
 
 @pytest.mark.parametrize(

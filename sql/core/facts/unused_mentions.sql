@@ -1,4 +1,4 @@
--- The mentions that occur only in duplicate plays and in nos, and so add no item.
+-- The mentions that occur only in duplicate plays, counts of 0 and in nos, and so add no item.
 WITH doubtful AS (
     SELECT mention_key FROM tastedb_core.duplicate_plays UNION SELECT mention_key FROM tastedb_raw.unlikes
 ),

@@ -1,5 +1,5 @@
 -- One row per user, with the time zone from the latest load that names one. Somebody who has only
--- ended rows, nos or podcasts is left out.
+-- ended rows, nos, counts of 0 or podcasts is left out.
 -- key: user_key
 WITH zones AS (
     SELECT user_key, arg_max(timezone, load_id) AS timezone
@@ -9,7 +9,8 @@ WITH zones AS (
 ),
 user_rows AS NOT MATERIALIZED (
     SELECT user_key, ended_by FROM tastedb_raw.likes
-    UNION ALL SELECT user_key, ended_by FROM tastedb_raw.plays
+    UNION ALL SELECT user_key, ended_by FROM tastedb_raw.plays WHERE weight IS DISTINCT FROM 0
+    UNION ALL SELECT user_key, load_id FROM tastedb_raw.plays WHERE weight = 0
     UNION ALL SELECT user_key, ended_by FROM tastedb_raw.zones
     UNION ALL SELECT user_key, load_id FROM tastedb_raw.unlikes
     UNION ALL SELECT user_key, load_id FROM tastedb_raw.episodes

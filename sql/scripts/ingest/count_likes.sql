@@ -1,5 +1,6 @@
 -- How many of the stored likes are new, and how many earlier ones a full list or a no has ended.
 -- inputs: loading_users, mention_refs, subjects, loaded_likes
+-- results: held
 CREATE TEMP TABLE held AS
 WITH full_lists AS (
     SELECT user_key, level, max(load_id) AS since

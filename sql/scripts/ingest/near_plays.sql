@@ -1,4 +1,5 @@
--- A load's plays, and the earlier ones that they may repeat. Gives how many there are of each.
+-- A load's plays, and the earlier ones that they may repeat. Gives how many there are of each,
+-- and how many of the load's have a count, and a count of 0.
 -- inputs: loading_users
 -- results: near
 SET VARIABLE span = (
@@ -22,5 +23,7 @@ WHERE ended_by IS NULL AND (
 
 SELECT
     count(*) FILTER (load_id = $load_id),
-    count(*) FILTER (load_id < $load_id)
+    count(*) FILTER (load_id < $load_id),
+    count(weight) FILTER (load_id = $load_id),
+    count(*) FILTER (load_id = $load_id AND weight = 0)
 FROM near;

@@ -24,7 +24,7 @@ DROP TABLE music_values;
 DROP TABLE new_mentions;
 
 -- Which item each mention is about, as far as it tells by itself. The models go further, with
--- aliases and with names that join ids.
+-- aliases and with names that join ids. `row_key` is that subject as written, for weights.
 CREATE TEMP VIEW subjects AS
 SELECT
     mention_key,
@@ -37,5 +37,11 @@ SELECT
         ELSE coalesce(
             album_id, concat(coalesce(album_artist_folded, artist_folded, artist_id), chr(0), album_folded)
         )
-    END)) AS item_key
+    END)) AS item_key,
+    hash(md5_number(level || CASE level
+        WHEN 'artist' THEN coalesce(artist_id, 'name:' || artist)
+        WHEN 'item' THEN coalesce(item_id, 'name:' || item)
+        WHEN 'song' THEN coalesce(song_id, concat(coalesce(artist_id, artist), chr(0), song))
+        ELSE coalesce(album_id, concat(coalesce(artist_id, artist), chr(0), album))
+    END)) AS row_key
 FROM tastedb_raw.mentions;

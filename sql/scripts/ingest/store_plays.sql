@@ -1,4 +1,4 @@
--- Stores the staged plays.
+-- Stores the staged plays. A count of 0 is set aside, but stored too, as it replaces an earlier count.
 -- inputs: staged_rows, user_keys, mention_refs, believable
 INSERT INTO tastedb_raw.plays
 SELECT
@@ -18,3 +18,11 @@ SELECT
 FROM staged_rows
 JOIN (FROM mention_refs WHERE kind = 'listens') USING (music_ref)
 JOIN user_keys USING (user_ref);
+
+INSERT INTO tastedb_raw.set_aside
+SELECT $load_id, file_id, 'never played', count(*), min(row_number)
+FROM staged_rows
+JOIN (FROM mention_refs WHERE kind = 'listens') USING (music_ref)
+JOIN user_keys USING (user_ref)
+WHERE weight = 0
+GROUP BY file_id;

@@ -1,11 +1,21 @@
 -- Stores the staged time zones and attributes. Gives how many rows of users tell anything new.
--- inputs: clean_users, user_keys, zone_names
+-- inputs: clean_users, user_keys, zone_names, staged_rows, mention_refs
 CREATE TEMP TABLE named_zones AS
-WITH tallies AS (
+-- A zone would make a user of somebody who has nothing but counts of 0.
+WITH silent AS (
+    SELECT user_ref
+    FROM staged_rows
+    SEMI JOIN (FROM mention_refs WHERE kind = 'listens') USING (music_ref)
+    WHERE weight IS NOT NULL
+    GROUP BY user_ref
+    HAVING max(weight) = 0
+),
+tallies AS (
     SELECT user_key, zone, bool_or(kind = 'users') AS is_listed, sum(row_count) AS votes
     FROM clean_users
     LEFT JOIN zone_names USING (timezone)
     JOIN user_keys USING (user_ref)
+    ANTI JOIN silent USING (user_ref)
     WHERE zone IS NOT NULL OR kind = 'users'
     GROUP BY user_key, zone
 )

@@ -218,7 +218,7 @@ class _Reader:
         table.check_encoding()
         zone = selection.zone or self._zone
         conversion = Conversion(self.db, table, zone, self.options.date_order)
-        conversion.run(selection.query, selection.kind == "listens")
+        conversion.run(selection.query)
         if selection.has_vague_time and conversion.has_only_small_times():
             time = selection.mapping["time"]
             raise UnrecognisedError(

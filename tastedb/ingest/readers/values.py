@@ -56,9 +56,8 @@ class Conversion:
         self.day_counts: tuple[bool | None, ...] = None, True  # as day_counts.sql gives them
         self.decimal_marks: dict[str, str] = {}
 
-    def run(self, query: Callable[[], str], are_listens: bool = False) -> None:
+    def run(self, query: Callable[[], str]) -> None:
         """Whatever needs parsing or checking gets it now, so that faults are found here."""
-        self.are_listens = are_listens
         self.table.retried(lambda: self._run(Sql(query())))
 
     def has_only_small_times(self) -> bool:
@@ -155,8 +154,6 @@ class Conversion:
         for name in self.types.keys() & _WEIGHTS:
             del columns[name]
             columns["weight"] = f"checked_weight({name}_number, {identifier(name)}, '{name}')"
-            if self.are_listens:
-                columns["set_aside"] = f"CASE WHEN {name}_number = 0 THEN 'never played' END"
         # In a SELECT of their own, numbers are parsed once however often they are used.
         if numbers := {f"{name}_number": self._number(name) for name in self.numbers}:
             rows = Sql(f"SELECT *, {aliased(numbers)} FROM ({rows})")

@@ -33,6 +33,8 @@ def account(receipt: Receipt, dry_run: bool) -> Iterator[str]:
         yield f"This replaces {replaced} that an older release read from the same data."
     if receipt.rows_duplicate and not receipt.repeats and _has_weights(receipt):
         yield "Rows for one item add up, and replace the weight that an earlier load gave them."
+    if "never played" in receipt.set_aside and not receipt.repeats:
+        yield "A count of 0 takes away the listens that an earlier load gave the same row."
     if receipt.repeats:
         yield f"Load {receipt.repeats} brought exactly this, so nothing changed."
     elif dry_run:
