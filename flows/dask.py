@@ -14,6 +14,7 @@ from tastedb.flows.workers import WithoutTelemetry, without_telemetry
 from tastedb.pipeline.cluster import Cluster, RemoteCall
 
 SHARDS_PER_THREAD = 2
+RETRIES = 2
 SECONDS_TO_FIND_A_WORKER = 120
 
 
@@ -37,7 +38,7 @@ def cluster_of_flow(scratch: Path, warehouse: Path) -> Cluster:
     return Cluster(scratch, warehouse, max(shards, 1), lambda calls: flow.run(_run_all, calls))
 
 
-@task(cache_policy=NO_CACHE, persist_result=False)
+@task(cache_policy=NO_CACHE, persist_result=False, retries=RETRIES, retry_delay_seconds=1)
 def run_shard(call: RemoteCall) -> Path:
     return call.run()
 

@@ -19,6 +19,7 @@ from tastedb.pipeline.job import Job
 BITMAP_BYTES = 400_000_000
 SPARSEST_BITMAP = 1024
 """An item that fewer than one in this many users hold is quicker to search in its list."""
+SEARCHES_AT_ONCE = 32
 
 
 class Index(NamedTuple):
@@ -60,6 +61,11 @@ def fans_of(index: Index, item: int) -> Ints:
 
 
 @register_jitable
+def items_of(index: Index, user: int) -> Ints:
+    return index.user_items[index.user_starts[user] : index.user_starts[user + 1]]
+
+
+@register_jitable
 def seek(ascending: Ints, start: int, stop: int, value: int) -> int:
     """The first place from `start` to `stop` that is not below `value`."""
     while start < stop:
@@ -90,15 +96,36 @@ def keep_fans(index: Index, item: int, users: Ints, kept: Ints) -> Ints:
             count += (bitmap[np.uint32(user) >> np.uint32(6)] >> np.uint64(user & 63)) & ONE
         return kept[:count]
     at, stop = index.item_starts[item], index.item_starts[item + 1]
-    is_merge_quicker = stop - at < 16 * len(users)
-    for user in users:
-        if not is_merge_quicker:
-            at = seek(index.item_users, at, stop, user)
-        while at < stop and index.item_users[at] < user:
-            at += 1
-        if at < stop and index.item_users[at] == user:
-            kept[count] = user
-            count += ONE
+    if len(users) > 2:
+        at = seek(index.item_users, at, stop, users[0])
+        stop = seek(index.item_users, at, stop, users[-1] + 1)
+    if stop - at < 4 * len(users):
+        # A merge that steps by arithmetic, as its branches could not be predicted.
+        ours, theirs, end = np.uint64(0), np.uint64(at), np.uint64(stop)
+        while ours < np.uint64(len(users)) and theirs < end:
+            user, fan = users[ours], index.item_users[theirs]
+            if user == fan:
+                kept[count] = user
+                count += ONE
+            ours += np.uint64(user <= fan)
+            theirs += np.uint64(fan <= user)
+        return kept[:count]
+    # Several binary searches advance together, so that their reads of memory overlap.
+    places = np.empty(min(len(users), SEARCHES_AT_ONCE), np.uint64)
+    for first in range(0, len(users), SEARCHES_AT_ONCE):
+        sought = users[first : first + SEARCHES_AT_ONCE]
+        places[:] = at
+        size = np.uint64(seek(index.item_users, at, stop, sought[-1] + 1) - at)
+        end = at + np.int64(size)
+        while size > ONE:
+            half = size >> ONE
+            for lane in range(len(sought)):
+                places[lane] += half * np.uint64(index.item_users[places[lane] + half] <= sought[lane])
+            size -= half
+        for lane in range(len(sought) if size else 0):
+            user = kept[count] = sought[lane]
+            count += np.uint64(index.item_users[places[lane]] == user)
+        at = end
     return kept[:count]
 
 

@@ -1,6 +1,6 @@
 """The types of array that kernels take and give."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -18,3 +18,5 @@ Doubles = NDArray[np.float64]
 
 Spread = Callable[[Callable[[int, int], Any], int, int], list[Any]]
 """As `Job.map`: calls function(start, stop) on chunks of a range, and lists the results."""
+Stream = Callable[[Callable[[int, int], Any], int, int], Iterable[Any]]
+"""As `Job.stream`. A `Spread` is one too."""

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
-from duckdb import DuckDBPyConnection
+from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
 from tastedb.arrays.dtypes import Array, Ints, Offsets
 from tastedb.arrays.kernels import kernel
@@ -13,6 +13,8 @@ from tastedb.warehouse.quoting import literal
 
 if TYPE_CHECKING:
     from scipy import sparse
+
+PAIRS_AT_ONCE = 1 << 18
 
 
 class Rows(NamedTuple):
@@ -31,6 +33,11 @@ class Matrix(NamedTuple):
     item_users: Ints
 
 
+def rarest_items(held: Matrix) -> Ints:
+    """Each user's first item, which in a scope is the one with the fewest fans."""
+    return held.user_items[held.user_starts[:-1]]
+
+
 def of_scope(job: Job) -> Matrix:
     """The job's scope. The step must read `holdings`, `scope_users` and `scope_items`."""
     return job.shared(Matrix, lambda: read(job.db, job.scope))
@@ -39,16 +46,21 @@ def of_scope(job: Job) -> Matrix:
 def read(db: DuckDBPyConnection, scope: str) -> Matrix:
     """A scope, with users and items numbered as in `scope_users` and `scope_items`."""
 
-    def own(columns: str, table: str, order: str = "") -> pa.Table:
+    def own(columns: str, table: str, order: str = "") -> DuckDBPyRelation:
         sql = f"SELECT {columns} FROM tastedb_core.{table} WHERE scope = {literal(scope)} {order}"
-        return db.sql(sql).to_arrow_table()
+        return db.sql(sql)
 
-    users = own("user_key", "scope_users", 'ORDER BY "user"')["user_key"].to_numpy()
-    items = own("item_key", "scope_items", "ORDER BY item")["item_key"].to_numpy()
-    pairs = own("user_key, item_key", "holdings")
-    held_by, held = places_of(users, pairs["user_key"]), places_of(items, pairs["item_key"])
-    del pairs
-    return from_pairs(held_by, held, len(users), len(items))
+    users, sizes = own("user_key, items", "scope_users", 'ORDER BY "user"').fetchnumpy().values()
+    [items] = own("item_key", "scope_items", "ORDER BY item").fetchnumpy().values()
+    user_places, item_places = _places(users), _places(items)
+    starts = np.append(0, sizes.cumsum(dtype=np.int64))
+    user_items, free = np.empty(starts[-1], np.int32), starts[:-1].copy()
+    for pairs in own("user_key, item_key", "holdings").to_arrow_reader(PAIRS_AT_ONCE):
+        holders, held = (column.to_numpy() for column in pairs.columns)
+        _gather(user_places.take(holders), item_places.take(held), free, user_items)
+    if (free != starts[1:]).any():
+        raise ValueError(f"scope_users is behind the holdings of {scope}")
+    return from_rows(starts, user_items, len(items))
 
 
 def to_sparse(held: Matrix) -> "sparse.csr_array":
@@ -62,25 +74,37 @@ def to_sparse(held: Matrix) -> "sparse.csr_array":
     return sparse.csr_array((ones, held.user_items, starts), shape)
 
 
+def fans_in(sets: "sparse.csr_array") -> Offsets:
+    """Each column's entries. `np.bincount` would first copy all the items into 64 bits."""
+    return np.diff(_starts(sets.indices, sets.shape[1]))
+
+
 def from_sparse(sets: "sparse.sparray") -> Matrix:
     return from_pairs(*sets.nonzero(), *sets.shape)
 
 
 def places_of(keys: Array, wanted: Array | pa.ChunkedArray) -> Ints:
     """Where each of `wanted` stands in the distinct `keys`, which may be negative."""
+    return _places(keys)[np.asarray(wanted)]
+
+
+def _places(keys: Array) -> Ints:
     places = np.zeros(int(keys.max(initial=0)) - int(keys.min(initial=0)) + 1, np.int32)
     places[keys] = np.arange(len(keys))
-    if isinstance(wanted, pa.ChunkedArray):  # joining the chunks first would copy them
-        return np.concatenate([places[:0], *(places.take(c.to_numpy()) for c in wanted.chunks)])
-    return places.take(wanted)
+    return places
 
 
 def from_pairs(users: Any, items: Any, user_count: int, item_count: int) -> Matrix:
     """From distinct (user, item) pairs in any order; pairs grouped by user are the quickest."""
     users, items = np.ascontiguousarray(users, np.int32), np.ascontiguousarray(items, np.int32)
-    user_starts, item_starts = _starts(users, user_count), _starts(items, item_count)
-    user_items, item_users = np.empty(len(users), np.int32), np.empty(len(users), np.int32)
+    user_starts, user_items = _starts(users, user_count), np.empty(len(users), np.int32)
     _gather(users, items, user_starts.copy(), user_items)
+    return from_rows(user_starts, user_items, item_count)
+
+
+def from_rows(user_starts: Offsets, user_items: Ints, item_count: int) -> Matrix:
+    """From each user's distinct items in any order, which are sorted in place."""
+    item_starts, item_users = _starts(user_items, item_count), np.empty_like(user_items)
     # Reading rows in order fills each column in order, so two transpositions sort both ways.
     _transpose(user_starts, user_items, item_starts.copy(), item_users)
     _transpose(item_starts, item_users, user_starts.copy(), user_items)
@@ -99,7 +123,7 @@ def _count(rows: Ints, sizes: Offsets) -> None:
         sizes[row] += 1
 
 
-@kernel
+@kernel(boundscheck=True)
 def _gather(rows: Ints, values: Ints, free: Offsets, gathered: Ints) -> None:
     for at in range(len(rows)):
         gathered[free[rows[at]]] = values[at]

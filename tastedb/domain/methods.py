@@ -19,6 +19,9 @@ class UniqueMethod(Method):
 
     shrinks_greedy: bool = False
     """Whether it looks for a smaller fingerprint than greedy's, and else keeps that one."""
+    first_items: str = ""
+    """The `module:function(index, queue)` for the item that each search starts from, if that is
+    not the user's rarest."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,6 +69,7 @@ UNIQUE_METHODS = (
         title="Random",
         description="Adds items in a random order until they single the user out.",
         kernel="tastedb.unique.random_order:search",
+        first_items="tastedb.unique.random_order:first_items",
     ),
 )
 

@@ -102,7 +102,7 @@ SETTINGS = {
     "memory": Setting(
         AUTO,
         MEMORY,
-        "Memory for a command, kept to within a quarter; auto lets SQL take 80% of RAM.",
+        "Memory for a command, kept to within a quarter; auto goes by the machine.",
         False,
     ),
 }

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -42,17 +42,21 @@ class Threads:
 
     def each(self, function: Callable[..., T], *arguments: Iterable[Any]) -> list[T]:
         """As the built-in `map`."""
-        calls, results = list(zip(*arguments, strict=False)), []
-        with self.pool() as pool:
-            for result in pool.map(lambda call: function(*call), calls):
-                results.append(result)
-                self.progress(len(results) / len(calls))
-        return results
+        return list(self._results(function, list(zip(*arguments, strict=False))))
 
     def map(self, function: Callable[[int, int], T], count: int, chunk: int) -> list[T]:
         """The results of `function(start, stop)` for each chunk of `range(count)`."""
-        starts = range(0, count, chunk)
-        return self.each(function, starts, [min(start + chunk, count) for start in starts])
+        return list(self.stream(function, count, chunk))
+
+    def stream(self, function: Callable[[int, int], T], count: int, chunk: int) -> Iterator[T]:
+        spans = [(start, min(start + chunk, count)) for start in range(0, count, chunk)]
+        return self._results(function, spans)
+
+    def _results(self, function: Callable[..., T], calls: Sequence[Sequence[Any]]) -> Iterator[T]:
+        with self.pool() as pool:
+            for done, result in enumerate(pool.map(lambda call: function(*call), calls), 1):
+                self.progress(done / len(calls))
+                yield result
 
 
 class Executor:
@@ -64,5 +68,7 @@ class Executor:
     def run(self, job: Job) -> None:
         job.step.run(job)
 
-    def map(self, job: Job, function: Callable[[int, int], T], count: int, chunk: int) -> list[T]:
-        return Threads(job.threads, job.progress).map(function, count, chunk)
+    def stream(
+        self, job: Job, function: Callable[[int, int], T], count: int, chunk: int
+    ) -> Iterable[T]:
+        return Threads(job.threads, job.progress).stream(function, count, chunk)

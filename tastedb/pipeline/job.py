@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
 from tastedb.pipeline.executors import Executor, Threads
+from tastedb.pipeline.memory import SharedArrays
 from tastedb.pipeline.step import Step, qualified
 from tastedb.warehouse.connection import CATALOG
 from tastedb.warehouse.quoting import literal
@@ -32,9 +33,9 @@ class Job:
     """Whether the tables that keep their rows hold what this very code wrote last time."""
     executor: Executor = field(default_factory=Executor)
     progress: Callable[[float], None] = lambda done: None
-    memo: dict[Hashable, Any] = field(default_factory=dict)
+    memo: SharedArrays = field(default_factory=SharedArrays)
     memory: float | None = None
-    """The setting, in bytes. No result may depend on it."""
+    """What the process may take, in bytes. No result may depend on it."""
     notes: list[str] = field(default_factory=list)
     rows_written: int = 0
 
@@ -84,10 +85,12 @@ class Job:
 
     def shared(self, key: Hashable, build: Callable[[], T]) -> T:
         """A value that is built once for all the steps of this scope."""
-        if (self.scope, key) not in self.memo:
-            self.memo[self.scope, key] = build()
-        return self.memo[self.scope, key]
+        return self.memo.get((self.scope, key), build)
 
     def map(self, function: Callable[[int, int], T], count: int, chunk: int) -> list[T]:
         """The results of `function(start, stop)` for each chunk of `range(count)`."""
-        return self.executor.map(self, function, count, chunk)
+        return list(self.stream(function, count, chunk))
+
+    def stream(self, function: Callable[[int, int], T], count: int, chunk: int) -> Iterable[T]:
+        """As `map`, but each result comes when it is ready, so that they need not all be held."""
+        return self.executor.stream(self, function, count, chunk)

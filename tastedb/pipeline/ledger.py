@@ -93,10 +93,6 @@ class Ledger:
         """The scopes that have data."""
         return [scope for scope in self.known_scopes if scope in self.digests[HOLDINGS]]
 
-    def size_of(self, scope: str) -> int:
-        """Its pairs of a user and an item, with which its digest starts."""
-        return int(self.digests[HOLDINGS][scope].partition(":")[0])
-
     def emptied_scopes(self, step: Step) -> list[str]:
         """The scopes that have results from `step`, but no longer any data."""
         built = {scope for name, scope in self.builds if name == step.name}

@@ -1,51 +1,138 @@
 """Shares the setting `memory` between DuckDB, which spills to disk, and the kernels' arrays."""
 
+import ctypes
 import math
 import sys
-from collections.abc import Hashable
-from typing import Any
+from collections.abc import Callable, Hashable
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
 
 from duckdb import DuckDBPyConnection
 
+from tastedb.domain import settings
 from tastedb.domain.errors import TasteError
-from tastedb.domain.settings import in_bytes
-from tastedb.pipeline.step import PythonStep, Step
-from tastedb.warehouse.connection import SQL_ALONE, limit_sql
+from tastedb.warehouse import scripts
+from tastedb.warehouse.connection import LEAST_FOR_SQL, SQL_ALONE, limit_sql, machine_memory
 
+T = TypeVar("T")
+
+LEEWAY = 1.25
 SQL_BESIDE_ARRAYS = 0.25
-"""DuckDB's share while a step holds a scope's arrays. It is also the leeway above the setting."""
-BYTES_PER_HOLDING = {"unique": 24, "representative": 56}
-"""Measured peaks of the arrays, for each pair of a user and an item."""
+"""DuckDB's share while arrays are worked on, unless they leave it less."""
+MOST_KEPT = 0.4
+"""The share that Python may hold between steps. Past it, the arrays that they share go to disk."""
 PYTHON_BYTES = 3.5e8
-MOST_KEPT = 0.6
-"""The share in use above which earlier steps' arrays are dropped."""
+AMPLE = 8e9
+"""Without the setting, a command keeps to half of the machine, but to no less than this."""
+
+
+class Need(NamedTuple):
+    """Bytes of arrays at the peak of a kind of work, fitted to measured runs."""
+
+    per_holding: int
+    per_user: int
+    is_embedding: bool = False
+
+
+NEEDS = {
+    "unique": Need(12, 130),
+    "representative": Need(14, 130, is_embedding=True),
+    "recommendations": Need(20, 130, is_embedding=True),
+    "studies": Need(20, 130, is_embedding=True),
+    "audit": Need(24, 200),
+    "release": Need(56, 200),
+}
+
+
+class SharedArrays:
+    """What is built once for several steps. Moved to disk, it takes memory only where it is read."""
+
+    def __init__(self) -> None:
+        self._fresh: dict[Hashable, Any] = {}
+        self._mapped: dict[Hashable, Any] = {}
+        self._files: list[Path] = []
+
+    def __bool__(self) -> bool:
+        return bool(self._fresh or self._mapped)
+
+    def get(self, key: Hashable, build: Callable[[], T]) -> T:
+        if key in self._mapped:
+            return self._mapped[key]
+        if key not in self._fresh:
+            self._fresh[key] = build()
+        return self._fresh[key]
+
+    def move_to(self, folder: Path) -> None:
+        """Mapping the earlier files anew releases the pages that were read since."""
+        from tastedb.pipeline.serialization import pack, unpack
+
+        self._mapped.clear()
+        if self._fresh:
+            self._files.append(pack(self._fresh, folder))
+            self._fresh.clear()
+        for file in self._files:
+            self._mapped |= unpack(file)
 
 
 class Memory:
-    def __init__(self, db: DuckDBPyConnection, setting: str | None) -> None:
-        self.db, self.setting = db, setting
-        self.bytes = in_bytes(setting) if setting else None
+    def __init__(self, db: DuckDBPyConnection) -> None:
+        self.db, self.settings, self.machine = db, settings.read(db), machine_memory()
+        self.setting: str | None = self.settings["memory"]
+        automatic = min(self.machine, max(self.machine / 2, AMPLE))
+        self.bytes = settings.in_bytes(self.setting) if self.setting else automatic
+        self._arrays: dict[tuple[str, str], float] = {}
 
-    def require(self, family: str, scope: str, holdings: int) -> None:
-        """Refuse a scope whose arrays cannot fit. A small one is never refused."""
-        arrays = BYTES_PER_HOLDING.get(family, 0) * holdings
-        if self.bytes and arrays > max(self.bytes - PYTHON_BYTES, PYTHON_BYTES / 2):
-            needed = math.ceil((arrays + PYTHON_BYTES) / 1e8) / 10
-            raise TasteError(
-                f"The {family} results of {scope} need about {needed}GB, "
-                f"and `memory` is {self.setting}. Allow more with `tastedb set memory`, or build "
-                "less with --only and --scope."
-            )
+    def require(self, work: str, scope: str) -> None:
+        """Refuse work on a scope if its arrays cannot fit. A small scope is never refused."""
+        if work not in NEEDS or (work, scope) in self._arrays:
+            return
+        need, chosen = NEEDS[work], self.settings
+        [(holdings, users, embedded)] = scripts.run(
+            self.db, "pipeline/scope_size", scope=scope, min_fans=chosen["min_fans"]
+        )
+        per_item = 8 * (chosen["dimensions"] + chosen["neighbors"]) * need.is_embedding
+        arrays = need.per_holding * holdings + need.per_user * users + per_item * embedded
+        self._arrays[work, scope] = arrays
+        needed = (arrays + PYTHON_BYTES + LEAST_FOR_SQL) / LEEWAY
+        if needed <= self.bytes or arrays < PYTHON_BYTES / 2:
+            return
+        if not self.setting and needed * LEEWAY <= self.machine:
+            self.bytes = needed
+            return
+        what = "A release" if work == "release" else f"The family `{work}`"
+        if self.setting:
+            limit = f"`memory` is {self.setting}. Allow more with `tastedb set memory`"
+        else:
+            needed *= LEEWAY
+            limit = f"this machine has {self.machine / 1e9:.1f}GB. Use a larger one"
+        raise TasteError(
+            f"{what} of {scope} needs about {math.ceil(needed / 1e8) / 10}GB, and {limit}, "
+            "or choose a smaller scope with --scope."
+        )
 
-    def prepare(self, step: Step, memo: dict[Hashable, Any]) -> None:
-        """Make room for a step. What is dropped from `memo` is read again if it is needed."""
-        if not self.bytes or step.is_view:
+    def for_arrays(self, work: str, scope: str) -> None:
+        """Leave DuckDB only what this work's arrays do not need."""
+        self.require(work, scope)
+        left = self.bytes * LEEWAY - PYTHON_BYTES - self._arrays.get((work, scope), 0)
+        limit_sql(self.db, self.bytes, min(SQL_BESIDE_ARRAYS, left / self.bytes))
+
+    def for_sql(self) -> None:
+        limit_sql(self.db, self.bytes, SQL_ALONE)
+
+    def make_room(self, shared: SharedArrays, folder: Path) -> None:
+        if not shared:
             return
         import psutil
 
-        has_arrays = isinstance(step, PythonStep) and step.per == "scope"
-        limit_sql(self.db, self.bytes, SQL_BESIDE_ARRAYS if has_arrays else SQL_ALONE)
-        if not has_arrays or psutil.Process().memory_info().rss > self.bytes * MOST_KEPT:
-            memo.clear()
-        if pyarrow := sys.modules.get("pyarrow"):
-            pyarrow.default_memory_pool().release_unused()
+        of_sql = scripts.scalar(self.db, "SELECT sum(memory_usage_bytes) FROM duckdb_memory()")
+        if psutil.Process().memory_info().rss - of_sql > self.bytes * MOST_KEPT:
+            shared.move_to(folder)
+            _release_unused()
+
+
+def _release_unused() -> None:
+    """Allocators keep what was freed, for later. Only glibc's has `malloc_trim`."""
+    if pyarrow := sys.modules.get("pyarrow"):
+        pyarrow.default_memory_pool().release_unused()
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)

@@ -20,7 +20,7 @@ from tastedb.pipeline.outcomes import Refreshed
 from tastedb.pipeline.own_steps import OwnModel, OwnStep
 from tastedb.pipeline.runner import Progress, Runner
 from tastedb.pipeline.schema import Schema
-from tastedb.pipeline.step import HOLDINGS, PythonStep, Step, qualified
+from tastedb.pipeline.step import PythonStep, Step, qualified
 from tastedb.warehouse import definitions, scripts
 from tastedb.warehouse.connection import is_unmigrated
 from tastedb.warehouse.scopes import named_scope, scopes_of
@@ -105,16 +105,16 @@ class Refresh:
     def apply(self, draft: Draft) -> Refreshed:
         graph = self.graph_of(draft.db)
         (schema := Schema(draft.db, graph)).update()
-        runner = Runner(draft.db, graph, self.scopes, self.progress, self.executor)
+        runner = Runner(draft.db, graph, self.scopes, self.progress, self.executor, draft.scratch)
         plan = self.plan(graph)
         last_built_in = next(step for step in reversed(plan) if not isinstance(step, OwnStep))
+        first_with_arrays = next((step for step in plan if step.has_arrays), None)
         for step in plan:
-            self.run_step(runner, step)
-            if HOLDINGS in step.outputs:
+            if step is first_with_arrays:
                 runner.require_memory(plan[::-1])
-            if (
-                step is last_built_in and self.keeps_history
-            ):  # so that a user's model can read this refresh's figures
+            self.run_step(runner, step)
+            # Before a user's models, so that they can read this refresh's figures.
+            if step is last_built_in and self.keeps_history:
                 _record_history(runner)
         self._require_data(runner.ledger, runner.failures)
         runner.ledger.requested_families |= set(self.only).intersection(ON_REQUEST)

@@ -1,11 +1,11 @@
 """Runs steps on a draft of the warehouse, skipping those that are unchanged."""
 
 import time
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import astuple
 from datetime import UTC, datetime
 from functools import partial
-from typing import Any
+from pathlib import Path
 
 import duckdb
 from duckdb import DuckDBPyConnection
@@ -17,7 +17,7 @@ from tastedb.pipeline.graph import BY_DEFAULT, Graph
 from tastedb.pipeline.job import Job
 from tastedb.pipeline.ledger import Build, Ledger
 from tastedb.pipeline.marks import mark
-from tastedb.pipeline.memory import Memory
+from tastedb.pipeline.memory import Memory, SharedArrays
 from tastedb.pipeline.outcomes import Outcome
 from tastedb.pipeline.own_steps import OwnStep
 from tastedb.pipeline.partitions import Partition
@@ -39,19 +39,20 @@ class Runner:
         scopes: Sequence[str],
         progress: Progress,
         executor: Executor,
+        scratch: Path,
     ) -> None:
         self.db, self.scopes, self.progress, self.executor = db, scopes, progress, executor
         self.graph, self.ledger = graph, Ledger(db, graph)
-        self.memory = Memory(db, self.ledger.settings["memory"])
+        self.memory, self.scratch = Memory(db), scratch
         self.outcomes: list[Outcome] = []
         self.failures: dict[str, str] = {}
         self.run_id: int = scripts.run(db, "pipeline/next_run")[0][0]
-        self._memo: dict[Hashable, Any] = {}
+        self._shared = SharedArrays()
 
     def run(self, step: Step) -> list[Outcome]:
         """Bring one step up to date. Its parents must have been run."""
         if step.per == "user":  # these steps need the memory, and none of the scopes' arrays
-            self._memo.clear()
+            self._shared = SharedArrays()
         self.ledger.measure_sources(self.db, step)
         for scope in self.ledger.emptied_scopes(step):
             self._remove(step, scope)
@@ -66,7 +67,7 @@ class Runner:
         """Once the scopes' sizes are known, refuse a plan that cannot fit."""
         for step in plan:
             for scope in self.ledger.partitions(step, self.scopes) if step.per == "scope" else ():
-                self.memory.require(step.family, scope, self.ledger.size_of(scope))
+                self.memory.require(step.family, scope)
 
     def finish(self) -> None:
         self.ledger.save(self.db)
@@ -127,15 +128,15 @@ class Runner:
             is_incremental,
             executor,
             progress,
-            self._memo,
+            self._shared,
             self.memory.bytes,
         )
 
     def _build(self, job: Job, outcome: Outcome) -> None:
         step, partition = job.step, self._partition(job)
         job.progress(0)
-        self.memory.prepare(step, self._memo)
         if not step.is_view:
+            self._make_room(job)
             self._clear(step, partition, job.is_incremental)
             if step.per == "user":
                 outcome.users = partition.record_listeners(self.db, step)
@@ -153,6 +154,13 @@ class Runner:
             step.family, input_hash, self.ledger.lineage_hash(step), 0, " ".join(job.notes) or None
         )
         outcome.outcome = "built"
+
+    def _make_room(self, job: Job) -> None:
+        if job.step.has_arrays:
+            self.memory.for_arrays(job.step.family, job.scope)
+        else:
+            self.memory.for_sql()
+        self.memory.make_room(self._shared, self.scratch)
 
     def _twin(self, job: Job) -> str | None:
         """In a log of under a year, for one, the last year's artists are all of them."""

@@ -75,6 +75,11 @@ class Step:
         """Whether it is a view in `main`, which needs no building."""
         return self.is_view and self.name.startswith("main.")
 
+    @property
+    def has_arrays(self) -> bool:
+        """Whether it holds a scope in memory, outside DuckDB."""
+        return isinstance(self, PythonStep) and self.per == "scope"
+
     @cached_property
     def code(self) -> str:
         """Changes whenever what the step does may have changed."""

@@ -8,6 +8,7 @@ from duckdb import DuckDBPyConnection
 
 from tastedb.domain.errors import UsageError
 from tastedb.pipeline.executors import Threads
+from tastedb.pipeline.memory import Memory
 from tastedb.privacy.mode import Mode
 from tastedb.privacy.question import KNOWNS, Question, stored_attributes
 from tastedb.warehouse import scripts
@@ -105,6 +106,7 @@ def _measured(
     """The tables answer the default question. Another is measured now, and is not stored."""
     from tastedb.privacy.risk import Risk
 
+    Memory(db).for_arrays("audit", scope)
     risk = Risk(db, scope, attributes, Threads.of(db).map, question.known)
     return {
         "exposure": risk.totals(),

@@ -16,6 +16,7 @@ from tastedb.domain import settings
 from tastedb.domain.errors import TasteError
 from tastedb.domain.words import counted
 from tastedb.pipeline.executors import Threads
+from tastedb.pipeline.memory import Memory
 from tastedb.pipeline.runner import Progress
 from tastedb.privacy import outputs
 from tastedb.privacy.checker import check, minority_rows
@@ -91,6 +92,7 @@ def _outcome(scope: str, mode: Mode, cost: Record) -> Record:
 
 def read(db: DuckDBPyConnection, scope: str, mode: Mode) -> tuple[Population, Array]:
     """The scope's users, if `mode` can serve them, and which items are in the most popular bin."""
+    Memory(db).for_arrays("release", scope)
     scripts.run(db, "privacy/catalogue", scope=scope)
     catalogue = db.sql("SELECT genre_number, is_mainstream FROM catalogue ORDER BY number")
     genres, is_mainstream = map(np.asarray, catalogue.fetchnumpy().values())

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from tastedb.arrays.dtypes import Array
-from tastedb.arrays.matrix import Rows
+from tastedb.arrays.matrix import Rows, fans_in
 
 Sets: TypeAlias = sparse.csr_array
 
@@ -40,7 +40,7 @@ def sizes(sets: Sets) -> Array:
 
 
 def fans(sets: Sets) -> Array:
-    return np.bincount(sets.indices, minlength=sets.shape[1])
+    return fans_in(sets)
 
 
 def rows_of(matrix: sparse.sparray) -> Rows:

@@ -15,7 +15,7 @@ from threadpoolctl import threadpool_limits
 
 from tastedb.arrays.dtypes import Array, Doubles, Floats, Ints, Offsets, Spread
 from tastedb.arrays.kernels import kernel
-from tastedb.arrays.matrix import Matrix, from_pairs, to_sparse
+from tastedb.arrays.matrix import Matrix, fans_in, from_rows, to_sparse
 from tastedb.arrays.selection import largest_places
 
 UNIT = 100_000
@@ -82,7 +82,7 @@ def fit(
 
     Items with equal fans are ranked by `id_ranks`, or else by column.
     """
-    fans = np.bincount(holdings.indices, minlength=holdings.shape[1])
+    fans = fans_in(holdings)
     columns = np.lexsort([-fans] if id_ranks is None else [id_ranks, -fans]).astype(np.int32)
     ranks, fans = columns.argsort().astype(np.int32), fans[columns]
     count = int(np.count_nonzero(fans >= min_fans))
@@ -91,14 +91,13 @@ def fit(
     head = min(count, max(int(np.count_nonzero(fans >= HEAD_FANS)), SMALLEST_HEAD), LARGEST_HEAD)
 
     sizes = np.diff(holdings.indptr)
-    holders = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
-    held = from_pairs(holders, ranks[holdings.indices], *holdings.shape)
-    del holders
+    held = from_rows(holdings.indptr.astype(np.int64), ranks[holdings.indices], len(ranks))
     # The last digits of a product depend on how many threads BLAS has.
     with threadpool_limits(1, "blas"):
         users, terms = _solve(held, fans, count, head, spread)
     lengths = _row_lengths(fans[:count], sizes)
     parts = spread(partial(_cut_rows, held, users, terms, lengths), count, 512)
+    del held, users, terms
     kept, targets, weights = map(np.concatenate, zip(*parts, strict=True))
     return ItemModel(np.append(0, kept.cumsum()), targets, weights, columns, ranks)
 
@@ -133,8 +132,7 @@ def _solve(
     # Eliminating an item with one fan adds 1 / penalty to the inverse of that fan's weight.
     # The head treats every item outside it so.
     weights = (1 / (variances + holdings @ (~is_head / penalties))).astype(np.float32)
-    gram = np.zeros((head, head), np.float32)
-    spread(partial(_fill_lower_gram, held, weights, gram), head, 32)
+    gram = np.concatenate(spread(partial(_lower_gram, held, weights, head), head, 32))
     _mirror(gram)
 
     # For an item of the tail, 1 / pivot stands in for its entry on the diagonal of the inverse.
@@ -195,10 +193,11 @@ def _low_rank_part(
 
 
 @kernel
-def _fill_lower_gram(held: Matrix, weights: Floats, gram: Floats, first: int, stop: int) -> None:
-    """Adds to these rows of `gram`, up to the diagonal."""
+def _lower_gram(held: Matrix, weights: Floats, head: int, first: int, stop: int) -> Floats:
+    """These rows of the head's Gram matrix, up to the diagonal."""
+    rows = np.zeros((stop - first, head), np.float32)
     for item in range(first, stop):
-        row = gram[item]
+        row = rows[item - first]
         for user in held.item_users[held.item_starts[item] : held.item_starts[item + 1]]:
             weight, at = weights[user], np.uint64(held.user_starts[user])
             other = -1
@@ -206,6 +205,7 @@ def _fill_lower_gram(held: Matrix, weights: Floats, gram: Floats, first: int, st
                 other = held.user_items[at]
                 row[np.uint32(other)] += weight
                 at += np.uint64(1)
+    return rows
 
 
 @kernel

@@ -18,7 +18,7 @@ from tastedb.representative.neighbors import Neighbors, nearest
 from tastedb.representative.picking import pick_all
 from tastedb.representative.scoring import scores
 from tastedb.representative.shortlists import halves_of
-from tastedb.representative.svd import embed, fans_in
+from tastedb.representative.svd import embed
 from tastedb.representative.tastes import Inputs, Picks, Tastes
 
 USERS_PER_TASK = 8192
@@ -29,7 +29,7 @@ single_threaded_blas = ThreadpoolController().wrap(limits=1, user_api="blas")
 
 def space_of(job: Job, held: sparse.csr_array) -> tables.Space:
     columns = tables.columns_by_id(job)
-    columns = columns[fans_in(held)[columns] >= job.settings["min_fans"]]
+    columns = columns[matrix.fans_in(held)[columns] >= job.settings["min_fans"]]
     options = {key: job.settings[key] for key in ("dimensions", "normalize", "seed")}
     threads = Threads(job.threads)
     kept, points = embed(held, **options, columns=columns, spread=job.map, threads=threads)
@@ -38,7 +38,7 @@ def space_of(job: Job, held: sparse.csr_array) -> tables.Space:
 
 def _neighbors_of(job: Job, points: Floats) -> Neighbors:
     local = Threads(job.threads).map
-    return nearest(points, job.settings["neighbors"], job.settings["seed"], job.map, local)
+    return nearest(points, job.settings["neighbors"], job.settings["seed"], job.stream, local)
 
 
 def fitted_inputs(

@@ -1,12 +1,13 @@
 """Each item's nearest items: among all of them, or in a large space among the nearest cells."""
 
+from collections.abc import Iterable
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from tastedb.arrays.dtypes import Floats, Ints, Offsets, Spread
+from tastedb.arrays.dtypes import Floats, Ints, Offsets, Stream
 from tastedb.representative.shortlists import Cells, halves_of, search
 
 EXACT_UP_TO = 100_000
@@ -28,7 +29,7 @@ class Neighbors(NamedTuple):
     """0 if the search was exact."""
 
 
-def nearest(points: Floats, most: int, seed: int, spread: Spread, local: Spread) -> Neighbors:
+def nearest(points: Floats, most: int, seed: int, spread: Stream, local: Stream) -> Neighbors:
     """Work on every item goes to `spread`, and work on samples to `local`."""
     count = len(points)
     most = max(min(most, count - 1), 0)
@@ -36,9 +37,9 @@ def nearest(points: Floats, most: int, seed: int, spread: Spread, local: Spread)
         return Neighbors(*np.empty((2, count, 0), np.int32))
     everything = np.arange(count, dtype=np.int32)
 
-    def exact(cells: Cells, items: Ints, where: Spread) -> tuple[Ints, Ints]:
+    def exact(cells: Cells, items: Ints, where: Stream) -> tuple[Ints, Ints]:
         parts = where(partial(_search_all, cells, items, most), len(items), QUERIES // 2)
-        return _joined(parts, np.arange(len(items)))
+        return _joined(parts, np.arange(len(items)), most)
 
     if count <= EXACT_UP_TO:
         return Neighbors(*exact(Cells.of(points, np.zeros(count, np.int64), 1), everything, spread))
@@ -55,7 +56,7 @@ def nearest(points: Floats, most: int, seed: int, spread: Spread, local: Spread)
     by_cell = cells.items[cells.items >= 0]
     while True:
         parts = spread(partial(_search_near, cells, by_cell, centres, probes, most), count, QUERIES)
-        lists, similarities = _joined(parts, by_cell)
+        lists, similarities = _joined(parts, by_cell, most)
         if len(short := everything[lists[:, -1] < 0]):
             lists[short], similarities[short] = exact(cells, short, spread)
         recall = (lists[testing, :, None] == truth[:, None, :]).sum() / truth.size
@@ -78,14 +79,16 @@ def _search_near(
     return search(cells, items[first:stop], probed, most)
 
 
-def _joined(parts: list[tuple[Ints, Ints]], rows: Ints | Offsets) -> tuple[Ints, Ints]:
-    """The rows of `parts`, put at `rows`. It empties `parts`, so that nothing is held twice."""
-    shape, stop = (len(rows), parts[0][0].shape[1]), len(rows)
-    lists, similarities = np.empty(shape, np.int32), np.empty(shape, np.int32)
-    while parts:
-        own = rows[stop - len(parts[-1][0]) : stop]
-        lists[own], similarities[own] = parts.pop()
-        stop -= len(own)
+def _joined(
+    parts: Iterable[tuple[Ints, Ints]], rows: Ints | Offsets, most: int
+) -> tuple[Ints, Ints]:
+    """The rows of `parts`, put at `rows`."""
+    lists, similarities = (np.empty((len(rows), most), np.int32) for _ in range(2))
+    first = 0
+    for part in parts:
+        own = rows[first : first + len(part[0])]
+        lists[own], similarities[own] = part
+        first += len(own)
     return lists, similarities
 
 
@@ -95,15 +98,16 @@ def _remoteness(points: Floats, centres: Floats) -> Floats:
     return np.subtract(halves_of(centres), products, out=products)
 
 
-def _homes(points: Floats, centres: Floats, spread: Spread) -> Offsets:
-    return np.concatenate(spread(partial(_nearest_centres, points, centres), len(points), QUERIES))
+def _homes(points: Floats, centres: Floats, spread: Stream) -> Offsets:
+    parts = spread(partial(_nearest_centres, points, centres), len(points), QUERIES)
+    return np.concatenate(list(parts))
 
 
 def _nearest_centres(points: Floats, centres: Floats, first: int, stop: int) -> Offsets:
     return _remoteness(points[first:stop], centres).argmin(axis=1)
 
 
-def _centres(points: Floats, random: np.random.Generator, spread: Spread) -> Floats:
+def _centres(points: Floats, random: np.random.Generator, spread: Stream) -> Floats:
     """A few rounds of k-means on a sample."""
     sample = random.choice(points, len(points) // 5 + 1, replace=False)
     centres = sample[: min(len(points) // CELL + 1, 4096)]

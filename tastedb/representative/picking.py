@@ -26,8 +26,8 @@ def pick_all(inputs: Inputs) -> dict[str, Picks]:
     cuts = inputs.tastes.cuts()
     shards = inputs.job.map(partial(_pick_shard, inputs.tastes, extras, cuts), len(cuts) - 1, 1)
     return {
-        name: Picks._make(map(np.concatenate, zip(*(s[name] for s in shards), strict=True)))
-        for name in shards[0]
+        name: Picks._make(map(np.concatenate, zip(*(s.pop(name) for s in shards), strict=True)))
+        for name in list(shards[0])
     }
 
 

@@ -67,6 +67,7 @@ STEPS = [
         ),
         settings=("min_fans",),
         per="scope",
+        maps_users=True,
     ),
     PythonStep(
         name="representative_fingerprints",

@@ -11,7 +11,7 @@ from scipy import linalg, sparse
 
 from tastedb.arrays.dtypes import Doubles, Floats, Ints, Offsets, Spread
 from tastedb.arrays.kernels import kernel
-from tastedb.arrays.matrix import Rows
+from tastedb.arrays.matrix import Rows, fans_in
 from tastedb.pipeline.executors import Threads
 from tastedb.representative.products import gram_product
 from tastedb.representative.simd import LANES
@@ -63,10 +63,6 @@ def embed(
     if normalize:
         vectors /= lengths[kept, None]
     return kept, np.ascontiguousarray(vectors, np.float32)
-
-
-def fans_in(matrix: sparse.csr_array) -> Offsets:
-    return _counts(matrix.indices, matrix.shape[1])
 
 
 def _sparse(users: Rows, items: int) -> sparse.csr_array:
@@ -158,14 +154,6 @@ def _rotate(
     product = np.hstack([strip[first:stop] for strip in strips])
     product -= np.float32(shift) * basis[first:stop]
     basis[first:stop, : rotation.shape[1]] = product @ rotation.astype(np.float32)
-
-
-@kernel
-def _counts(items: Ints, count: int) -> Offsets:
-    counts = np.zeros(count, np.int64)
-    for item in items:
-        counts[item] += 1
-    return counts
 
 
 @kernel

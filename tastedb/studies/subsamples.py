@@ -62,7 +62,7 @@ def fingerprint_sizes(held: Matrix, seeds: Words) -> dict[str, Ints]:
     """For each user, by the two methods of the paper's table; 0 where there is no fingerprint."""
     index, kernels = containment.index_of(held), {m.name: m.kernel for m in UNIQUE_METHODS}
     greedy, random = np.zeros((2, len(seeds)), np.int32)
-    users = held.user_items[held.user_starts[:-1]].argsort().astype(np.int32)
+    users = matrix.rarest_items(held).argsort().astype(np.int32)
     for method, sizes in {"greedy": greedy, "random": random}.items():
         queue = Queue(users, seeds[users], greedy[users])
         sizes[users] = np.diff(search(kernels[method], index, queue, Threads(1).map).starts)

@@ -12,13 +12,14 @@ import numpy as np
 
 from tastedb.arrays.containment import Index
 from tastedb.arrays.dtypes import Flags, Ints, Offsets, Spread, Words
+from tastedb.domain.methods import UniqueMethod
 
 TASKS = 128
 FEWEST_USERS_PER_TASK = 256
 
 
 class Queue(NamedTuple):
-    """Users to search for, in order of their rarest item. Except for greedy, all identifiable."""
+    """Users to search for, as `order_of` has them. Except for greedy, all are identifiable."""
 
     users: Ints
     seeds: Words
@@ -36,6 +37,15 @@ class FingerprintBatch(NamedTuple):
     """For each user, the crowd of their whole collection. It starts as 1."""
     is_proven: Flags
     """For each user, whether no fingerprint is smaller. It starts as false."""
+
+
+def order_of(method: UniqueMethod, index: Index, queue: Queue) -> Offsets:
+    """The order that brings together the users whose searches start from the same item's fans."""
+    if method.first_items:
+        items = pkgutil.resolve_name(method.first_items)(index, queue)
+    else:
+        items = index.user_items[index.user_starts[queue.users]]
+    return (items.astype(np.int64) << 32 | queue.users).argsort()
 
 
 def search(kernel: str, index: Index, queue: Queue, spread: Spread) -> FingerprintBatch:

@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 import pyarrow as pa
 
-from tastedb.arrays import containment
+from tastedb.arrays import containment, matrix
 from tastedb.arrays.containment import Index, fans_of, holds
 from tastedb.arrays.dtypes import Flags, Ints
 from tastedb.arrays.kernels import kernel
@@ -24,13 +24,13 @@ def find_identifiable_within(job: Job) -> None:
     for (attribute,) in sorted(attributes):
         members = job.query(scripts.text("unique/cohort_members", attribute=attribute))
         members = members.to_arrow_table().combine_chunks()
-        keys, users, rarest, crowds = (column.to_numpy() for column in members.columns[:4])
+        keys, users, crowds = (column.to_numpy() for column in members.columns[:3])
         if not len(hidden := np.flatnonzero(crowds > 1)):
             continue
         index = containment.of_scope(job)
         cohorts = np.full(len(index.user_starts) - 1, NO_COHORT, np.int32)
         cohorts[users] = members["value"].chunk(0).dictionary_encode().indices.to_numpy() + 1
-        hidden = hidden[rarest[hidden].argsort()]
+        hidden = hidden[matrix.rarest_items(matrix.of_scope(job))[users[hidden]].argsort()]
         task = partial(_are_alone, index, cohorts, cohorts.max() + 1, users[hidden])
         found = keys[hidden[np.concatenate(job.map(task, len(hidden), USERS_PER_TASK))]]
         rows = {"user_key": np.sort(found), "attribute": pa.repeat(attribute, len(found))}

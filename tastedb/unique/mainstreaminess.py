@@ -25,7 +25,7 @@ def measure(job: Job) -> None:
 
 def of(held: "sparse.csr_array") -> Doubles:
     """For each row of a matrix of users by items; 0 for an empty one."""
-    return _of_rows(held.indptr.astype(np.int64), held.indices, np.bincount(held.indices))
+    return _of_rows(held.indptr.astype(np.int64), held.indices, matrix.fans_in(held))
 
 
 def _of_rows(starts: Offsets, items: Array, fans: Offsets) -> Doubles:

@@ -13,7 +13,7 @@ import numpy as np
 from numba.extending import register_jitable
 
 from tastedb.arrays.bits import ALL, NONE, bit, lowest, popcount
-from tastedb.arrays.containment import Index, fans_of, holds, prefix_crowds, seek
+from tastedb.arrays.containment import Index, fans_of, keep_fans, prefix_crowds, seek
 from tastedb.arrays.dtypes import Ints, Offsets, Words
 from tastedb.arrays.kernels import kernel
 from tastedb.unique.batches import FingerprintBatch, Queue
@@ -22,6 +22,7 @@ BUDGET = 50_000_000
 """Words read and probes made for one user, after which the best found so far is kept."""
 RIVAL_WORDS = 1 << 21
 """Room for the known rivals of one user. Running out of it ends the search too."""
+LARGEST_BLOCK = 256
 
 
 class Rivals(NamedTuple):
@@ -76,7 +77,7 @@ def shrink(
     proven the least. It stops at two: the caller has ruled out a single item.
     """
     size, words = len(best), rivals.lacks.shape[1]
-    chosen = np.empty(size, np.int32)
+    chosen, block = np.empty(size, np.int32), np.empty(LARGEST_BLOCK, np.int32)
     allowed = np.empty((size, words), np.uint64)  # not yet tried at this depth or above
     branches = np.empty((size, words), np.uint64)  # still to be tried at this depth
     allowed[0] = ALL
@@ -85,7 +86,7 @@ def shrink(
     while depth >= 0 and size > 2:
         if is_new and rivals.standing[depth] == 0:
             candidate = chosen[:depth] if depth else items[:1]
-            rival, probes = _find_rival(index, user, candidate, first, stop)
+            rival, probes = _find_rival(index, user, candidate, first, stop, block)
             budget -= probes + len(items)
             if rival < 0:
                 size = depth
@@ -118,21 +119,28 @@ def shrink(
 
 
 @register_jitable
-def _find_rival(index: Index, user: int, items: Ints, first: int, stop: int) -> tuple[int, int]:
-    """The other holder of `items` with the largest collection, or -1; and the probes made."""
-    rarest, probes = items[0], 0
+def _find_rival(
+    index: Index, user: int, items: Ints, first: int, stop: int, scratch: Ints
+) -> tuple[int, int]:
+    """The other holder of `items` with the largest collection, or -1; and the probes made.
+
+    The rarest item's fans are filtered in growing blocks, as most searches end in the first.
+    """
+    rarest = items[0]
     for item in items:
         rarest = min(rarest, item)
-    fans = fans_of(index, rarest)
-    for rival in fans[seek(fans, 0, len(fans), first) if first else 0 :]:
-        if rival >= stop:
-            break
-        held = 0
-        while held < len(items) and (items[held] == rarest or holds(index, rival, items[held])):
-            held += 1
-        probes += held + 1
-        if held == len(items) and rival != user:
-            return rival, probes
+    fans, size, probes = fans_of(index, rarest), 8, 0
+    at = seek(fans, 0, len(fans), first) if first else 0
+    while at < len(fans) and fans[at] < stop:
+        holders = fans[at : at + size]
+        at, size, probes = at + size, min(2 * size, len(scratch)), probes + 2 * len(holders)
+        for has_bitmap in (True, False):
+            for item in items:
+                if item != rarest and (item >= index.first_mapped) == has_bitmap:
+                    holders = keep_fans(index, item, holders, scratch)
+        for rival in holders:
+            if rival != user and rival < stop:
+                return rival, probes
     return -1, probes
 
 
@@ -142,8 +150,10 @@ def _learn(index: Index, rival: int, items: Ints, rivals: Rivals, depth: int) ->
     new = rivals.standing[0]
     lacks = rivals.lacks[new]
     lacks[:] = NONE
-    for place in range(len(items)):
-        if not holds(index, rival, items[place]):
+    at, stop = index.user_starts[rival], index.user_starts[rival + 1]
+    for place, item in enumerate(items):
+        at = seek(index.user_items, at, stop, item)
+        if at == stop or index.user_items[at] != item:
             lacks[place >> 6] |= bit(place)
     free = new
     for level in range(depth + 1):

@@ -1,23 +1,107 @@
-"""The baseline: a user's items in random order, until they single the user out."""
+"""The baseline: a user's items in random order, until they single the user out.
+
+After two items, the crowd lies among the fans of the rarer one. Filtering those for each user
+would cost the square of the number of users, so many who start from one item share a bit matrix.
+"""
 
 import numpy as np
+from numba.extending import register_jitable
 
-from tastedb.arrays.containment import Index, prefix_crowds
+from tastedb.arrays.bits import ALL, ONE, popcount
+from tastedb.arrays.containment import Index, fans_of, items_of, keep_fans, prefix_crowds
 from tastedb.arrays.draws import draw_below
+from tastedb.arrays.dtypes import Ints, Words
 from tastedb.arrays.kernels import kernel
 from tastedb.unique.batches import FingerprintBatch, Queue
+from tastedb.unique.bit_matrix import bit_matrix, intersect
+
+FEWEST_SHARING = 64
+"""A bit matrix takes about as long to fill as so many searches without it."""
 
 
 @kernel
+def first_items(index: Index, queue: Queue) -> Ints:
+    """For each user, the rarer of their first two items."""
+    firsts, order = np.empty_like(queue.users), np.empty(len(index.item_starts), np.int32)
+    for at, user in enumerate(queue.users):
+        count = _shuffle(items_of(index, user), queue.seeds[at], order)
+        firsts[at] = min(order[0], order[min(count - 1, 1)])
+    return firsts
+
+
 def search(index: Index, queue: Queue, batch: FingerprintBatch) -> None:
     """Fills `batch`. Each user's items are shuffled in its unused end, and a prefix is kept."""
-    scratch = np.empty(len(index.user_starts), np.int32)
-    for at, user in enumerate(queue.users):
-        start, first = batch.starts[at], index.user_starts[user]
-        order = batch.items[start : start + index.user_starts[user + 1] - first]
-        for place in range(len(order)):  # Fisher and Yates's shuffle, inside out
-            other = draw_below(queue.seeds[at], place, place + 1)
-            order[place] = order[other]
-            order[other] = index.user_items[first + place]
-        size = prefix_crowds(index, order, batch.prefix_crowds[start:], scratch)
-        batch.starts[at + 1] = start + size
+    items = len(index.item_starts) - 1
+    scratch = np.zeros(items, np.int32), np.empty(items, np.uint64)
+    _search(index, queue, first_items(index, queue), FEWEST_SHARING, *scratch, batch)
+
+
+@kernel
+def _search(
+    index: Index,
+    queue: Queue,
+    firsts: Ints,
+    fewest_sharing: int,
+    row_of: Ints,
+    fan_bits: Words,
+    batch: FingerprintBatch,
+) -> None:
+    """`row_of` and `fan_bits` are scratch space, as in the greedy search."""
+    scratch, row_items = np.empty(len(index.user_starts), np.int32), np.empty_like(row_of)
+    first = 0
+    while first < len(firsts):
+        stop, rows = first, 0
+        while stop < len(firsts) and firsts[stop] == firsts[first]:
+            stop += 1
+        for user in queue.users[first : stop if stop - first >= fewest_sharing else first]:
+            for item in items_of(index, user):
+                if item > firsts[first] and not row_of[item]:
+                    row_of[item], row_items[rows] = rows + 1, item
+                    rows += 1
+        fans = fans_of(index, firsts[first])
+        matrix = bit_matrix(index, row_items[:rows], fans, fan_bits)
+        for at in range(first, stop):
+            start = batch.starts[at]
+            order, crowds = batch.items[start:], batch.prefix_crowds[start:]
+            order = order[: _shuffle(items_of(index, queue.users[at]), queue.seeds[at], order)]
+            if rows and len(order) > 1 and len(fans) > 1:
+                size = _shared_crowds(index, matrix, row_of, order, crowds, scratch)
+            else:
+                size = prefix_crowds(index, order, crowds, scratch)
+            batch.starts[at + 1] = start + size
+        for item in row_items[:rows]:
+            row_of[item] = 0
+        first = stop
+
+
+@register_jitable
+def _shuffle(items: Ints, seed: np.uint64, order: Ints) -> int:
+    """Fisher and Yates's shuffle, inside out, into the start of `order`. Gives its length."""
+    for place in range(len(items)):
+        other = draw_below(seed, place, place + 1)
+        order[place] = order[other]
+        order[other] = items[place]
+    return len(items)
+
+
+@register_jitable
+def _shared_crowds(
+    index: Index, matrix: Words, row_of: Ints, order: Ints, crowds: Ints, scratch: Ints
+) -> int:
+    """As `prefix_crowds`. The crowd is a row of bits until an item comes that has none."""
+    fans, bits = fans_of(index, min(order[0], order[1])), np.full(matrix.shape[1], ALL)
+    crowds[0] = len(fans_of(index, order[0]))
+    crowds[1], size = intersect(bits, matrix[row_of[max(order[0], order[1])] - 1]), 2
+    while size < len(order) and crowds[size - 1] > 1 and row_of[order[size]]:
+        crowds[size] = intersect(bits, matrix[row_of[order[size]] - 1])
+        size += 1
+    count = 0
+    for word in range(len(bits) if crowds[size - 1] > 1 else 0):
+        left = bits[word]
+        while left:
+            scratch[count] = fans[64 * word + popcount(~left & (left - ONE))]
+            count, left = count + 1, left & (left - ONE)
+    while size < len(order) and count > 1:
+        count = crowds[size] = len(keep_fans(index, order[size], scratch[:count], scratch))
+        size += 1
+    return size

@@ -5,7 +5,8 @@ import numpy as np
 import pyarrow as pa
 from ibis import _
 
-from tastedb.arrays import containment
+from tastedb.arrays import containment, matrix
+from tastedb.arrays.dtypes import Ints
 from tastedb.domain.methods import GREEDY, UNIQUE_METHODS, UniqueMethod
 from tastedb.pipeline.expressions import Expressions
 from tastedb.pipeline.job import Job
@@ -16,8 +17,14 @@ ITEM_KEYS = "SELECT item_key FROM tastedb_core.scope_items ORDER BY item"
 
 def find_fingerprints(job: Job) -> None:
     tables = Expressions(job)
-    rarest = tables["scope_items"].select("item_key", "fans", rarest_item="item")
-    users = tables["scope_users"].join(rarest, "rarest_item")
+    held = matrix.of_scope(job)
+    rarest_fans = np.diff(held.item_starts).astype(np.int32)[matrix.rarest_items(held)]
+    rarest = {
+        "user": np.arange(len(rarest_fans), dtype=np.int32),
+        "item_key": _item_keys(job)[matrix.rarest_items(held)],
+        "fans": rarest_fans,
+    }
+    users = tables["scope_users"].join(tables.keep("rarest", pa.table(rarest)), "user")
     # An item that nobody else holds is a whole greedy fingerprint.
     alone = users.filter(_.fans == 1).mutate(crowd=_.fans, position=ibis.literal(1, "int32"))
     searched, found = _search(tables, GREEDY, users.filter(_.fans > 1).mutate(greedy_size=0))
@@ -47,19 +54,25 @@ def _search(
     tables: Expressions, method: UniqueMethod, users: ibis.Table
 ) -> tuple[ibis.Table, ibis.Table]:
     """A row for each of `users`, and a row for each item of their fingerprints."""
-    job, waiting = tables.job, users.order_by("rarest_item", "user")
-    columns = "user_key", "user", "seed", _.greedy_size.cast("int32")
-    keys, *queue = job.db.execute(ibis.to_sql(waiting.select(*columns))).fetchnumpy().values()
-    batch = batches.search(method.kernel, containment.of_scope(job), batches.Queue(*queue), job.map)
+    job, columns = tables.job, ("user_key", "user", "seed", _.greedy_size.cast("int32"))
+    keys, *waiting = job.db.execute(ibis.to_sql(users.select(*columns))).fetchnumpy().values()
+    index, queue = containment.of_scope(job), batches.Queue(*waiting)
+    order = batches.order_of(method, index, queue)
+    keys, queue = keys[order], batches.Queue._make(column[order] for column in queue)
+    batch = batches.search(method.kernel, index, queue, job.map)
     sizes, firsts = np.diff(batch.starts), batch.starts[:-1].astype(np.int32)
     searched = {"user_key": keys, "crowd": batch.crowd, "is_proven": batch.is_proven}
     found = {
         "user_key": keys.repeat(sizes),
         "position": np.arange(1, len(batch.items) + 1, dtype=np.int32) - firsts.repeat(sizes),
-        "item_key": job.shared(ITEM_KEYS, lambda: job.arrays(ITEM_KEYS))["item_key"][batch.items],
+        "item_key": _item_keys(job)[batch.items],
         "crowd": batch.prefix_crowds,
     }
     return tables.keep("searched", pa.table(searched)), tables.keep("found", pa.table(found))
+
+
+def _item_keys(job: Job) -> Ints:
+    return job.shared(ITEM_KEYS, lambda: job.arrays(ITEM_KEYS))["item_key"]
 
 
 def _write(tables: Expressions, method: UniqueMethod, items: ibis.Table) -> None:

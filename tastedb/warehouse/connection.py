@@ -112,6 +112,14 @@ def limit_sql(db: DuckDBPyConnection, memory: float, share: float) -> None:
     db.execute(f"SET memory_limit = '{limit:.0f} bytes'")
 
 
+@cache
+def machine_memory() -> float:
+    """In bytes. DuckDB's default limit is 80% of it, and heeds a container's limit."""
+    with duckdb.connect() as db:
+        sql = "SELECT parse_formatted_bytes(current_setting('memory_limit'))"
+        return db.sql(sql).fetchall()[0][0] / 0.8
+
+
 def is_unmigrated(db: DuckDBPyConnection) -> bool:
     """Whether the file has an earlier format, which its next write will upgrade."""
     return db.sql("SELECT format_version FROM tastedb_raw.meta").fetchall() < [(FORMAT_VERSION,)]

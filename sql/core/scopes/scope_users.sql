@@ -3,9 +3,8 @@
 -- key: scope, user_key
 -- per: scope
 WITH collections AS (
-    SELECT scope, user_key, count(*)::INTEGER AS items, min(scope_items.item) AS rarest_item
+    SELECT scope, user_key, count(*)::INTEGER AS items
     FROM tastedb_core.holdings
-    JOIN tastedb_core.scope_items USING (scope, item_key)
     GROUP BY scope, user_key
 )
 
@@ -14,7 +13,6 @@ SELECT
     user_key,
     (row_number() OVER (PARTITION BY scope ORDER BY items DESC, id_order) - 1)::INTEGER AS "user",
     items,
-    rarest_item,
     md5_number_lower(getvariable('seed') || ':' || user_id) AS seed
 FROM collections
 JOIN tastedb_core.users USING (user_key)
