@@ -4,6 +4,7 @@ The answer starts as the fans of one item, and each further item filters it. Pop
 bitmap over all users, so that filtering by them costs one probe a user.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from tastedb.arrays.bits import ONE, bit
 from tastedb.arrays.dtypes import Ints, Offsets, Words
 from tastedb.arrays.kernels import kernel
 from tastedb.arrays.matrix import Matrix
+from tastedb.pipeline.executors import ONE_THREAD, Threads
 from tastedb.pipeline.job import Job
 
 BITMAP_BYTES = 400_000_000
@@ -35,22 +37,24 @@ class Index(NamedTuple):
 
 def of_scope(job: Job) -> Index:
     room = int(job.memory / 10) if job.memory else BITMAP_BYTES
-    return job.shared(Index, lambda: index_of(matrix.of_scope(job), room))
+    return job.shared(Index, lambda: index_of(matrix.of_scope(job), room, Threads(job.threads)))
 
 
-def index_of(held: Matrix, bitmap_bytes: int = BITMAP_BYTES) -> Index:
+def index_of(
+    held: Matrix, bitmap_bytes: int = BITMAP_BYTES, threads: Threads = ONE_THREAD
+) -> Index:
     """Quickest when items are numbered by their fans, ascending."""
     users, fans = len(held.user_starts) - 1, np.diff(held.item_starts)
     words = users // 64 + 1
     mapped = min(int((fans * SPARSEST_BITMAP >= users).sum()), bitmap_bytes // (8 * words))
     index = Index(*held, np.zeros((mapped, words), np.uint64), len(fans) - mapped)
-    _fill_bitmaps(index)
+    threads.map(partial(_fill_bitmaps, index), mapped, 256)
     return index
 
 
 @kernel
-def _fill_bitmaps(index: Index) -> None:
-    for row in range(len(index.bitmaps)):
+def _fill_bitmaps(index: Index, first: int, stop: int) -> None:
+    for row in range(first, stop):
         for user in fans_of(index, index.first_mapped + row):
             index.bitmaps[row, user >> 6] |= bit(user)
 
@@ -120,7 +124,9 @@ def keep_fans(index: Index, item: int, users: Ints, kept: Ints) -> Ints:
         while size > ONE:
             half = size >> ONE
             for lane in range(len(sought)):
-                places[lane] += half * np.uint64(index.item_users[places[lane] + half] <= sought[lane])
+                places[lane] += half * np.uint64(
+                    index.item_users[places[lane] + half] <= sought[lane]
+                )
             size -= half
         for lane in range(len(sought) if size else 0):
             user = kept[count] = sought[lane]

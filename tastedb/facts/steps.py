@@ -55,6 +55,7 @@ STEPS = [
     PythonStep(
         name="mention_items",
         call="tastedb.facts.catalogue:mention_items",
+        is_only_sql=True,
         reads=(
             "mentions",
             "credited_mentions",
@@ -70,12 +71,14 @@ STEPS = [
     PythonStep(
         name="item_values",
         call="tastedb.facts.catalogue:item_values",
+        is_only_sql=True,
         reads=("mention_items", "descriptions", "unused_mentions"),
         writes=(Table("item_values", ITEM_VALUES, keeps_rows=True),),
     ),
     PythonStep(
         name="items",
         call="tastedb.facts.catalogue:items",
+        is_only_sql=True,
         reads=("tastedb_raw.mentions", "item_keys", "item_details"),
         writes=(Table("items", ITEMS, ("item_key",), keeps_rows=True),),
     ),

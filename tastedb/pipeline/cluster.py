@@ -72,7 +72,9 @@ class Cluster(Executor):
         is_mapped = isinstance(step, PythonStep) and step.maps_users
         return self if is_sharded or is_mapped else Executor()
 
-    def stream(self, job: Job, function: Callable[[int, int], T], count: int, chunk: int) -> list[T]:
+    def stream(
+        self, job: Job, function: Callable[[int, int], T], count: int, chunk: int
+    ) -> list[T]:
         """The chunks are dealt out in turn, as costly users tend to stand together."""
         spans = [range(start, min(start + chunk, count)) for start in range(0, count, chunk)]
         with self._folder() as folder:

@@ -59,6 +59,9 @@ class Threads:
                 yield result
 
 
+ONE_THREAD = Threads(1)
+
+
 class Executor:
     """Runs steps on this machine. `Cluster` sends some of them elsewhere."""
 

@@ -1,6 +1,7 @@
 """A job's tables as ibis expressions, and expressions as rows to write."""
 
 import ibis
+import ibis.backends.duckdb
 import pyarrow as pa
 from duckdb import DuckDBPyRelation
 

@@ -1,16 +1,14 @@
 """A refresh: the steps that a request needs, run on one draft and published together."""
 
 import json
-import pkgutil
 from collections.abc import Callable, Container, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from threading import Thread
 
 from duckdb import DuckDBPyConnection
 
 from tastedb.domain.errors import TasteError, UsageError
 from tastedb.domain.scopes import BUILT_IN
+from tastedb.pipeline import imports
 from tastedb.pipeline.definitions import graph_of
 from tastedb.pipeline.executors import Executor
 from tastedb.pipeline.graph import BY_DEFAULT, FAMILIES, ON_REQUEST, Graph, graph
@@ -79,12 +77,13 @@ class Refresh:
                 ledger, schema = idle
                 if not any(step.is_volatile for step in self.plan(ledger.graph)):
                     return Refreshed([], schema.taken)
-        # Copying the file and importing the kernels take about as long as each other.
-        importing = Thread(target=_import_steps, args=[graph().plan(self.only or BY_DEFAULT)])
-        importing.start()
-        with store.write() as draft:
-            importing.join()
-            return self.apply(draft)
+        planned = graph().plan(self.only or BY_DEFAULT)
+        imports.start(step.call for step in planned if isinstance(step, PythonStep))
+        try:
+            with store.write() as draft:
+                return self.apply(draft)
+        finally:
+            imports.finish()
 
     def snapshot(self, store: Store) -> tuple[DuckDBPyConnection, list[str]]:
         """A connection whose results agree with its facts, and the scopes asked for, else all."""
@@ -180,10 +179,3 @@ def _record_history(runner: Runner) -> None:
     scripts.run(
         runner.db, "pipeline/record_history", run_id=runner.run_id, settings=settings, **scopes
     )
-
-
-def _import_steps(steps: Sequence[Step]) -> None:
-    with suppress(Exception):  # the step meets the same error, and reports it
-        for step in steps:
-            if isinstance(step, PythonStep):
-                pkgutil.resolve_name(step.call)

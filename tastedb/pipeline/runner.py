@@ -11,6 +11,7 @@ import duckdb
 from duckdb import DuckDBPyConnection
 
 from tastedb.domain.errors import TasteError, without_excerpt
+from tastedb.pipeline import imports
 from tastedb.pipeline.checks import WHOLE, check_key, digests_of
 from tastedb.pipeline.executors import Executor
 from tastedb.pipeline.graph import BY_DEFAULT, Graph
@@ -143,6 +144,8 @@ class Runner:
             if twin := self._twin(job):
                 self._copy(job, twin)
             elif outcome.users != 0:
+                if isinstance(step, PythonStep) and not step.is_only_sql:
+                    imports.finish()
                 with partition.alone(self.db, [*step.inputs, *step.outputs]):
                     job.executor.run(job)
             outcome.rows = job.rows_written

@@ -111,6 +111,8 @@ class PythonStep(Step):
     """`module:function`. It is imported only to be run, so planning a refresh stays quick."""
     also_calls: tuple[str, ...] = ()
     """Further `module:function`s that it runs without importing them."""
+    is_only_sql: bool = False
+    """Whether it needs no library but DuckDB, and so can run while others are imported."""
     maps_users: bool = False
     """Whether all that it gives to `Job.map` can be pickled, and so be run on a cluster."""
 

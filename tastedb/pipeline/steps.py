@@ -5,6 +5,7 @@ STEPS = [
         name="own_items",
         family="scopes",
         call="tastedb.pipeline.own_steps:number_items",
+        is_only_sql=True,
         reads=("own_pairs", "items"),
         writes=(
             # The items that only a user's scope names. Their keys are negative, and for good.

@@ -12,7 +12,7 @@ from scipy import linalg, sparse
 from tastedb.arrays.dtypes import Doubles, Floats, Ints, Offsets, Spread
 from tastedb.arrays.kernels import kernel
 from tastedb.arrays.matrix import Rows, fans_in
-from tastedb.pipeline.executors import Threads
+from tastedb.pipeline.executors import ONE_THREAD, Threads
 from tastedb.representative.products import gram_product
 from tastedb.representative.simd import LANES
 
@@ -24,7 +24,6 @@ LEAST_GAIN = 3e-4
 """A pass that adds less than this share to the captured variance is the last."""
 MOST_PASSES = 40
 BLOCK = 4096
-ONE_THREAD = Threads(1)
 
 
 def embed(
