@@ -124,9 +124,8 @@ def keep_fans(index: Index, item: int, users: Ints, kept: Ints) -> Ints:
         while size > ONE:
             half = size >> ONE
             for lane in range(len(sought)):
-                places[lane] += half * np.uint64(
-                    index.item_users[places[lane] + half] <= sought[lane]
-                )
+                is_later = index.item_users[places[lane] + half] <= sought[lane]
+                places[lane] += half * np.uint64(is_later)
             size -= half
         for lane in range(len(sought) if size else 0):
             user = kept[count] = sought[lane]

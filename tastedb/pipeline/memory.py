@@ -45,7 +45,7 @@ NEEDS = {
 
 
 class SharedArrays:
-    """What is built once for several steps. Moved to disk, it takes memory only where it is read."""
+    """What is built once for several steps. On disk, it takes memory only where it is read."""
 
     def __init__(self) -> None:
         self._fresh: dict[Hashable, Any] = {}

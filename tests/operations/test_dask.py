@@ -72,6 +72,32 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_tables(local, loaded, run,
     assert not list(scratch.iterdir())
 
 
+@pytest.mark.usefixtures("prefect_api")
+def test_a_shard_that_fails_is_tried_again(local, loaded, tmp_path):
+    def fail_once_for_each_step():
+        run, failed = RemoteCall.run, set()
+
+        def flaky(call):
+            if call.step not in failed:
+                failed.add(call.step)
+                raise OSError("The scratch folder is away for a moment.")
+            return run(call)
+
+        RemoteCall.run, RemoteCall.failed = flaky, failed
+
+    with (
+        LocalCluster(
+            n_workers=1, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0"
+        ) as cluster,
+        Client(cluster, set_as_default=False) as client,
+    ):
+        client.run(fail_once_for_each_step)
+        loaded.refresh_with_prefect(scopes=SCOPES, dask=cluster.scheduler_address, scratch=tmp_path)
+        [failed] = client.run(lambda: RemoteCall.failed).values()
+    assert failed >= {"neighbors", "item_model", "fingerprint_scores"}
+    assert results(loaded) == results(local[1])
+
+
 def test_shards_of_only_the_changed_users_equal_a_local_refresh(local, warehouse, tmp_path):
     sent = []
 

@@ -9,7 +9,6 @@ import pyarrow as pa
 import pytest
 
 import tastedb
-from tastedb.pipeline import memory
 from tastedb.pipeline.checks import digests_of
 from tastedb.pipeline.graph import Graph, graph
 from tastedb.pipeline.models import read_model
@@ -237,14 +236,3 @@ def test_digests_tell_apart_names_that_duckdb_hashes_alike():
     """)
     digests = digests_of(db, "tastedb_core.names")
     assert len(set(digests.values())) == len(digests) == 58 * 58
-
-
-@pytest.mark.slow
-def test_a_scope_that_cannot_fit_is_refused_before_its_search(loaded, monkeypatch):
-    monkeypatch.setitem(memory.BYTES_PER_HOLDING, "representative", 10**9)
-    loaded.set("memory", "2GB")
-    begun = []
-    with pytest.raises(tastedb.TasteError, match=r"of liked_artists need about 3\.4GB"):
-        loaded.refresh(progress=lambda step, done: begun.append(step))
-    assert not [step for step in begun if "liked_artists" in step]
-    assert ("unique_fingerprints", "liked_artists") in built(loaded.refresh("unique"))

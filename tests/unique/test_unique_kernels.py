@@ -1,16 +1,20 @@
 from collections import Counter
 from itertools import pairwise, permutations
+from unittest.mock import patch
 
 import numpy as np
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
+from numba import njit
 from unique_oracle import Oracle
 
 from tastedb.arrays import containment
 from tastedb.arrays.matrix import Matrix, _transpose, from_pairs
 from tastedb.pipeline.executors import Threads
-from tastedb.unique import batches, minimum
+from tastedb.unique import batches, minimum, random_order
+
+keep_fans = njit(containment.keep_fans)
 
 
 class Searches:
@@ -80,6 +84,26 @@ def test_random_is_the_shortest_prefix_that_singles_out(sets, bitmap_bytes):
     users = [user for user, trail, _ in searches.greedy() if trail]
     for user, trail, _ in searches.random(users, users):
         searches.oracle.check_fingerprint(user, trail)
+
+
+@given(crowds(), bitmap_sizes, st.sampled_from([0, 24]))
+def test_random_is_the_same_for_users_who_share_a_bit_matrix(sets, bitmap_bytes, padding):
+    # With padding, some items have far more fans than the crowd that they filter.
+    searches = Searches(sets + [{0, 20 + user % 3} for user in range(padding * 8)], bitmap_bytes)
+    users = [user for user, trail, _ in searches.greedy() if trail]
+    alone = list(searches.random(users, users))
+    with patch.object(random_order, "FEWEST_SHARING", 1):
+        assert list(searches.random(users, users)) == alone
+
+
+@given(st.integers(0, 2**16), st.sampled_from([0.005, 0.1, 0.9]), st.sampled_from([0.01, 0.5]))
+def test_filtering_by_an_item_is_an_intersection(seed, ours, theirs):
+    random = np.random.default_rng(seed)
+    users, fans = (np.flatnonzero(random.random(900) < share) for share in (ours, theirs))
+    index = containment.index_of(from_pairs(fans, 0 * fans, 900, 1), 0)
+    users = users.astype(np.int32)
+    expected = np.intersect1d(users, fans).tolist()
+    assert keep_fans(index, 0, users, users).tolist() == expected
 
 
 def test_every_random_order_is_as_likely():
