@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-BENCHMARKS := commands load unique profiles representative recommend report privacy definitions databases shapes
+BENCHMARKS := commands load unique profiles representative recommend report privacy definitions databases shapes memory cluster
 
 .PHONY: install demo test test-all lint docs bench
 

@@ -1,4 +1,4 @@
-"""A whole service on one machine. It takes half an hour and 20 GB of disk, so runs only by name."""
+"""A whole service on one machine. It takes half an hour, so `make bench` leaves it out."""
 
 import argparse
 

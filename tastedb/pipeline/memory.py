@@ -26,6 +26,10 @@ AMPLE = 8e9
 """Without the setting, a command keeps to half of the machine, but to no less than this."""
 
 
+class TooLargeError(TasteError):
+    pass
+
+
 class Need(NamedTuple):
     """Bytes of arrays at the peak of a kind of work, fitted to measured runs."""
 
@@ -75,45 +79,54 @@ class SharedArrays:
 
 
 class Memory:
+    """A command aims to keep to `bytes`, and refuses what would take more than `most`."""
+
     def __init__(self, db: DuckDBPyConnection) -> None:
-        self.db, self.settings, self.machine = db, settings.read(db), machine_memory()
+        self.db, self.settings = db, settings.read(db)
         self.setting: str | None = self.settings["memory"]
-        automatic = min(self.machine, max(self.machine / 2, AMPLE))
-        self.bytes = settings.in_bytes(self.setting) if self.setting else automatic
-        self._arrays: dict[tuple[str, str], float] = {}
+        if self.setting:
+            self.bytes = settings.in_bytes(self.setting)
+            self.most = self.bytes * LEEWAY
+        else:
+            self.most = machine_memory()
+            self.bytes = min(self.most, max(self.most / 2, AMPLE))
+        self._sizes: dict[str, tuple[int, ...]] = {}
 
     def require(self, work: str, scope: str) -> None:
         """Refuse work on a scope if its arrays cannot fit. A small scope is never refused."""
-        if work not in NEEDS or (work, scope) in self._arrays:
+        arrays = self._arrays_of(work, scope)
+        needed = arrays + PYTHON_BYTES + LEAST_FOR_SQL
+        if needed <= self.most or arrays < PYTHON_BYTES / 2:
             return
-        need, chosen = NEEDS[work], self.settings
-        [(holdings, users, embedded)] = scripts.run(
-            self.db, "pipeline/scope_size", scope=scope, min_fans=chosen["min_fans"]
-        )
-        per_item = 8 * (chosen["dimensions"] + chosen["neighbors"]) * need.is_embedding
-        arrays = need.per_holding * holdings + need.per_user * users + per_item * embedded
-        self._arrays[work, scope] = arrays
-        needed = (arrays + PYTHON_BYTES + LEAST_FOR_SQL) / LEEWAY
-        if needed <= self.bytes or arrays < PYTHON_BYTES / 2:
-            return
-        if not self.setting and needed * LEEWAY <= self.machine:
-            self.bytes = needed
-            return
-        what = "A release" if work == "release" else f"The family `{work}`"
         if self.setting:
+            needed /= LEEWAY
             limit = f"`memory` is {self.setting}. Allow more with `tastedb set memory`"
         else:
-            needed *= LEEWAY
-            limit = f"this machine has {self.machine / 1e9:.1f}GB. Use a larger one"
-        raise TasteError(
+            limit = f"this machine has {self.most / 1e9:.1f}GB. Use a larger one"
+        what, less = f"The family `{work}`", "--only or --scope"
+        if work == "release":
+            what, less = "A release", "--scope"
+        raise TooLargeError(
             f"{what} of {scope} needs about {math.ceil(needed / 1e8) / 10}GB, and {limit}, "
-            "or choose a smaller scope with --scope."
+            f"or ask for less with {less}."
         )
+
+    def _arrays_of(self, work: str, scope: str) -> float:
+        if work not in NEEDS:
+            return 0
+        need, chosen = NEEDS[work], self.settings
+        if scope not in self._sizes:
+            [self._sizes[scope]] = scripts.run(
+                self.db, "pipeline/scope_size", scope=scope, min_fans=chosen["min_fans"]
+            )
+        holdings, users, embedded = self._sizes[scope]
+        per_item = 8 * (chosen["dimensions"] + chosen["neighbors"]) * need.is_embedding
+        return need.per_holding * holdings + need.per_user * users + per_item * embedded
 
     def for_arrays(self, work: str, scope: str) -> None:
         """Leave DuckDB only what this work's arrays do not need."""
         self.require(work, scope)
-        left = self.bytes * LEEWAY - PYTHON_BYTES - self._arrays.get((work, scope), 0)
+        left = self.most - PYTHON_BYTES - self._arrays_of(work, scope)
         limit_sql(self.db, self.bytes, min(SQL_BESIDE_ARRAYS, left / self.bytes))
 
     def for_sql(self) -> None:

@@ -1,6 +1,7 @@
 """A refresh: the steps that a request needs, run on one draft and published together."""
 
 import json
+import logging
 from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -28,6 +29,8 @@ __all__ = ["Refresh", "Refreshed"]
 
 TRIES = 3
 
+log = logging.getLogger("tastedb")
+
 RunStep = Callable[[Runner, Step], object]
 """Calls `runner.run(step)`. An orchestrator passes one that does so inside a task."""
 
@@ -42,6 +45,8 @@ class Refresh:
     is_strict: bool = True
     """Whether it is an error that one of `scopes` has no data."""
     keeps_history: bool = True
+    skips_too_large: bool = False
+    """Whether a family that cannot fit in memory is left out, so that the write goes through."""
     run_step: RunStep = Runner.run
     executor: Executor = field(default_factory=Executor)
     graph_of: Callable[[DuckDBPyConnection], Graph] = graph_of
@@ -108,10 +113,12 @@ class Refresh:
         plan = self.plan(graph)
         last_built_in = next(step for step in reversed(plan) if not isinstance(step, OwnStep))
         first_with_arrays = next((step for step in plan if step.has_arrays), None)
+        left_out: Container[str] = ()
         for step in plan:
             if step is first_with_arrays:
-                runner.require_memory(plan[::-1])
-            self.run_step(runner, step)
+                left_out = self._left_out(runner, plan)
+            if step.family not in left_out:
+                self.run_step(runner, step)
             # Before a user's models, so that they can read this refresh's figures.
             if step is last_built_in and self.keeps_history:
                 _record_history(runner)
@@ -120,13 +127,23 @@ class Refresh:
         runner.finish()
         return Refreshed(runner.outcomes, schema.taken, runner.failures, not schema.is_current)
 
+    def _left_out(self, runner: Runner, plan: Sequence[Step]) -> Container[str]:
+        too_large = runner.too_large(plan)
+        for family, error in reversed(too_large.items()):
+            if not self.skips_too_large:
+                raise error
+            log.warning("The results of %s are left empty until a refresh. %s", family, error)
+        return too_large
+
     def start_over(self, draft: Draft) -> Refreshed:
         """Empty every result, so that none keeps anything, and build what is asked for anew."""
         db, graph = draft.db, self.graph_of(draft.db)
         Schema(db, graph).update()
         requested = Ledger(db, graph).requested_families
         own = [step.family for step in graph.own_steps]
-        again = replace(self, only=[*BY_DEFAULT, *requested, *own], keeps_history=False)
+        again = replace(
+            self, only=[*BY_DEFAULT, *requested, *own], keeps_history=False, skips_too_large=True
+        )
         for step in graph.steps:
             if isinstance(step, OwnStep):
                 step.discard(db)

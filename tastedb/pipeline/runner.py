@@ -18,7 +18,7 @@ from tastedb.pipeline.graph import BY_DEFAULT, Graph
 from tastedb.pipeline.job import Job
 from tastedb.pipeline.ledger import Build, Ledger
 from tastedb.pipeline.marks import mark
-from tastedb.pipeline.memory import Memory, SharedArrays
+from tastedb.pipeline.memory import Memory, SharedArrays, TooLargeError
 from tastedb.pipeline.outcomes import Outcome
 from tastedb.pipeline.own_steps import OwnStep
 from tastedb.pipeline.partitions import Partition
@@ -64,11 +64,16 @@ class Runner:
             self.ledger.known_scopes = scopes_of(self.db)
         return outcomes
 
-    def require_memory(self, plan: Sequence[Step]) -> None:
-        """Once the scopes' sizes are known, refuse a plan that cannot fit."""
+    def too_large(self, plan: Sequence[Step]) -> dict[str, TooLargeError]:
+        """The families that cannot fit in memory. The scopes' sizes must be known."""
+        found = {}
         for step in plan:
-            for scope in self.ledger.partitions(step, self.scopes) if step.per == "scope" else ():
-                self.memory.require(step.family, scope)
+            try:
+                for scope in self.ledger.partitions(step, self.scopes) if step.has_arrays else ():
+                    self.memory.require(step.family, scope)
+            except TooLargeError as error:
+                found[step.family] = error
+        return found
 
     def finish(self) -> None:
         self.ledger.save(self.db)

@@ -6,6 +6,7 @@ import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 
 import duckdb
@@ -81,4 +82,4 @@ def _build_again(draft: Draft, built: list[tuple[str, str]]) -> None:
         requests.append(Refresh(["representative"], scopes, is_strict=False))
     for refresh in requests:
         if not refresh.if_current(draft.db):
-            refresh.apply(draft)
+            replace(refresh, skips_too_large=True).apply(draft)

@@ -71,6 +71,7 @@ def document_facts(db: DuckDBPyConnection, found: Record) -> Record:
     from tastedb.privacy import attacks, release
 
     scope = max(found["scopes"], key=lambda scope: scope["risk"])
+    Memory(db).for_arrays("audit", scope["scope"])
     has_control = scope["users"] >= Mode().k
     population = release.read(db, scope["scope"], Mode())[0] if has_control else None
     return {

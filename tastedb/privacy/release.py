@@ -47,6 +47,7 @@ def anonymize(
     """Write the tables of the options in `paths`, if the release passes the checker."""
     loaded = db.sql("SELECT DISTINCT source, path FROM tastedb_raw.files").fetchall()
     outputs.refuse_overwriting(paths, loaded)
+    Memory(db).for_arrays("release", scope)
     progress("choosing what to release", 0)
     population, is_mainstream = read(db, scope, mode)
     folds = folds_of(population.sample(MOST_USERS_SCORED))
@@ -70,6 +71,7 @@ def compare(
     db: DuckDBPyConnection, scope: str, modes: Sequence[Mode], progress: Progress
 ) -> Record:
     """What each mode would cost."""
+    Memory(db).for_arrays("audit", scope)  # as much, since only a sample is released
     least = min(modes, key=lambda mode: (mode.k, bool(mode.generalize)))
     whole, is_mainstream = read(db, scope, least)
     if whole.genres.max() < 0:
@@ -92,7 +94,6 @@ def _outcome(scope: str, mode: Mode, cost: Record) -> Record:
 
 def read(db: DuckDBPyConnection, scope: str, mode: Mode) -> tuple[Population, Array]:
     """The scope's users, if `mode` can serve them, and which items are in the most popular bin."""
-    Memory(db).for_arrays("release", scope)
     scripts.run(db, "privacy/catalogue", scope=scope)
     catalogue = db.sql("SELECT genre_number, is_mainstream FROM catalogue ORDER BY number")
     genres, is_mainstream = map(np.asarray, catalogue.fetchnumpy().values())

@@ -111,6 +111,13 @@ def test_a_count_of_0_replaces_the_earlier_count(warehouse, load, refresh, selec
     assert select(LISTENS) == sorted(first)
 
 
+def test_a_play_that_comes_after_a_count_of_0_counts(load, refresh, select):
+    load(COUNTS, ("u", "Vela", 0), ("u", "Moss", 2), kind="listens")
+    assert load("user_id artist", ("u", "Vela"), kind="listens").counts == (1, 1, 0, 0)
+    refresh()
+    assert select(LISTENS) == [("u", "Moss", 2), ("u", "Vela", 1)]
+
+
 def test_counts_and_receipts_over_several_loads_with_zeros(load, refresh, select):
     draw, latest = random.Random(2), {}
     pairs = [(user, artist) for user in USERS[:8] for artist in ARTISTS]

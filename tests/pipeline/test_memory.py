@@ -74,3 +74,13 @@ def test_without_the_setting_only_the_machine_is_a_limit(loaded, monkeypatch):
         loaded.refresh("unique")
     monkeypatch.setattr(memory, "machine_memory", lambda: 16e9)
     assert loaded.refresh("unique").built
+
+
+@pytest.mark.slow
+def test_forget_goes_through_and_leaves_empty_what_cannot_fit(loaded, monkeypatch, caplog):
+    loaded.refresh("unique")
+    monkeypatch.setitem(memory.NEEDS, "representative", Need(per_holding=10**13, per_user=0))
+    loaded.forget("b")
+    assert loaded.query("SELECT DISTINCT user_id FROM unique_fingerprints").fetchall() == [("a",)]
+    assert loaded.status()["behind"] == ["representative"]
+    assert "representative are left empty" in caplog.text

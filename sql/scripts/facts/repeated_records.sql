@@ -27,7 +27,8 @@ FROM suspects
 SEMI JOIN (SELECT user_key, item_key FROM suspects GROUP BY ALL HAVING count(*) > 1) USING (user_key, item_key);
 
 -- A count replaces what other files say of the same row: the latest load's holds, and in one load
--- the largest. In that file, counts add up unless they have the same time of day.
+-- the largest. In that file, counts add up unless they have the same time of day. A count of 0
+-- does not stand for plays that are loaded later.
 INSERT INTO duplicates
 WITH totals AS (
     SELECT user_key, row_key, moment, origin, load_id, sum(weight) AS total
@@ -36,13 +37,15 @@ WITH totals AS (
     GROUP BY ALL
 ),
 latest AS (
-    SELECT user_key, row_key, moment, arg_max(origin, (load_id, total, origin)) AS origin FROM totals GROUP BY ALL
+    SELECT user_key, row_key, moment, unnest(max({load_id: load_id, total: total, origin: origin}))
+    FROM totals
+    GROUP BY user_key, row_key, moment
 )
 SELECT play.user_key, play_id, mention_key
 FROM suspects AS play
 JOIN latest ON latest.user_key = play.user_key AND latest.row_key = play.row_key
     AND latest.moment IS NOT DISTINCT FROM play.moment
-WHERE play.origin <> latest.origin
+WHERE play.origin <> latest.origin AND (latest.total > 0 OR play.load_id <= latest.load_id)
 UNION
 SELECT user_key, play_id, mention_key
 FROM suspects
