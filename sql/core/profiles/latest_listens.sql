@@ -40,4 +40,5 @@ thinned AS (
     )
     FROM running
 )
-FROM thinned WHERE weight > 0 ORDER BY user_key, listened_at
+-- The setting is tested again, so that without it no item is read.
+FROM thinned WHERE weight > 0 AND getvariable('last_listens') IS NOT NULL ORDER BY user_key, listened_at

@@ -3,10 +3,6 @@ SELECT
     coalesce(sum(weight), 0)::BIGINT AS listens,  -- Plays that count as listens.
     sum(if(genre_key IS NULL, 0, weight)) / sum(weight) AS genre_share,  -- The share of listens with a genre.
     sum(if(album_key IS NULL, 0, weight)) / sum(weight) AS album_share,  -- The share of listens with an album.
-    (
-        SELECT count(genre_key) / nullif(count(*), 0)
-        FROM tastedb_core.likes AS likes
-        JOIN tastedb_core.items AS items USING (item_key)
-    ) AS like_genre_share  -- The share of likes whose item has a genre.
+    (SELECT genre_share FROM tastedb_core.like_totals) AS like_genre_share  -- The share of likes whose item has a genre.
 FROM tastedb_core.plays
 WHERE is_listen
