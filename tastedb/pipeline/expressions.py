@@ -5,7 +5,7 @@ import ibis.backends.duckdb
 import pyarrow as pa
 from duckdb import DuckDBPyRelation
 
-from tastedb.pipeline.job import Job
+from tastedb.pipeline.job import Job, in_row_groups
 from tastedb.pipeline.step import qualified
 
 
@@ -21,7 +21,7 @@ class Expressions:
     def keep(self, name: str, table: ibis.Table | pa.Table) -> ibis.Table:
         """Evaluate `table` once, into a temporary table that lasts until `name` is used again."""
         is_arrow = isinstance(table, pa.Table)
-        self.job.db.register("kept", table if is_arrow else self._relation(table))
+        self.job.db.register("kept", in_row_groups(table) if is_arrow else self._relation(table))
         self.job.db.execute(f"CREATE OR REPLACE TEMP TABLE {name} AS FROM kept")
         self.job.db.unregister("kept")
         return ibis.table(ibis.schema(table.schema) if is_arrow else table.schema(), name)

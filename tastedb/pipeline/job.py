@@ -16,10 +16,20 @@ from tastedb.warehouse.connection import CATALOG
 from tastedb.warehouse.quoting import literal
 
 if TYPE_CHECKING:
+    import pyarrow as pa
     from numpy.typing import NDArray
 
 T = TypeVar("T")
 TABLE_NAME = re.compile(r"'[^']*'|--.*|\b(tastedb_(?:raw|core)\.\w+)")
+ROW_GROUP = 122_880
+
+
+def in_row_groups(data: Any) -> pa.Table:
+    """DuckDB gives each Arrow batch to one thread, so a table in one piece is written slowly."""
+    import pyarrow as pa
+
+    table = pa.table(data)
+    return pa.Table.from_batches(table.to_batches(ROW_GROUP), table.schema)
 
 
 @dataclass
@@ -60,12 +70,8 @@ class Job:
         return self.db.execute(self.declared(sql), params).fetchnumpy()
 
     def write(self, table: str, data: Any) -> None:
-        """Append an Arrow table, a relation or a dict of arrays, matching columns by name."""
-        if isinstance(data, dict):
-            import pyarrow as pa
-
-            data = pa.table(data)
-        self.db.register("written_rows", data)
+        """Append an Arrow table or a dict of arrays, matching columns by name."""
+        self.db.register("written_rows", in_row_groups(data))
         try:
             self.insert(table, "FROM written_rows")
         finally:

@@ -40,7 +40,7 @@ class Need(NamedTuple):
 
 NEEDS = {
     "unique": Need(12, 130),
-    "representative": Need(14, 130, is_embedding=True),
+    "representative": Need(19, 130, is_embedding=True),
     "recommendations": Need(20, 130, is_embedding=True),
     "studies": Need(20, 130, is_embedding=True),
     "audit": Need(24, 200),

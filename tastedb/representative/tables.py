@@ -13,13 +13,12 @@ from tastedb.arrays import matrix
 from tastedb.arrays.dtypes import Array, Floats, Ints
 from tastedb.arrays.matrix import places_of
 from tastedb.domain.methods import REPRESENTATIVE_METHODS
-from tastedb.pipeline.job import Job
+from tastedb.pipeline.job import ROW_GROUP, Job
 from tastedb.representative.neighbors import Neighbors
 from tastedb.representative.tastes import Picks, Tastes
 from tastedb.warehouse import scripts
 
-ROWS_PER_WRITE = 2 * 122_880
-"""Two of DuckDB's row groups."""
+ROWS_PER_WRITE = 2 * ROW_GROUP
 
 
 class Space(NamedTuple):
