@@ -1,11 +1,13 @@
 """How much of a refresh's work stays on the driver under Dask, in processor seconds."""
 
 import argparse
+import os
 import shutil
 import time
 from pathlib import Path
 
-from distributed import Client, LocalCluster
+from distributed import Client
+from distributed.deploy.subprocess import SubprocessCluster
 
 import tastedb
 from benchmarks.harness import command, new_warehouse, report, seconds
@@ -25,7 +27,8 @@ def digests(path: Path) -> list[tuple]:
 def main(users: int) -> None:
     with (
         new_warehouse() as path,
-        LocalCluster(
+        # A LocalCluster would run its scheduler in the driver's process.
+        SubprocessCluster(
             n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0"
         ) as cluster,
         Client(cluster, set_as_default=False) as client,
@@ -51,6 +54,7 @@ def main(users: int) -> None:
 
 
 if __name__ == "__main__":
+    os.environ["PREFECT_LOGGING_LEVEL"] = "WARNING"
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--users", type=int, default=871_000)
     main(**vars(parser.parse_args()))

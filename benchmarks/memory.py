@@ -26,8 +26,8 @@ def main(users: int, memory: str) -> None:
             "show": ("show", users // 2),
             "recommend": ("recommend", users // 2),
             "refresh --only recommendations": ("refresh", "--only", "recommendations"),
-            "report, with the studies": ("report", "--out", path.with_name("report.html")),
             "audit": ("audit",),
+            "report, with the studies": ("report", "--out", path.with_name("report.html")),
             "anonymize": ("anonymize", "--out", path.with_name("release.parquet")),
         }
         for what, arguments in commands.items():

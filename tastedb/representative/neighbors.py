@@ -30,19 +30,20 @@ class Neighbors(NamedTuple):
 
 
 def nearest(points: Floats, most: int, seed: int, spread: Stream, local: Stream) -> Neighbors:
-    """Work on every item goes to `spread`, and work on samples to `local`."""
+    """Searches go to `spread`, and the short rounds of k-means to `local`."""
     count = len(points)
     most = max(min(most, count - 1), 0)
     if not most:
         return Neighbors(*np.empty((2, count, 0), np.int32))
     everything = np.arange(count, dtype=np.int32)
 
-    def exact(cells: Cells, items: Ints, where: Stream) -> tuple[Ints, Ints]:
-        parts = where(partial(_search_all, cells, items, most), len(items), QUERIES // 2)
+    def exact(items: Ints) -> tuple[Ints, Ints]:
+        parts = spread(partial(_search_all, cells, items, most), len(items), QUERIES // 2)
         return _joined(parts, np.arange(len(items)), most)
 
     if count <= EXACT_UP_TO:
-        return Neighbors(*exact(Cells.of(points, np.zeros(count, np.int64), 1), everything, spread))
+        cells = Cells.of(points, np.zeros(count, np.int64), 1)
+        return Neighbors(*exact(everything))
 
     random = np.random.default_rng(seed)
     centres = _centres(points, random, local)
@@ -51,14 +52,15 @@ def nearest(points: Floats, most: int, seed: int, spread: Stream, local: Stream)
     # One sample decides how many cells to look into, and another measures the outcome.
     tuning, testing = random.choice(everything, (2, min(SAMPLE, count // 2)), replace=False)
     places = _remoteness(points[tuning], centres).argsort(axis=1).argsort(axis=1)
-    needed = np.take_along_axis(places, homes[exact(cells, tuning, local)[0]], axis=1)
-    probes, truth = int(np.quantile(needed, AIMED_RECALL)) + 1, exact(cells, testing, local)[0]
+    known, truth = np.split(exact(np.append(tuning, testing))[0], 2)
+    needed = np.take_along_axis(places, homes[known], axis=1)
+    probes = int(np.quantile(needed, AIMED_RECALL)) + 1
     by_cell = cells.items[cells.items >= 0]
     while True:
         parts = spread(partial(_search_near, cells, by_cell, centres, probes, most), count, QUERIES)
         lists, similarities = _joined(parts, by_cell, most)
         if len(short := everything[lists[:, -1] < 0]):
-            lists[short], similarities[short] = exact(cells, short, spread)
+            lists[short], similarities[short] = exact(short)
         recall = (lists[testing, :, None] == truth[:, None, :]).sum() / truth.size
         if recall >= LEAST_RECALL or probes == len(centres):
             return Neighbors(lists, similarities, float(recall), len(testing))
