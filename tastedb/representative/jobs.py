@@ -8,7 +8,7 @@ from scipy import sparse
 from threadpoolctl import ThreadpoolController
 
 from tastedb.arrays import containment, matrix
-from tastedb.arrays.dtypes import Floats, Ints, Words
+from tastedb.arrays.dtypes import Floats, Ints, Offsets, Words
 from tastedb.domain.methods import REPRESENTATIVE_METHODS
 from tastedb.pipeline.executors import Threads
 from tastedb.pipeline.job import Job
@@ -20,6 +20,7 @@ from tastedb.representative.scoring import scores
 from tastedb.representative.shortlists import halves_of
 from tastedb.representative.svd import embed
 from tastedb.representative.tastes import Inputs, Picks, Tastes
+from tastedb.unique.set_crowds import set_crowds
 
 USERS_PER_TASK = 8192
 
@@ -89,27 +90,21 @@ def score_fingerprints(job: Job) -> None:
 
 
 def count_crowds(job: Job) -> None:
-    keys = tables.users(job)["user_key"]
-    picks = {m.name: tables.picks(job)[m.name] for m in REPRESENTATIVE_METHODS if m.has_crowds}
-    parts = job.map(partial(_crowds, containment.of_scope(job), picks), len(keys), USERS_PER_TASK)
-    for method in picks:
-        users, crowds = np.concatenate([part[method] for part in parts], axis=1)
-        rows = pa.table({"user_key": keys[users], "crowd": crowds})
+    methods = [method.name for method in REPRESENTATIVE_METHODS if method.has_crowds]
+    users, sizes, items = zip(*(_as_sets(tables.picks(job)[name]) for name in methods), strict=True)
+    sets = matrix.Rows(np.append(0, np.concatenate(sizes).cumsum()), np.concatenate(items))
+    crowds = set_crowds(containment.of_scope(job), sets, job.map)
+    parts = np.split(crowds, np.cumsum([len(holders) for holders in users])[:-1])
+    for method, holders, found in zip(methods, users, parts, strict=True):
+        rows = pa.table({"user_key": tables.users(job)["user_key"][holders], "crowd": found})
         tables.write_for(job, "fingerprint_crowds", method, rows)
 
 
-def _crowds(
-    index: containment.Index, picks: dict[str, Picks], first: int, stop: int
-) -> dict[str, Ints]:
-    """For each method, a row of the users who have a fingerprint, and a row of their crowds."""
-    crowds = {}
-    for method, everyone in picks.items():
-        users, columns, _ = everyone.between(first, stop)
-        starts = np.flatnonzero(np.diff(users, prepend=-1, append=stop))
-        # Columns ascend with their fans, and the rarest item first is quickest.
-        items = np.sort(users.astype(np.int64) << 32 | columns).astype(np.int32)
-        crowds[method] = np.array([users[starts[:-1]], containment.crowds_of(index, starts, items)])
-    return crowds
+def _as_sets(picks: Picks) -> tuple[Ints, Offsets, Ints]:
+    """The users who have a fingerprint, its size, and its columns, which ascend with their fans."""
+    firsts = np.flatnonzero(np.diff(picks.users, prepend=-1))
+    columns = np.sort(picks.users.astype(np.int64) << 32 | picks.columns).astype(np.int32)
+    return picks.users[firsts], np.diff(firsts, append=len(columns)), columns
 
 
 def measure_breadth(job: Job) -> None:

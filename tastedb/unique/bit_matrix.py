@@ -10,6 +10,21 @@ from tastedb.arrays.kernels import kernel
 
 SEARCH_COST = 24
 """Reading this many items of a collection takes as long as one binary search of it."""
+FEWEST_SHARING = 64
+"""A bit matrix takes about as long to fill as so many searches without it."""
+
+
+@register_jitable
+def add_rows(items: Ints, rarest: int, row_of: Ints, row_items: Ints, rows: int) -> int:
+    """Gives the next rows to those of `items` above `rarest` that have none, and the new count.
+
+    `row_of` has each item's row from 1, or 0, and `row_items` each row's item.
+    """
+    for item in items:
+        if item > rarest and not row_of[item]:
+            row_of[item], row_items[rows] = rows + 1, item
+            rows += 1
+    return rows
 
 
 @kernel

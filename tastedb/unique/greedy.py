@@ -13,7 +13,7 @@ from tastedb.arrays.containment import Index, items_of
 from tastedb.arrays.dtypes import Ints, Words
 from tastedb.arrays.kernels import kernel
 from tastedb.unique.batches import FingerprintBatch, Queue
-from tastedb.unique.bit_matrix import bit_matrix, intersect
+from tastedb.unique.bit_matrix import add_rows, bit_matrix, intersect
 
 
 def search(index: Index, queue: Queue, batch: FingerprintBatch) -> None:
@@ -36,10 +36,7 @@ def _search(
         rarest = items_of(held, users[first])[0]
         stop, rows = first, 0
         while stop < len(users) and items_of(held, users[stop])[0] == rarest:
-            for item in items_of(held, users[stop])[1:]:
-                if not row_of[item]:
-                    row_of[item], row_items[rows] = rows + 1, item
-                    rows += 1
+            rows = add_rows(items_of(held, users[stop]), rarest, row_of, row_items, rows)
             stop += 1
         fans = held.item_users[held.item_starts[rarest] : held.item_starts[rarest + 1]]
         matrix = bit_matrix(held, row_items[:rows], fans, fan_bits)

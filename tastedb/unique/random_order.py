@@ -15,10 +15,8 @@ from tastedb.arrays.draws import draw_below
 from tastedb.arrays.dtypes import Ints, Words
 from tastedb.arrays.kernels import kernel
 from tastedb.unique.batches import FingerprintBatch, Queue
-from tastedb.unique.bit_matrix import bit_matrix, intersect
+from tastedb.unique.bit_matrix import FEWEST_SHARING, add_rows, bit_matrix, intersect
 
-FEWEST_SHARING = 64
-"""A bit matrix takes about as long to fill as so many searches without it."""
 PROBES_PER_SEARCH = 24
 """So many probes of a bitmap take as long as finding one user in a list."""
 
@@ -68,10 +66,7 @@ def _search(
         while stop < len(firsts) and firsts[stop] == firsts[first]:
             stop += 1
         for user in queue.users[first : stop if stop - first >= fewest_sharing else first]:
-            for item in items_of(index, user):
-                if item > firsts[first] and not row_of[item]:
-                    row_of[item], row_items[rows] = rows + 1, item
-                    rows += 1
+            rows = add_rows(items_of(index, user), firsts[first], row_of, row_items, rows)
         fans = fans_of(index, firsts[first])
         matrix = bit_matrix(index, row_items[:rows], fans, fan_bits)
         for place in range(len(fans) - 1 if rows else -1, -1, -1):

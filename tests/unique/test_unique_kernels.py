@@ -10,9 +10,9 @@ from numba import njit
 from unique_oracle import Oracle
 
 from tastedb.arrays import containment
-from tastedb.arrays.matrix import Matrix, _transpose, from_pairs
+from tastedb.arrays.matrix import Matrix, Rows, _transpose, from_pairs
 from tastedb.pipeline.executors import Threads
-from tastedb.unique import batches, minimum, random_order
+from tastedb.unique import batches, minimum, random_order, set_crowds
 
 keep_fans = njit(containment.keep_fans)
 
@@ -104,6 +104,16 @@ def test_filtering_by_an_item_is_an_intersection(seed, ours, theirs):
     users = users.astype(np.int32)
     expected = np.intersect1d(users, fans).tolist()
     assert keep_fans(index, 0, users, users).tolist() == expected
+
+
+@given(crowds(), bitmap_sizes, st.sampled_from([1, 64]))
+def test_crowds_of_sets_are_the_users_who_hold_them(sets, bitmap_bytes, fewest_sharing):
+    searches = Searches(sets, bitmap_bytes)
+    asked = [sorted(items)[::step] for items in searches.oracle.liked.values() for step in (1, 2)]
+    rows = Rows(np.cumsum([0, *map(len, asked)]), np.concatenate(asked, dtype=np.int32))
+    with patch.object(set_crowds, "FEWEST_SHARING", fewest_sharing):
+        found = set_crowds.set_crowds(searches.index, rows, Threads(2).map)
+    assert found.tolist() == [searches.oracle.crowd(set(items)) for items in asked]
 
 
 def test_every_random_order_is_as_likely():
