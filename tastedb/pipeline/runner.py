@@ -14,7 +14,7 @@ from tastedb.domain.errors import TasteError, without_excerpt
 from tastedb.pipeline import imports
 from tastedb.pipeline.checks import WHOLE, check_key, digests_of
 from tastedb.pipeline.executors import Executor
-from tastedb.pipeline.graph import BY_DEFAULT, Graph
+from tastedb.pipeline.graph import ALWAYS, BY_DEFAULT, Graph
 from tastedb.pipeline.job import Job
 from tastedb.pipeline.ledger import Build, Ledger
 from tastedb.pipeline.marks import mark
@@ -164,8 +164,9 @@ class Runner:
         outcome.outcome = "built"
 
     def _make_room(self, job: Job) -> None:
-        if job.step.has_arrays:
-            self.memory.for_arrays(job.step.family, job.scope)
+        step = job.step
+        if isinstance(step, PythonStep) and step.family not in (ALWAYS, "scopes"):
+            self.memory.for_arrays(step.family, job.scope)
         else:
             self.memory.for_sql()
         self.memory.make_room(self._shared, self.scratch)
