@@ -32,16 +32,12 @@ def largest_places(values: Ints, count: int, places: Ints) -> int:
 
     Among equal values the earlier win. The list overwrites the start of `places`.
     """
-    bound, above = np.int32(threshold(values, count)), np.int32(0)
+    bound, ties = threshold(values, count), count
     for at in range(len(values)):
-        above = np.int32(above + (values[at] > bound))
-    found, ties = 0, count - above
+        ties -= values[at] > bound
+    found = 0
     for at in range(len(values)):
-        if found == count:
-            break
-        # Every place is written and few are kept, which spares a branch that cannot be predicted.
-        is_tie = values[at] == bound
-        places[np.uint64(found)] = at
-        found += (values[at] > bound) | (is_tie & (ties > 0))
-        ties -= is_tie
+        if values[at] >= bound and (ties or values[at] > bound):
+            places[found] = at
+            found, ties = found + 1, ties - (values[at] == bound)
     return found

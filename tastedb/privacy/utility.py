@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from tastedb.arrays.dtypes import Array
-from tastedb.pipeline.executors import Threads
+from tastedb.pipeline.executors import ONE_THREAD
 from tastedb.privacy.intervals import Z
 from tastedb.privacy.population import Population, Release
 from tastedb.privacy.sets import Sets, fans, labelled, nothing_of, ones, sizes, where
@@ -19,13 +19,14 @@ FOLDS = 5
 USERS_TESTED = 2000
 FEWEST_SERVED = 10
 THIRDS = ("niche", "middle", "mainstream")
-ONE_THREAD = Threads(1).map
-"""The folds already run side by side."""
 
 
 @dataclass(frozen=True)
 class Fold:
-    """The users of whom a trial release is made, and some others who are left out of it."""
+    """The users of whom a trial release is made, and some others who are left out of it.
+
+    Folds run side by side, so each keeps to one thread.
+    """
 
     training: Population
     left_out: Sets
@@ -40,15 +41,15 @@ class Fold:
     @cached_property
     def baselines(self) -> Array:
         """Shape (2, scored users): the recalls with the original's model, and by popularity."""
-        model = item_model.fit(self.training.sets, ONE_THREAD)
+        model = item_model.fit(self.training.sets, ONE_THREAD.map)
         return np.array([self._recalls(model, told) for told in (self.told, nothing_of(self.told))])
 
     def item_recalls(self, training: Sets) -> Array:
         """Each scored user's recall@20 with the item model of `training`."""
-        return self._recalls(item_model.fit(training, ONE_THREAD), self.told)
+        return self._recalls(item_model.fit(training, ONE_THREAD.map), self.told)
 
     def _recalls(self, model: item_model.ItemModel, given: Sets) -> Array:
-        offered = top_items(model, given, ONE_THREAD, known=self.told).items
+        offered = top_items(model, given, ONE_THREAD.map, known=self.told).items
         return self.means @ recalls(offered, self.hidden)
 
     def label_recalls(self, release: Release, k: int) -> Array:
@@ -61,7 +62,7 @@ class Fold:
         items = np.flatnonzero(popularity * (release.vocabulary @ fans(release.sets)))
         shares = release.vocabulary[items].multiply(popularity[items, None]).T.tocsr()
         shares = shares.multiply(((fans(release.sets) > 0) / shares.sum(axis=1).clip(1))[:, None])
-        model = item_model.fit(release.sets, ONE_THREAD)
+        model = item_model.fit(release.sets, ONE_THREAD.map)
         rows = model.columns[np.repeat(np.arange(len(model.starts) - 1), np.diff(model.starts))]
         weights = sparse.csr_array(
             (model.weights / item_model.UNIT, (rows, model.columns[model.targets])),

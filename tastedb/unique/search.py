@@ -18,11 +18,11 @@ ITEM_KEYS = "SELECT item_key FROM tastedb_core.scope_items ORDER BY item"
 def find_fingerprints(job: Job) -> None:
     tables = Expressions(job)
     held = matrix.of_scope(job)
-    rarest_fans = np.diff(held.item_starts).astype(np.int32)[matrix.rarest_items(held)]
+    items = matrix.rarest_items(held)
     rarest = {
-        "user": np.arange(len(rarest_fans), dtype=np.int32),
-        "item_key": _item_keys(job)[matrix.rarest_items(held)],
-        "fans": rarest_fans,
+        "user": np.arange(len(items), dtype=np.int32),
+        "item_key": _item_keys(job)[items],
+        "fans": np.diff(held.item_starts).astype(np.int32)[items],
     }
     users = tables["scope_users"].join(tables.keep("rarest", pa.table(rarest)), "user")
     # An item that nobody else holds is a whole greedy fingerprint.
