@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
 BENCHMARKS := commands load unique profiles representative recommend report privacy definitions databases shapes memory cluster
 

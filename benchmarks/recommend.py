@@ -35,7 +35,7 @@ class Split:
     """Those who are scored: a sample of the users with a hidden like."""
 
     @classmethod
-    def of(cls, likes: duckdb.DuckDBPyRelation, seed: int) -> "Split":
+    def of(cls, likes: duckdb.DuckDBPyRelation, seed: int) -> Split:
         numbered = "dense_rank() OVER (ORDER BY #1) - 1 u, dense_rank() OVER (ORDER BY #2) - 1 i"
         users, items = likes.select(numbered).order("u, i").fetchnumpy().values()
         random, sizes = np.random.default_rng(seed), np.bincount(users)

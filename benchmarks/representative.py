@@ -82,7 +82,7 @@ def loop_seconds(python: str | Path, library: str, sample: Path) -> float:
 
 def install_sklearn_extra(folder: Path) -> None:
     venv.create(folder, with_pip=True, symlinks=True)
-    packages = "scikit-learn-extra", "numpy<2", "setuptools"
+    packages = "scikit-learn-extra", "scikit-learn<1.10", "setuptools"
     subprocess.run([folder / "bin/python", "-m", "pip", "install", "-q", *packages], check=True)
 
 
@@ -120,7 +120,7 @@ def our_kernels(matrix: sparse.csr_array) -> tuple[dict[str, float], np.ndarray,
         )
         held = matrix[np.diff(matrix.indptr) > 0]
         tastes = Tastes.of(held, np.zeros(held.shape[0], np.uint64), columns, found[2].lists)
-        shards = map(tastes.shard, (cuts := tastes.cuts())[:-1], cuts[1:])
+        shards = map(tastes.shard, (cuts := tastes.cuts())[:-1], cuts[1:], strict=True)
         times["kmedoids"] = seconds(
             lambda: THREADS.each(lambda s: kmedoids.pick(s, None, (points, "tastedb")), shards)
         )

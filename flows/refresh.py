@@ -3,8 +3,6 @@
 Prefect is told names of steps, counts and times. The data stays in the warehouse.
 """
 
-from __future__ import annotations
-
 from pathlib import Path
 
 from prefect import flow, get_run_logger, task

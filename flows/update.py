@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from threading import Event
-from typing import Any, TypeVar
+from typing import Any
 
 from prefect import Task, flow, get_run_logger, task
 from prefect.cache_policies import NO_CACHE
@@ -27,8 +27,6 @@ from tastedb.operations.remote import RemoteError
 from tastedb.operations.sources import sources_of
 from tastedb.pipeline.store import open_store
 from tastedb.warehouse.store import DiskError, Store
-
-T = TypeVar("T")
 
 WAREHOUSE_ERRORS = (BusyError, DiskError)
 RETRY_DELAYS = [10.0, 60.0, 300.0]
@@ -170,7 +168,7 @@ def _log(outcome: Any) -> None:
     get_run_logger().info(" ".join(outcome.summary()))
 
 
-def _task(name: str, work: Callable[[], T], delays: list[float] | None = None) -> Task[[], T]:
+def _task[T](name: str, work: Callable[[], T], delays: list[float] | None = None) -> Task[[], T]:
     """`work` as a task, which is tried again after an error that may pass."""
     delays = delays or RETRY_DELAYS
 

@@ -1,7 +1,5 @@
 """A DuckDB warehouse of musical taste."""
 
-from __future__ import annotations
-
 import os
 from typing import TYPE_CHECKING
 

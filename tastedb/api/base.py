@@ -1,7 +1,5 @@
 """What every part of the API stands on: the file, its tables, settings and refreshes."""
 
-from __future__ import annotations
-
 import logging
 import os
 from collections.abc import Iterable, Iterator

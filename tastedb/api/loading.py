@@ -1,7 +1,5 @@
 """Adding facts, taking them back, and repairing what they mean."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 

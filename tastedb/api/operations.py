@@ -1,7 +1,5 @@
 """Running unattended: sources, schedules, exports, publishing and erasure."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Iterable
 from pathlib import Path

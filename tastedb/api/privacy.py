@@ -1,7 +1,5 @@
 """How identifiable the users are, and releases in which they are not."""
 
-from __future__ import annotations
-
 import os
 import tempfile
 from collections.abc import Iterable, Mapping

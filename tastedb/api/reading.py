@@ -1,7 +1,5 @@
 """Questions about the warehouse, one user, or a set of items."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 

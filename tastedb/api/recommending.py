@@ -1,7 +1,5 @@
 """Recommendations and playlists."""
 
-from __future__ import annotations
-
 from tastedb.api.base import Base, log
 from tastedb.domain.errors import UsageError
 from tastedb.recommend import items, playlist

@@ -1,7 +1,5 @@
 """Pages."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable
 from dataclasses import replace

@@ -7,7 +7,7 @@ code that the kernel's module imports.
 
 from collections.abc import Callable
 from functools import cache, partial
-from typing import Any, TypeVar, overload
+from typing import Any, overload
 
 import numpy as np
 from numba import njit
@@ -16,14 +16,13 @@ from numba.core import caching
 from tastedb.pipeline.cache import cache_folder, digest
 from tastedb.pipeline.code import code_hash
 
-F = TypeVar("F", bound=Callable[..., Any])
 NEVER_COMPILED = ("tastedb.pipeline", "tastedb.warehouse")
 
 
 @overload
-def kernel(function: F) -> F: ...
+def kernel[F: Callable[..., Any]](function: F) -> F: ...
 @overload
-def kernel(**options: Any) -> Callable[[F], F]: ...
+def kernel[F: Callable[..., Any]](**options: Any) -> Callable[[F], F]: ...
 def kernel(function: Any = None, signature: str = "", **options: Any) -> Any:
     """With a `signature`, callers' arguments are converted to it, so it is compiled only once."""
     if function is None:

@@ -63,7 +63,7 @@ def read(db: DuckDBPyConnection, scope: str) -> Matrix:
     return from_rows(starts, user_items, len(items))
 
 
-def to_sparse(held: Matrix) -> "sparse.csr_array":
+def to_sparse(held: Matrix) -> sparse.csr_array:
     """Users by items, of float32 ones. It shares the items of `held`."""
     from scipy import sparse
 
@@ -74,12 +74,12 @@ def to_sparse(held: Matrix) -> "sparse.csr_array":
     return sparse.csr_array((ones, held.user_items, starts), shape)
 
 
-def fans_in(sets: "sparse.csr_array") -> Offsets:
+def fans_in(sets: sparse.csr_array) -> Offsets:
     """Each column's entries. `np.bincount` would first copy all the items into 64 bits."""
     return np.diff(_starts(sets.indices, sets.shape[1]))
 
 
-def from_sparse(sets: "sparse.sparray") -> Matrix:
+def from_sparse(sets: sparse.sparray) -> Matrix:
     return from_pairs(*sets.nonzero(), *sets.shape)
 
 

@@ -1,7 +1,5 @@
 """`refresh` and `set`."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 import click

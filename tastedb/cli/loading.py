@@ -1,7 +1,5 @@
 """`load`, `undo`, and the repairs: `alias`, `exclude` and `include`."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 

@@ -1,7 +1,5 @@
 """`define source`, `pull`, `schedule`, `export`, `publish` and `forget`."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING, Any
 
 import click

@@ -1,7 +1,5 @@
 """`audit` and `anonymize`."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Callable, Iterable
 from decimal import Decimal

@@ -1,7 +1,5 @@
 """`status` and `show`."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 import click

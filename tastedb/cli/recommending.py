@@ -1,7 +1,5 @@
 """`recommend`."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 import click

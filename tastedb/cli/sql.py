@@ -1,7 +1,5 @@
 """`sql`: a read-only query, as a table, CSV or JSON."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Iterator
 from itertools import chain, islice

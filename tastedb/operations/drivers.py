@@ -96,7 +96,7 @@ def _sqlite(remote: Remote) -> Iterator[Rows]:
     if not path.is_file():
         raise FileNotFoundError(f"there is no file {path}")
     address = f"{path.as_uri()}?mode=ro"
-    db = sqlite3.connect(address, SECONDS_FOR_A_LOCK, uri=True)
+    db = sqlite3.connect(address, timeout=SECONDS_FOR_A_LOCK, uri=True)
     with closing(db):
         yield partial(_sqlite_rows, db)
 

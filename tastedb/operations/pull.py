@@ -72,7 +72,7 @@ class _State:
     cursor: str | None
 
     @classmethod
-    def read(cls, db: DuckDBPyConnection, name: str) -> "_State":
+    def read(cls, db: DuckDBPyConnection, name: str) -> _State:
         if name not in (sources := sources_of(db)):
             raise UsageError(f"There is no source {name!r}.")
         [(load_ids, cursor)] = run(db, "operations/earlier_pulls", source=name)

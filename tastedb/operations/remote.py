@@ -37,7 +37,7 @@ class Remote:
     parameters: str = field(default="", repr=False)
 
     @classmethod
-    def named_by(cls, variable: str) -> "Remote":
+    def named_by(cls, variable: str) -> Remote:
         check_variable(variable)
         if not (url := os.environ.get(variable, "").strip()):
             raise UnreachableError(f"The environment variable {variable} is not set.")

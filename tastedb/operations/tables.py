@@ -22,7 +22,7 @@ class Tables:
         self._versions = versions_of(db)
         self._digests: dict[str, str] = {}
 
-    def for_thread(self) -> "Tables":
+    def for_thread(self) -> Tables:
         """The same snapshot on a connection of its own."""
         twin = copy(self)
         twin.db = self.db.cursor().execute(f"USE {CATALOG}; SET TimeZone = 'UTC'")

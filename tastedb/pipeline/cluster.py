@@ -13,7 +13,7 @@ from functools import partial
 from importlib import import_module
 from itertools import chain, pairwise
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from duckdb import DuckDBPyConnection
 from threadpoolctl import threadpool_limits
@@ -32,7 +32,6 @@ from tastedb.warehouse.connection import apply_settings, connect
 from tastedb.warehouse.quoting import literal
 from tastedb.warehouse.scratch import fresh_folder
 
-T = TypeVar("T")
 SCHEMAS = ("tastedb_raw", "tastedb_core")
 SETTINGS = "tastedb_raw.settings"
 
@@ -72,7 +71,7 @@ class Cluster(Executor):
         is_mapped = isinstance(step, PythonStep) and step.maps_users
         return self if is_sharded or is_mapped else Executor()
 
-    def stream(
+    def stream[T](
         self, job: Job, function: Callable[[int, int], T], count: int, chunk: int
     ) -> list[T]:
         """The chunks are dealt out in turn, as costly users tend to stand together."""
@@ -108,7 +107,7 @@ class Cluster(Executor):
         bounds = pairwise([*chain(*firsts), 2**31])
         return [f"user_key >= {first} AND user_key < {stop}" for first, stop in bounds]
 
-    def _call(self, step: Step, calls: Sequence[Callable[[], T]], folder: Path) -> list[T]:
+    def _call[T](self, step: Step, calls: Sequence[Callable[[], T]], folder: Path) -> list[T]:
         remote = [RemoteCall(step.name, step.code, pack(call, folder)) for call in calls]
         return [unpack(result) for result in self.run_all(remote)]
 

@@ -1,12 +1,10 @@
 """Where a step's work runs."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from duckdb import DuckDBPyConnection
 
@@ -15,8 +13,6 @@ from tastedb.warehouse.scripts import scalar
 if TYPE_CHECKING:
     from tastedb.pipeline.job import Job
     from tastedb.pipeline.step import Step
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -40,19 +36,21 @@ class Threads:
         finally:
             pool.shutdown(cancel_futures=True)
 
-    def each(self, function: Callable[..., T], *arguments: Iterable[Any]) -> list[T]:
+    def each[T](self, function: Callable[..., T], *arguments: Iterable[Any]) -> list[T]:
         """As the built-in `map`."""
         return list(self._results(function, list(zip(*arguments, strict=False))))
 
-    def map(self, function: Callable[[int, int], T], count: int, chunk: int) -> list[T]:
+    def map[T](self, function: Callable[[int, int], T], count: int, chunk: int) -> list[T]:
         """The results of `function(start, stop)` for each chunk of `range(count)`."""
         return list(self.stream(function, count, chunk))
 
-    def stream(self, function: Callable[[int, int], T], count: int, chunk: int) -> Iterator[T]:
+    def stream[T](self, function: Callable[[int, int], T], count: int, chunk: int) -> Iterator[T]:
         spans = [(start, min(start + chunk, count)) for start in range(0, count, chunk)]
         return self._results(function, spans)
 
-    def _results(self, function: Callable[..., T], calls: Sequence[Sequence[Any]]) -> Iterator[T]:
+    def _results[T](
+        self, function: Callable[..., T], calls: Sequence[Sequence[Any]]
+    ) -> Iterator[T]:
         with self.pool() as pool:
             for done, result in enumerate(pool.map(lambda call: function(*call), calls), 1):
                 self.progress(done / len(calls))
@@ -71,7 +69,7 @@ class Executor:
     def run(self, job: Job) -> None:
         job.step.run(job)
 
-    def stream(
+    def stream[T](
         self, job: Job, function: Callable[[int, int], T], count: int, chunk: int
     ) -> Iterable[T]:
         return Threads(job.threads, job.progress).stream(function, count, chunk)

@@ -1,11 +1,9 @@
 """What a Python step is handed: its partition of the tables, its settings, and an executor."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
@@ -19,7 +17,6 @@ if TYPE_CHECKING:
     import pyarrow as pa
     from numpy.typing import NDArray
 
-T = TypeVar("T")
 TABLE_NAME = re.compile(r"'[^']*'|--.*|\b(tastedb_(?:raw|core)\.\w+)")
 ROW_GROUP = 122_880
 
@@ -89,14 +86,14 @@ class Job:
         """Tell the user something about the result, such as why it is empty."""
         self.notes.append(text)
 
-    def shared(self, key: Hashable, build: Callable[[], T]) -> T:
+    def shared[T](self, key: Hashable, build: Callable[[], T]) -> T:
         """A value that is built once for all the steps of this scope."""
         return self.memo.get((self.scope, key), build)
 
-    def map(self, function: Callable[[int, int], T], count: int, chunk: int) -> list[T]:
+    def map[T](self, function: Callable[[int, int], T], count: int, chunk: int) -> list[T]:
         """The results of `function(start, stop)` for each chunk of `range(count)`."""
         return list(self.stream(function, count, chunk))
 
-    def stream(self, function: Callable[[int, int], T], count: int, chunk: int) -> Iterable[T]:
+    def stream[T](self, function: Callable[[int, int], T], count: int, chunk: int) -> Iterable[T]:
         """As `map`, but each result comes when it is ready, so that they need not all be held."""
         return self.executor.stream(self, function, count, chunk)

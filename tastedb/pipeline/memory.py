@@ -5,7 +5,7 @@ import math
 import sys
 from collections.abc import Callable, Hashable
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from duckdb import DuckDBPyConnection
 
@@ -13,8 +13,6 @@ from tastedb.domain import settings
 from tastedb.domain.errors import TasteError
 from tastedb.warehouse import scripts
 from tastedb.warehouse.connection import LEAST_FOR_SQL, SQL_ALONE, limit_sql, machine_memory
-
-T = TypeVar("T")
 
 LEEWAY = 1.25
 SQL_BESIDE_ARRAYS = 0.25
@@ -59,7 +57,7 @@ class SharedArrays:
     def __bool__(self) -> bool:
         return bool(self._fresh or self._mapped)
 
-    def get(self, key: Hashable, build: Callable[[], T]) -> T:
+    def get[T](self, key: Hashable, build: Callable[[], T]) -> T:
         if key in self._mapped:
             return self._mapped[key]
         if key not in self._fresh:

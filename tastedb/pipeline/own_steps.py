@@ -1,7 +1,5 @@
 """The steps that build a user's own scopes and models. Each is a family of its own."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING

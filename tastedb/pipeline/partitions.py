@@ -26,11 +26,11 @@ class Partition:
     condition: str = "true"
 
     @classmethod
-    def of_scope(cls, scope: str) -> "Partition":
+    def of_scope(cls, scope: str) -> Partition:
         return cls("scope", f"scope = {literal(scope)}")
 
     @classmethod
-    def of_changed_users(cls, db: DuckDBPyConnection, step: Step) -> "Partition":
+    def of_changed_users(cls, db: DuckDBPyConnection, step: Step) -> Partition:
         """The listeners who have come, gone or changed since `step` was last built."""
         scripts.run(db, "pipeline/changed_users", step=step.name, listeners=_listeners(step))
         return cls("user_key", "user_key IN (FROM temp.changed_users)")

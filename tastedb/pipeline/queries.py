@@ -1,7 +1,5 @@
 """What a SELECT reads, found by parsing it with sqlglot."""
 
-from __future__ import annotations
-
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 

@@ -106,7 +106,7 @@ class Runner:
             self.db.begin()
             try:
                 self._build(self._job(step, WHOLE), outcome)
-            except (duckdb.FatalException, duckdb.InterruptException):
+            except duckdb.FatalException, duckdb.InterruptException:
                 raise
             except (duckdb.Error, TasteError) as error:
                 self.failures[step.family] = without_excerpt(error)

@@ -1,7 +1,5 @@
 """What a step declares: the tables that it reads and writes, and the settings that it uses."""
 
-from __future__ import annotations
-
 import pkgutil
 from dataclasses import dataclass, field
 from functools import cached_property

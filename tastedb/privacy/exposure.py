@@ -64,7 +64,7 @@ class Ranked:
     """For each place, the user's number in the matrix that was given."""
 
     @classmethod
-    def of(cls, held: Matrix, cohorts: Array) -> "Ranked":
+    def of(cls, held: Matrix, cohorts: Array) -> Ranked:
         """`cohorts` has a number per user. Every user must hold an item."""
         sizes = np.diff(held.user_starts)
         order = np.lexsort((-sizes, cohorts))

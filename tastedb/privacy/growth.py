@@ -25,7 +25,7 @@ class Growing(NamedTuple):
     values: Array
 
     @classmethod
-    def within(cls, sets: Sets, release: Sets) -> "Growing":
+    def within(cls, sets: Sets, release: Sets) -> Growing:
         starts = sets.indptr.astype(np.int64)
         growing = cls(starts, starts[:-1] + sizes(release), np.zeros(sets.nnz, np.int32))
         growing.values[growing.is_used()] = release.indices

@@ -83,7 +83,7 @@ def _is_key(path: Path) -> bool:
             return pq.read_schema(path).names == KEY_COLUMNS
         with path.open(encoding="utf-8", errors="replace") as file:
             return file.readline(100).strip().split(SEPARATORS[path.suffix.lower()]) == KEY_COLUMNS
-    except (OSError, pa.ArrowInvalid):
+    except OSError, pa.ArrowInvalid:
         return False
 
 

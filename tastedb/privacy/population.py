@@ -39,13 +39,13 @@ class Population:
     def seed(self) -> int:
         return self.settings["seed"]
 
-    def of(self, users: Array) -> "Population":
+    def of(self, users: Array) -> Population:
         return replace(self, sets=self.sets[np.sort(users)], _clusterings={})
 
     def shuffled_users(self) -> Array:
         return np.random.default_rng(self.seed).permutation(self.sets.shape[0])
 
-    def sample(self, most: int) -> "Population":
+    def sample(self, most: int) -> Population:
         return self if self.sets.shape[0] <= most else self.of(self.shuffled_users()[:most])
 
     def release(self, mode: Mode) -> Release:

@@ -8,7 +8,7 @@ from scipy import sparse
 from tastedb.arrays.dtypes import Array
 from tastedb.arrays.matrix import Rows, fans_in
 
-Sets: TypeAlias = sparse.csr_array
+Sets: TypeAlias = sparse.csr_array  # noqa: UP040, as a `type` alias cannot be called
 
 
 def from_pairs(rows: Array, columns: Array, shape: tuple[int, int]) -> Sets:

@@ -17,14 +17,14 @@ class Moment:
     time_slot: str | None
 
     @classmethod
-    def parse(cls, weekday: str | None, time_slot: str | None) -> "Moment":
+    def parse(cls, weekday: str | None, time_slot: str | None) -> Moment:
         return cls(
             None if weekday is None else _weekday(weekday),
             None if time_slot is None else _time_slot(time_slot),
         )
 
     @classmethod
-    def at(cls, local_time: datetime) -> "Moment":
+    def at(cls, local_time: datetime) -> Moment:
         return cls(WEEKDAYS[local_time.weekday()], _slot_of(local_time.time()))
 
     def __str__(self) -> str:

@@ -19,10 +19,10 @@ def engine_named(name: str) -> Engine:
         return medoid_ladder
     try:
         from sklearn_extra.cluster import KMedoids
-    except (ImportError, ValueError) as error:  # on numpy 2 it may raise either
+    except ImportError as error:
         raise TasteError(
             f"kmedoids_engine is {name}, which cannot be imported ({error}). Install tastedb with "
-            "the extra `tastedb[sklearn-extra]` on Python 3.11, or go back to the built-in engine "
+            "the extra `tastedb[sklearn-extra]`, or go back to the built-in engine "
             "with `tastedb set kmedoids_engine tastedb`."
         ) from error
     warnings.filterwarnings("ignore", r"Cluster \d+ is empty", module="sklearn_extra")

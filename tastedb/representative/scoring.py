@@ -49,7 +49,7 @@ def _measure_shard(
         weights.append(picks.weights)
     measures = np.zeros((len(methods), 4, len(users) - 1))
     fingerprints = np.array(starts), np.concatenate(picked), np.concatenate(weights)
-    _measure(shard, *fingerprints, genres, genres.max() + 1, shard.no_marks(), measures)
+    _measure(shard, *fingerprints, genres, int(genres.max()) + 1, shard.no_marks(), measures)
     return measures
 
 

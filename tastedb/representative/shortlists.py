@@ -32,7 +32,7 @@ class Cells(NamedTuple):
     """As `simd.compare` takes them. An empty lane is NaN, which is never near."""
 
     @classmethod
-    def of(cls, points: Floats, homes: Offsets, count: int) -> "Cells":
+    def of(cls, points: Floats, homes: Offsets, count: int) -> Cells:
         order, sizes = np.argsort(homes, kind="stable"), np.bincount(homes, minlength=count)
         starts, halves = np.append(0, (-(-sizes // LANES)).cumsum()), halves_of(points)
         items = np.full((starts[-1], LANES), -1, np.int32)

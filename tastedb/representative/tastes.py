@@ -22,7 +22,7 @@ class Picks(NamedTuple):
     columns: Ints
     weights: Ints
 
-    def between(self, first: int, stop: int) -> "Picks":
+    def between(self, first: int, stop: int) -> Picks:
         """Those of the users from `first` to `stop`."""
         own = slice(*self.users.searchsorted(np.array([first, stop], self.users.dtype)))
         return Picks(self.users[own], self.columns[own], self.weights[own])
@@ -49,7 +49,7 @@ class Tastes(NamedTuple):
     """In a shard, the number that its user 0 has among all users."""
 
     @classmethod
-    def of(cls, matrix: sparse.csr_array, seeds: Words, placed: Ints, neighbors: Ints) -> "Tastes":
+    def of(cls, matrix: sparse.csr_array, seeds: Words, placed: Ints, neighbors: Ints) -> Tastes:
         """`placed` lists the columns of `matrix` that have an embedding, in order of id."""
         columns = np.append(placed, np.delete(np.arange(matrix.shape[1]), placed)).astype(np.int32)
         numbers = columns.argsort().astype(np.int32)
@@ -66,7 +66,7 @@ class Tastes(NamedTuple):
         firsts = np.unique(work.searchsorted(np.linspace(0, work[-1], SHARDS + 1)[:-1]))
         return np.append(firsts, len(self.embedded))
 
-    def shard(self, first: int, stop: int) -> "Tastes":
+    def shard(self, first: int, stop: int) -> Tastes:
         return self._replace(
             starts=self.starts[first : stop + 1] - self.starts[first],
             items=self.items[self.starts[first] : self.starts[stop]],

@@ -67,7 +67,7 @@ class Listening(NamedTuple):
 
 
 def listening(
-    crowd: "likes.Crowd | int",
+    crowd: likes.Crowd | int,
     listens: int = 200,
     *,
     days: int = 28,
@@ -153,7 +153,7 @@ def _session_times(
 
 def _artists(
     rng: np.random.Generator,
-    crowd: "likes.Crowd",
+    crowd: likes.Crowd,
     owner: Array,
     user: Array,
     habits: Kind,

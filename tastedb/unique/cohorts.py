@@ -31,7 +31,7 @@ def find_identifiable_within(job: Job) -> None:
         cohorts = np.full(len(index.user_starts) - 1, NO_COHORT, np.int32)
         cohorts[users] = members["value"].chunk(0).dictionary_encode().indices.to_numpy() + 1
         hidden = hidden[matrix.rarest_items(matrix.of_scope(job))[users[hidden]].argsort()]
-        task = partial(_are_alone, index, cohorts, cohorts.max() + 1, users[hidden])
+        task = partial(_are_alone, index, cohorts, int(cohorts.max()) + 1, users[hidden])
         found = keys[hidden[np.concatenate(job.map(task, len(hidden), USERS_PER_TASK))]]
         rows = {"user_key": np.sort(found), "attribute": pa.repeat(attribute, len(found))}
         job.write("identifiable_within", rows)

@@ -1,7 +1,5 @@
 """Questions about one scope that are put to `holdings` directly, and need no index."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING, NamedTuple
 
 from duckdb import DuckDBPyConnection

@@ -23,7 +23,7 @@ def measure(job: Job) -> None:
     job.write("mainstreaminess", keys | {"mainstreaminess": found})
 
 
-def of(held: "sparse.csr_array") -> Doubles:
+def of(held: sparse.csr_array) -> Doubles:
     """For each row of a matrix of users by items; 0 for an empty one."""
     return _of_rows(held.indptr.astype(np.int64), held.indices, matrix.fans_in(held))
 

@@ -84,7 +84,7 @@ def test_the_tail_serves_niche_tastes_as_the_whole_inverse_does(small_head):
 def test_threads_change_no_weight(small_head):
     held = csr(scenes(3, count=40))
     alone, together = fit(held, spread), fit(held, Threads(3).map)
-    assert all(map(np.array_equal, alone, together))
+    assert all(map(np.array_equal, alone, together, strict=True))
 
 
 def test_an_account_that_holds_everything_changes_little(small_head):

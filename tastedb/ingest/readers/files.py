@@ -10,6 +10,7 @@ import tempfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
+from compression import zstd
 from pathlib import Path
 from typing import IO, Any, Literal, NamedTuple
 
@@ -35,7 +36,15 @@ _SIGNATURES: dict[Content, bytes] = {
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 _PEEK = 4096
 # zipfile raises RuntimeError for a password and for an unknown compression.
-_DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFError, RuntimeError)
+_DAMAGE = (
+    zipfile.BadZipFile,
+    tarfile.TarError,
+    zlib.error,
+    lzma.LZMAError,
+    zstd.ZstdError,
+    EOFError,
+    RuntimeError,
+)
 
 
 class File(NamedTuple):
@@ -78,15 +87,9 @@ def _content(head: bytes) -> Content:
     return next((kind for kind, sign in _SIGNATURES.items() if re.match(sign, head)), "text")
 
 
-def _open_zstd(path: Path) -> Any:
-    import pyarrow
-
-    return pyarrow.CompressedInputStream(path.open("rb"), "zstd")
-
-
 _DECOMPRESSORS: dict[Content, Callable[[Path], Any]] = {
     "gzip": gzip.open,
-    "zstd": _open_zstd,
+    "zstd": zstd.open,
     "xz": lzma.open,
     "bzip2": bz2.open,
 }

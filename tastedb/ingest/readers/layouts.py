@@ -51,7 +51,7 @@ class Layout:
             fields = self.columns.split(", ")
             if len(fields) != len(table.names):
                 return False
-            if not all(map(headers.could_hold, fields, table.names)):
+            if not all(map(headers.could_hold, fields, table.names, strict=True)):
                 return False
         return (
             (not self.rows or table.has_records(self.rows))
@@ -61,7 +61,7 @@ class Layout:
             and bool(re.search(self.opens, table.opening, re.MULTILINE))
         )
 
-    def selection(self, table: Table, kind: Kind, siblings: list["Layout"]) -> Selection:
+    def selection(self, table: Table, kind: Kind, siblings: list[Layout]) -> Selection:
         """`siblings` are all the layouts that read this table, each a list of its records."""
         if self.encoding and isinstance(table, Delimited):
             table.text.declare(self.encoding)

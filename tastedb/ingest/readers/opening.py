@@ -35,7 +35,7 @@ def explained(source: str) -> Iterator[None]:
     """Report a failed scan as a fault of its source."""
     try:
         yield
-    except (duckdb.OutOfMemoryException, duckdb.InterruptException):
+    except duckdb.OutOfMemoryException, duckdb.InterruptException:
         raise
     except duckdb.Error as error:
         # Later lines quote the row, which may hold an address.

@@ -97,7 +97,7 @@ class Table:
         """Run something that scans the table, and again if a fault in the text could be mended."""
         try:
             scan()
-        except (duckdb.InvalidInputException, duckdb.NotImplementedException):
+        except duckdb.InvalidInputException, duckdb.NotImplementedException:
             if not self.recover():
                 raise
             scan()

@@ -1,7 +1,5 @@
 """A load's receipt, as lines of text."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 

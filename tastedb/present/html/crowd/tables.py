@@ -52,7 +52,7 @@ class Tables:
     def by_scope(self, sql: str) -> dict[str, list[Record]]:
         return {scope: rows for scope in self.scopes if (rows := self.of(scope, sql))}
 
-    def per_scope(self, cards: Callable[["Tables", str], list[Card]]) -> list[Card]:
+    def per_scope(self, cards: Callable[[Tables, str], list[Card]]) -> list[Card]:
         """Each scope's cards, of which the page shows those of the scope that is chosen."""
         unbuilt = [Card("Not built yet", None, advice.NOT_BUILT)]
         return [

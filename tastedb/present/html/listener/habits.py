@@ -109,7 +109,7 @@ class Habits:
     def _sequences(self, feature: str, patterns: list[Record]) -> Card:
         rows = []
         for pattern in patterns:
-            names = list(map(self.names.of, pattern["value_ids"], pattern["sequence"]))
+            names = list(map(self.names.of, pattern["value_ids"], pattern["sequence"], strict=True))
             rows.append([Name(chain(pattern | {"sequence": names})), whole(pattern["support"])])
         found = patterns[0]["found"]
         cut = f"The top {len(rows)} of {whole(found)}. Mere repeats of one {feature} rank last."
