@@ -40,6 +40,41 @@ def prefetch(typing_context: Any, array: Any, at: Any) -> Any:
     return types.void(array, types.int64), generate
 
 
+@intrinsic
+def at_least(typing_context: Any, values: Any, at: Any, bound: Any) -> Any:
+    """A bit for each of the 64 `values` from `at` on, set if it reaches `bound`. Unchecked."""
+
+    def generate(context: Any, builder: Any, signature: Any, given: Any) -> Any:
+        data = context.make_array(signature.args[0])(context, builder, given[0]).data
+        vector = ir.VectorType(cgutils.int32_t, 64)
+        lanes = builder.load(
+            builder.bitcast(builder.gep(data, [given[1]]), vector.as_pointer()), align=4
+        )
+        first = builder.insert_element(vector(None), given[2], cgutils.int32_t(0))
+        bounds = builder.shuffle_vector(first, first, vector(None))
+        return builder.bitcast(builder.icmp_signed(">=", lanes, bounds), ir.IntType(64))
+
+    return types.uint64(types.int32[::1], types.int64, types.int32), generate
+
+
+@register_jitable
+def first_bit(word: np.uint64) -> int:
+    """The place of the lowest bit that is set."""
+    return popcount(~word & (word - ONE))
+
+
+@register_jitable
+def prefetch_span(array: Any, start: int, stop: int) -> None:
+    """As `prefetch`, for a stretch of an array whose elements have four bytes."""
+    for at in range(start, stop, 16):
+        prefetch(array, at)
+
+
+@register_jitable
+def prefetch_row(rows: Any, row: int) -> None:
+    prefetch_span(rows, rows.shape[1] * np.int64(row), rows.shape[1] * (np.int64(row) + 1))
+
+
 @register_jitable
 def bit(member: int) -> np.uint64:
     """A member's place in its word, which is `member >> 6`."""
@@ -51,5 +86,5 @@ def lowest(words: Words) -> int:
     """The smallest member, or -1."""
     for at in range(len(words)):
         if words[at]:
-            return 64 * at + popcount(~words[at] & (words[at] - ONE))
+            return 64 * at + first_bit(words[at])
     return -1

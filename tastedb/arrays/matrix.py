@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
+from tastedb.arrays.bits import prefetch
 from tastedb.arrays.dtypes import Array, Ints, Offsets
 from tastedb.arrays.kernels import kernel
 from tastedb.pipeline.job import Job
@@ -132,7 +133,11 @@ def _gather(rows: Ints, values: Ints, free: Offsets, gathered: Ints) -> None:
 
 @kernel
 def _transpose(starts: Offsets, columns: Ints, free: Offsets, rows: Ints) -> None:
+    last = len(columns) - 1
     for row in range(len(starts) - 1):
-        for column in columns[starts[row] : starts[row + 1]]:
-            rows[free[column]] = row
+        for at in range(starts[row], starts[row + 1]):
+            prefetch(free, columns[min(at + 32, last)])
+            prefetch(rows, free[columns[min(at + 16, last)]])
+            column = np.uint32(columns[np.uint64(at)])
+            rows[np.uint64(free[column])] = row
             free[column] += 1

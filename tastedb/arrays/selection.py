@@ -2,28 +2,38 @@
 
 import numpy as np
 
+from tastedb.arrays.bits import ONE, at_least, first_bit, popcount
 from tastedb.arrays.dtypes import Ints
 from tastedb.arrays.kernels import kernel
 
 
-@kernel
-def threshold(values: Ints, count: int) -> int:
-    """A positive bound that only the `count` largest values reach, and those that tie with them.
+@kernel(inline="always")
+def count_from(values: Ints, size: int, bound: np.int32) -> int:
+    """How many of the first `size` values reach `bound`."""
+    reached = 0
+    for block in range(size // 64):
+        reached += popcount(at_least(values, 64 * block, bound))
+    for at in range(size // 64 * 64, size):
+        reached += values[np.uint64(at)] >= bound
+    return reached
+
+
+@kernel(inline="always")
+def threshold(values: Ints, size: int, count: int) -> np.int32:
+    """A positive bound that only the `count` largest of the first `size` reach, and their ties.
 
     It is 1 if fewer values are positive. Bisection beats a heap here, since counting vectorizes.
     """
     largest = np.int32(1)
-    for at in range(len(values)):
+    for at in range(size):
         largest = max(largest, values[at])
-    low, high = 1, int(largest)
+    low, high = 1, np.int64(largest)
     while low < high:
-        middle, reached = np.int32((low + high + 1) // 2), np.int32(0)
-        for at in range(len(values)):
-            reached = np.int32(reached + (values[at] >= middle))
-        if reached == count:
-            return int(middle)
-        low, high = (int(middle), high) if reached > count else (low, int(middle) - 1)
-    return low
+        middle = (low + high + 1) >> 1
+        reached = count_from(values, size, np.int32(middle))
+        low = middle if reached >= count else low
+        high = high if reached > count else middle - (reached < count)
+    return np.int32(low)
 
 
 @kernel
@@ -32,12 +42,19 @@ def largest_places(values: Ints, count: int, places: Ints) -> int:
 
     Among equal values the earlier win. The list overwrites the start of `places`.
     """
-    bound, ties = threshold(values, count), count
-    for at in range(len(values)):
-        ties -= values[at] > bound
-    found = 0
-    for at in range(len(values)):
-        if values[at] >= bound and (ties or values[at] > bound):
-            places[found] = at
-            found, ties = found + 1, ties - (values[at] == bound)
+    size, found = len(values), 0
+    bound = threshold(values, size, count) if size > count else np.int32(1)
+    ties = count - count_from(values, size, np.int32(min(bound + 1, 2**31 - 1)))
+    for first in range(0, size, 64):
+        if first + 64 <= size:
+            reaching = at_least(values, first, bound)
+        else:
+            reaching = np.uint64(0)
+            for at in range(first, size):
+                reaching |= np.uint64(values[at] >= bound) << np.uint64(at - first)
+        while reaching:
+            at, reaching = first + first_bit(reaching), reaching & (reaching - ONE)
+            if values[at] > bound or ties:
+                places[found] = at
+                found, ties = found + 1, ties - (values[at] == bound)
     return found

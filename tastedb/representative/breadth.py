@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from tastedb.arrays.bits import prefetch_row
 from tastedb.arrays.dtypes import Doubles, Floats, Ints
 from tastedb.arrays.kernels import kernel
 from tastedb.arrays.matrix import Rows
@@ -21,8 +22,9 @@ def breadths(
         centroid[:] = 0
         directions[:] = 0
         count = 0
-        for item in users.values[users.starts[user] : users.starts[user + 1]]:
-            row = rows[item]
+        for at in range(users.starts[user], users.starts[user + 1]):
+            prefetch_row(points, rows[users.values[min(at + 4, len(users.values) - 1)]])
+            row = rows[users.values[at]]
             if row >= 0:
                 scale = 1.0 / lengths[row]
                 count += 1

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tastedb.arrays.bits import NONE, ONE, bit, prefetch_span
 from tastedb.arrays.dtypes import Array, Ints, Offsets
 from tastedb.arrays.kernels import kernel
 from tastedb.representative.tastes import ABSENT, Tastes
@@ -26,20 +27,22 @@ class Hits(NamedTuple):
 
 def pick(shard: Tastes, medoids: Ints, extra: None) -> Ints:
     """Fingerprints of the size of `medoids`, with at least as many hits."""
-    weights, marks = shard.no_fingerprints(), np.zeros(len(shard.columns), np.int32)
+    weights, marks = shard.no_fingerprints(), np.empty(len(shard.columns), np.int32)
     _cover_users(shard.fingerprinted, marks, shard, medoids, weights)
     return weights
 
 
 @kernel
 def _cover_users(users: Offsets, marks: Ints, tastes: Tastes, medoids: Ints, weights: Ints) -> None:
-    """Overwrite `weights` for `users`. `marks` has a zero for each item, and is left so."""
+    """Overwrite `weights` for `users`. `marks` is scratch space, with a place for each item."""
     items, neighbors = tastes.items, tastes.neighbors
+    is_held = np.zeros(len(marks) // 64 + 1, np.uint64)  # unlike `marks`, it stays in the cache
     for user in users:
         start, count = tastes.starts[user], np.int64(tastes.embedded[user])
         fallback, size = np.empty((count, 2), np.int32), 0
         for place in range(count):
-            marks[items[start + place]] = place + 1
+            marks[items[start + place]] = place
+            is_held[items[start + place] >> 6] |= bit(items[start + place])
             if medoids[start + place] != ABSENT:
                 fallback[size, 0], fallback[size, 1] = place, medoids[start + place]
                 size += 1
@@ -49,13 +52,17 @@ def _cover_users(users: Offsets, marks: Ints, tastes: Tastes, medoids: Ints, wei
         others, ranks = np.empty((count, depth), np.uint32), np.empty((count, depth), np.uint16)
         for place in range(count):
             item, found = np.uint32(items[start + place]), np.uint64(0)
+            coming = neighbors.shape[1] * np.int64(items[start + min(place + 2, count - 1)])
+            prefetch_span(neighbors, coming, coming + depth)
             for rank in range(depth):
-                mark = marks[np.uint32(neighbors[item, rank])]
-                others[place, found], ranks[place, found] = mark - 1, rank + 1
-                found += np.uint64(mark > 0)
+                neighbor = np.uint32(neighbors[item, rank])
+                others[place, found], ranks[place, found] = neighbor, rank + 1
+                found += (is_held[neighbor >> np.uint32(6)] >> np.uint64(neighbor & 63)) & ONE
+            for at in range(found):
+                others[place, at] = marks[others[place, at]]
             counts[place] = found
         for place in range(count):
-            marks[items[start + place]] = 0
+            is_held[items[start + place] >> 6] = NONE
 
         plan = _best_plan(Hits(counts, others, ranks), fallback[:size])
         for slot in range(size):
@@ -89,20 +96,26 @@ def _count_hits(hits: Hits, plan: Ints, covers: Ints) -> int:
 def _best_additions(hits: Hits, covers: Ints, budget: int, best: Ints) -> None:
     """Overwrite row w of `best`: the item adding most hits within weight w, those, its weight."""
     # A key is the gain, and then the earlier item. Taking the greatest needs no branch.
-    keys = np.full(budget + 1, -2 * GAIN, np.int64)
+    keys = np.full(len(best), -2 * GAIN, np.int64)
+    # What passing an item adds to a key. The last bit marks a member, which uses up no weight.
+    steps = np.empty(len(covers), np.int64)
+    for item in range(len(covers)):
+        steps[item] = GAIN * (covers[item] == 0) + (covers[item] < 0)
+    others, ranks = hits.items, hits.ranks
     for item in range(len(covers)):
         if covers[item] < 0:
             continue
-        key, skipped = GAIN - 1 - item - GAIN * min(covers[item], 1), 0
+        key = GAIN - 1 - item - GAIN * min(covers[item], 1)
         keys[0] = max(keys[0], key)
+        skipped = np.uint64(0)
         for place in range(hits.counts[item]):
-            weight = hits.ranks[item, place] - skipped
-            if weight > budget:
+            step = steps[others[item, place]]
+            weight = np.uint64(ranks[item, place]) - skipped
+            if weight > np.uint64(budget):
                 break
-            cover = covers[hits.items[item, place]]
-            skipped += cover < 0
-            key += GAIN * (cover == 0)
-            keys[np.uint64(weight)] = max(keys[np.uint64(weight)], key)
+            skipped += np.uint64(step & 1)
+            key += step & -2
+            keys[weight] = max(keys[weight], key)
     for weight in range(budget + 1):
         best[weight, 0], best[weight, 1] = GAIN - 1 - keys[weight] % GAIN, keys[weight] // GAIN
     for weight in range(budget + 1):

@@ -13,6 +13,7 @@ from scipy import sparse
 from scipy.linalg import lapack
 from threadpoolctl import threadpool_limits
 
+from tastedb.arrays.bits import prefetch, prefetch_row, prefetch_span
 from tastedb.arrays.dtypes import Array, Doubles, Floats, Ints, Offsets, Spread
 from tastedb.arrays.kernels import kernel
 from tastedb.arrays.matrix import Matrix, fans_in, from_rows, to_sparse
@@ -240,16 +241,16 @@ def _cut_rows(
         found = _co_occurrences(held, users, item, exact > 0, together, reached)
         row_scale = terms.row_scales[item]
         for at in range(found):
-            other = reached[at]
+            other = np.uint32(reached[at])
             shared[at], together[other] = together[other], 0
             excess = shared[at] - first_factors[item] * first_factors[other]
             sizes[at] = excess * row_scale * scales[other] * popularity[other]
         found = largest_places(sizes[:found], SHORTLIST * lengths[item], places)
         for at in range(found):
             other, excess = reached[places[at]], shared[places[at]]
-            one, two = factors[item], factors[other]
-            for axis in range(len(one)):
-                excess -= one[axis] * two[axis]
+            prefetch_row(factors, reached[places[min(at + 6, found - 1)]])
+            for axis in range(factors.shape[1]):
+                excess -= factors[item, axis] * factors[other, axis]
             others[exact + at], row[exact + at] = other, np.rint(excess * row_scale * scales[other])
 
         for at in range(exact + found):
@@ -270,9 +271,15 @@ def _co_occurrences(
     Lists the items that it reached in `others`, and gives their number.
     """
     found = np.uint64(0)
-    for user in held.item_users[held.item_starts[item] : held.item_starts[item + 1]]:
-        start = users.head_ends[user] if tail_only else held.user_starts[user]
-        weight = users.weights[user]
+    firsts, last = users.head_ends if tail_only else held.user_starts, len(held.item_users) - 1
+    for fan in range(held.item_starts[item], held.item_starts[item + 1]):
+        later, coming = held.item_users[min(fan + 8, last)], held.item_users[min(fan + 4, last)]
+        prefetch(firsts, later)
+        prefetch(users.tail_ends, later)
+        prefetch(users.weights, later)
+        prefetch_span(held.user_items, firsts[coming], firsts[coming] + 48)
+        user = held.item_users[fan]
+        start, weight = firsts[user], users.weights[user]
         # Unsigned indices spare numba its check for negative ones.
         for at in range(np.uint64(start), np.uint64(users.tail_ends[user])):
             other = np.uint32(held.user_items[at])

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from tastedb.arrays.bits import ONE, at_least, first_bit, prefetch_span
 from tastedb.arrays.dtypes import Doubles, Ints, Spread
 from tastedb.arrays.kernels import kernel
 from tastedb.arrays.matrix import Rows
@@ -14,6 +15,9 @@ from tastedb.representative.item_model import ItemModel
 
 NONE = -1
 TOP = 20
+SCANNED = 16_384
+"""Nearly all weights are for these most popular items, so their sums are scanned, not listed."""
+GROUPS = 1024
 
 
 class Recommended(NamedTuple):
@@ -32,15 +36,15 @@ class Scratch(NamedTuple):
     """One for each item, all zero between calls."""
     items: Ints
     scores: Ints
+    maxima: Ints
 
 
 @kernel
 def new_scratch(model: ItemModel) -> Scratch:
-    # A sum that returns to zero is listed again. Memory that is never written costs nothing.
+    # An item may be listed for each weight. Memory that is never written costs nothing.
     items = np.empty(len(model.targets) + 1, np.int32)
-    return Scratch(
-        np.zeros(len(model.ranks), np.int32), items, np.empty(len(model.starts), np.int32)
-    )
+    sums = np.zeros(max(len(model.ranks), SCANNED), np.int32)
+    return Scratch(sums, items, np.empty(len(model.starts), np.int32), np.empty(GROUPS, np.int32))
 
 
 def top_items(
@@ -72,31 +76,51 @@ def recalls(items: Ints, hidden: sparse.csr_array) -> Doubles:
 
 
 @kernel
-def score(model: ItemModel, given: Ints, known: Ints, scratch: Scratch) -> int:
-    """Lists the items with a positive score, outside `given` and `known`, and gives their number.
+def score(model: ItemModel, given: Ints, known: Ints, count: int, scratch: Scratch) -> int:
+    """Lists the `count` best items outside `given` and `known`, and some more. Gives their number.
 
-    All items are ranks. The list overwrites `scratch.items` and `scratch.scores`, in no order.
+    All items are ranks. The list has only positive scores, and overwrites `scratch.items` and
+    `scratch.scores`.
     """
-    sums, items, scores = scratch
-    reached = np.uint64(0)
-    for item in given:
-        start, stop = row_of(model, item)
+    (sums, items, scores, maxima), targets, weights = scratch, model.targets, model.weights
+    rare = np.uint64(0)
+    for place in range(len(given)):
+        start, stop = row_of(model, given[min(place + 1, len(given) - 1)])
+        prefetch_span(targets, np.int64(start), np.int64(stop))
+        prefetch_span(weights, np.int64(start), np.int64(stop))
+        start, stop = row_of(model, given[place])
         for at in range(start, stop):
-            target = np.uint32(model.targets[at])
-            items[reached] = target
-            reached += np.uint64(sums[target] == 0)
-            sums[target] += model.weights[at]
+            target = np.uint32(targets[at])
+            sums[target] += weights[at]
+            if target >= SCANNED:
+                items[rare] = target
+                rare += ONE
     for item in given:
         sums[item] = 0
     for item in known:
         sums[item] = 0
-    found = np.uint64(0)
-    for at in range(reached):
-        target = np.uint32(items[at])
-        items[found], scores[found] = target, sums[target]
-        found += np.uint64(sums[target] > 0)
-        sums[target] = 0
-    return np.int64(found)  # type: ignore[return-value]
+
+    # At least `count` sums reach the bound that as many of the groups' maxima reach.
+    maxima[:] = 0
+    for first in range(0, SCANNED, GROUPS):
+        for group in range(GROUPS):
+            maxima[group] = max(maxima[group], sums[np.uint64(first + group)])
+    bound, found = threshold(maxima, GROUPS, count), 0
+    for at in range(rare):
+        item = items[at]
+        if sums[item] >= bound:
+            items[found], scores[found] = item, sums[item]
+            found += 1
+        sums[item] = 0
+    for first in range(0, SCANNED, 64):
+        reaching = at_least(sums, first, bound)
+        while reaching:
+            item, reaching = first + first_bit(reaching), reaching & (reaching - ONE)
+            items[found], scores[found] = item, sums[np.uint64(item)]
+            found += 1
+    for at in range(SCANNED):
+        sums[at] = 0
+    return found
 
 
 @kernel(inline="always")
@@ -116,7 +140,7 @@ def _fill_top_items(
     for user in range(first, stop):
         own = given.values[given.starts[user] : given.starts[user + 1]]
         skipped = known.values[known.starts[user] : known.starts[user + 1]]
-        scored = score(model, own, skipped, scratch)
+        scored = score(model, own, skipped, count, scratch)
         best = _sort_best(scratch, scored, count)
         for place in range(best):
             item = scratch.items[place]
@@ -148,8 +172,8 @@ def _mark(marks: Ints, some: Ints, more: Ints, mark: int) -> None:
 @kernel
 def _sort_best(scratch: Scratch, scored: int, count: int) -> int:
     """Moves the best `count` of what `score` listed to the front, in order. Gives their number."""
-    _, items, scores = scratch
-    bound, best = threshold(scores[:scored], count), 0
+    items, scores = scratch.items, scratch.scores
+    bound, best = threshold(scores, scored, count), 0
     for at in range(scored):
         item, value = items[at], scores[at]
         if value < bound:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from tastedb.arrays.bits import prefetch_row
 from tastedb.arrays.dtypes import Array, Floats, Ints, Offsets
 from tastedb.arrays.kernels import kernel
 from tastedb.representative.engines import Engine, engine_named
@@ -60,6 +61,7 @@ def _batched(users: Offsets, marks: Array, tastes: Tastes, points: Floats, weigh
         held = np.empty((count, points.shape[1]), np.float32)
         for place in range(count):
             item = items[place]
+            prefetch_row(points, tastes.items[min(start + place + 4, len(tastes.items) - 1)])
             for axis in range(points.shape[1]):
                 held[place, axis] = points[item, axis]
         distances = distances_between(held)

@@ -25,19 +25,18 @@ def distances_between(points: Floats) -> Ints:
         longest = max(longest, squares[a])
     scale = np.float32(0.499 * (TOTAL // count) / np.sqrt(longest))
     distances = np.empty((count, count), np.int32)
-    for a in range(count):
-        _fill_row(distances[a], products[a], squares, squares[a], scale)
+    _fill(distances, products, squares, scale)
     return distances
 
 
 # numba only takes square roots side by side when it may assume that none is NaN.
 @kernel(fastmath={"nnan", "nsz"})
-def _fill_row(
-    row: Ints, products: Floats, squares: Floats, own: np.float32, scale: np.float32
-) -> None:
-    for b in range(len(row)):
-        square = (own + squares[b]) - (products[b] + products[b])
-        row[b] = np.int32(np.sqrt(max(square, np.float32(0))) * scale)
+def _fill(distances: Ints, products: Floats, squares: Floats, scale: np.float32) -> None:
+    for a in range(len(squares)):
+        own = squares[a]
+        for b in range(len(squares)):
+            square = (own + squares[b]) - (products[a, b] + products[a, b])
+            distances[a, b] = np.int32(np.sqrt(max(square, np.float32(0))) * scale)
 
 
 @kernel

@@ -6,9 +6,10 @@ fingerprint recommends estimate its recall, and items are added greedily to rais
 
 import numpy as np
 
+from tastedb.arrays.bits import prefetch, prefetch_row
 from tastedb.arrays.dtypes import Array, Floats, Ints, Offsets
 from tastedb.arrays.kernels import kernel
-from tastedb.arrays.selection import largest_places, threshold
+from tastedb.arrays.selection import count_from, largest_places, threshold
 from tastedb.representative import tables
 from tastedb.representative.item_model import ItemModel, fit
 from tastedb.representative.item_model_scores import TOP, Scratch, new_scratch, row_of, score
@@ -57,25 +58,24 @@ def _pick_users(
     weights: Ints,
 ) -> None:
     """Writes these users' picks into `weights`. It and `ranks` run beside `tastes.items`."""
-    scratch, slots = new_scratch(model), np.zeros(len(model.ranks), np.uint16)
-    targets, places = np.empty(TARGETS, np.int32), np.empty(CANDIDATES, np.int32)
-    values, rows = np.zeros(TARGETS + 1, np.int32), np.empty((CANDIDATES, TARGETS + 1), np.int32)
+    scratch, slots = new_scratch(model), np.full(len(model.ranks), TARGETS, np.uint16)
+    worths, places = np.zeros(len(model.ranks), np.int32), np.empty(CANDIDATES, np.int32)
+    targets, values = np.empty(TARGETS, np.int32), np.empty(TARGETS, np.int32)
+    # The weights for all other items go to the slot after the last.
+    rows = np.empty((CANDIDATES, TARGETS + 16), np.int32)
     for user in users:
         start, count = tastes.starts[user], tastes.embedded[user]
         own, k = ranks[start : tastes.starts[user + 1]], 0
         for place in range(count):
             k += medoids[start + place] != ABSENT
-        found = _best_targets(model, own, scratch, targets, slots, values)
-        listed = _list_candidates(model, own[:count], slots, values, places)
-        for candidate in range(listed):
-            row = rows[candidate]
-            row[:] = 0
-            first, stop = row_of(model, own[places[candidate]])
-            for at in range(first, stop):
-                row[slots[np.uint32(model.targets[at])]] = model.weights[at]
+        found = _best_targets(model, own, scratch, targets, values)
         for slot in range(found):
-            slots[targets[slot]] = 0
-        picks = _greedy(rows[:listed], values[: found + 1], k)
+            slots[targets[slot]], worths[targets[slot]] = slot, values[slot]
+        listed = _list_candidates(model, own[:count], worths, places)
+        _fill_rows(model, own, places[:listed], slots, rows)
+        for slot in range(found):
+            slots[targets[slot]], worths[targets[slot]] = TARGETS, 0
+        picks = _greedy(rows[:listed], values, k)
         for slot in range(k):
             picks[slot] = places[picks[slot]]
         _weigh(tastes.items[start : start + count], picks, points, weights[start : start + count])
@@ -83,55 +83,66 @@ def _pick_users(
 
 @kernel
 def _best_targets(
-    model: ItemModel, own: Ints, scratch: Scratch, targets: Ints, slots: Array, values: Ints
+    model: ItemModel, own: Ints, scratch: Scratch, targets: Ints, values: Ints
 ) -> int:
-    """Lists the collection's best new items in `targets`, and gives their number.
-
-    Each gets a slot from 1 in `slots`, which is 0 for all other items, and its score in `values`.
-    """
-    scored = score(model, own, own[:0], scratch)
+    """Lists the collection's best new items in `targets`, and their scores in `values`."""
+    scored = score(model, own, own[:0], TARGETS, scratch)
     found = largest_places(scratch.scores[:scored], TARGETS, targets)
     for slot in range(found):
         at = targets[slot]
-        targets[slot], values[slot + 1] = scratch.items[at], scratch.scores[at]
-        slots[targets[slot]] = slot + 1
+        targets[slot], values[slot] = scratch.items[at], scratch.scores[at]
     return found
 
 
 @kernel
-def _list_candidates(model: ItemModel, own: Ints, slots: Array, values: Ints, places: Ints) -> int:
-    """Overwrites `places` with the places in `own` to pick from, and gives their number."""
-    agreements = np.ones(len(own), np.int32)
+def _list_candidates(model: ItemModel, own: Ints, worths: Ints, places: Ints) -> int:
+    """Overwrites `places` with the places in `own` to pick from, and gives their number.
+
+    `worths` has each target's score, and 0 for other items.
+    """
+    agreements, targets, weights = np.ones(len(own), np.int32), model.targets, model.weights
     for place in range(len(own) if len(own) > CANDIDATES else 0):
         first, stop = row_of(model, own[place])
         product = 0
         for at in range(first, stop):
-            product += model.weights[at] * values[slots[np.uint32(model.targets[at])]]
+            prefetch(weights, np.int64(at))  # or LLVM would use gathers, which some CPUs run slowly
+            product += weights[at] * worths[np.uint32(targets[at])]
         agreements[place] += np.sqrt(max(product, 0))  # the root fits 32 bits
     return largest_places(agreements, CANDIDATES, places)
 
 
 @kernel
+def _fill_rows(model: ItemModel, own: Ints, places: Ints, slots: Array, rows: Ints) -> None:
+    """Overwrites a row for each of `places` in `own` with that item's weights, by their slots."""
+    targets, weights = model.targets, model.weights
+    for candidate in range(len(places)):
+        for slot in range(TARGETS):
+            rows[candidate, slot] = 0
+        first, stop = row_of(model, own[places[candidate]])
+        for at in range(first, stop):
+            rows[candidate, slots[np.uint32(targets[at])]] = weights[at]
+
+
+@kernel
 def _greedy(rows: Ints, values: Ints, k: int) -> Ints:
-    """The k rows to pick, the earlier among equals. Rows and `values` are by slot; 0 is unused."""
+    """The k rows to pick, the earlier among equals. Rows and `values` are by slot."""
     picks, is_picked = np.empty(k, np.int32), np.zeros(len(rows), np.bool_)
-    picked, trial = np.zeros(len(values), np.int32), np.zeros(len(values), np.int32)
+    picked, trial = np.zeros(TARGETS, np.int32), np.empty(TARGETS, np.int32)
     for step in range(k):
         best = -1.0
         for candidate in range(len(rows)):
             if is_picked[candidate]:
                 continue
-            for slot in range(len(values)):
+            for slot in range(TARGETS):
                 trial[slot] = picked[slot] + rows[candidate, slot]
-            trial[0] = 0
-            bound, total, reached = np.int32(threshold(trial, TOP)), 0, 0
-            for slot in range(len(values)):
+            bound, total = threshold(trial, TARGETS, TOP), 0
+            for slot in range(TARGETS):
                 total += values[slot] if trial[slot] >= bound else 0
-                reached += trial[slot] >= bound
-            if total / max(reached, TOP) > best:
-                best, picks[step] = total / max(reached, TOP), candidate
+            reached = max(count_from(trial, TARGETS, bound), TOP)
+            if total / reached > best:
+                best, picks[step] = total / reached, candidate
         is_picked[picks[step]] = True
-        for slot in range(len(values)):
+        for slot in range(TARGETS):
             picked[slot] += rows[picks[step], slot]
     return picks
 
@@ -144,14 +155,20 @@ def _weigh(items: Ints, picks: Ints, points: Floats, weights: Ints) -> None:
     """
     for pick in picks:
         weights[pick] = 0
+    if len(picks) == 1:
+        weights[picks[0]] = len(items) - 1
+        return
+    width = points.shape[1]
     for place in range(len(items)):
+        prefetch_row(points, items[min(place + 4, len(items) - 1)])
         if weights[place] != ABSENT:
             continue
-        nearest, least = picks[0], np.float32(np.inf)
-        for pick in picks[: len(picks) if len(picks) > 1 else 0]:
-            one, other, distance = points[items[place]], points[items[pick]], np.float32(0)
-            for axis in range(len(one)):
-                distance += (one[axis] - other[axis]) ** 2
+        item, nearest, least = np.uint32(items[place]), picks[0], np.float32(np.inf)
+        for slot in range(len(picks)):
+            other, distance = np.uint32(items[picks[slot]]), np.float32(0)
+            for axis in range(width):
+                gap = points[item, axis] - points[other, axis]
+                distance += gap * gap
             if distance < least:
-                nearest, least = pick, distance
+                nearest, least = picks[slot], distance
         weights[nearest] += 1

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tastedb.arrays.bits import ONE, popcount
+from tastedb.arrays.bits import ONE, first_bit
 from tastedb.arrays.dtypes import Flags, Floats, Ints, Offsets
 from tastedb.arrays.kernels import kernel
 from tastedb.representative.simd import GROUP, LANES, aligned_zeros, compare
@@ -70,7 +70,7 @@ def search(cells: Cells, queries: Ints, probed: Flags, most: int) -> tuple[Ints,
     _shortlist(cells, queries, probed, np.argsort(-probed.sum(axis=1)), scale, shift, most, keys)
     keys.sort(axis=1)
     keys = keys[:, :most]
-    lists = np.where(keys == EMPTY, -1, keys % (1 << shift)).astype(np.int32)
+    lists = np.where(keys == EMPTY, -1, keys & ((1 << shift) - 1)).astype(np.int32)
     if np.allclose([shortest, longest], 0.5, atol=1e-6, rtol=0):
         # At unit length, the cosine is 1 less half the squared distance.
         return lists, (MILLION - (keys >> shift)).clip(-MILLION, MILLION).astype(np.int32)
@@ -128,7 +128,7 @@ def _shortlist(
                 for panel in range(tile, min(tile + TILE, cells.starts[cell + 1])):
                     near = compare(group, limits, panels, panel, distances)
                     while near:
-                        at = popcount(~near & (near - ONE))
+                        at = first_bit(near)
                         near &= near - ONE
                         row, item = askers[first + at // LANES], items[panel, at % LANES]
                         keys[row, sizes[row]] = int(distances[at] * scale + 0.5) << shift | item
@@ -148,12 +148,14 @@ def _keep_least(keys: Offsets, row: int, size: int, most: int) -> int:
         middle = (low + high) // 2
         pivot = keys[row, middle]
         keys[row, middle] = keys[row, high]
-        split = low
-        for place in range(low, high):
+        # Unsigned indices spare numba its check for negative ones.
+        end = np.uint64(low)
+        for place in range(np.uint64(low), np.uint64(high)):
             key = keys[row, place]
-            keys[row, place] = keys[row, split]
-            keys[row, split] = key
-            split += key < pivot
+            keys[row, place] = keys[row, end]
+            keys[row, end] = key
+            end += np.uint64(key < pivot)
+        split = np.int64(end)
         keys[row, high] = keys[row, split]
         keys[row, split] = pivot
         if split < most:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numba.extending import register_jitable
 
-from tastedb.arrays.bits import ALL, NONE, ONE, bit, popcount
+from tastedb.arrays.bits import ALL, NONE, ONE, bit, first_bit, popcount
 from tastedb.arrays.containment import Index, fans_of, items_of, keep_fans, prefix_crowds
 from tastedb.arrays.draws import draw_below
 from tastedb.arrays.dtypes import Ints, Words
@@ -149,6 +149,6 @@ def _list_marked(fans: Ints, bits: Words, kept: Ints) -> int:
     for word in range(len(bits)):
         left = bits[word]
         while left:
-            kept[count] = fans[64 * word + popcount(~left & (left - ONE))]
+            kept[count] = fans[64 * word + first_bit(left)]
             count, left = count + 1, left & (left - ONE)
     return count
