@@ -99,39 +99,46 @@ def keep_fans(index: Index, item: int, users: Ints, kept: Ints) -> Ints:
             kept[count] = user
             count += (bitmap[np.uint32(user) >> np.uint32(6)] >> np.uint64(user & 63)) & ONE
         return kept[:count]
-    at, stop = index.item_starts[item], index.item_starts[item + 1]
-    if len(users) > 2:
-        at = seek(index.item_users, at, stop, users[0])
-        stop = seek(index.item_users, at, stop, users[-1] + 1)
-    if stop - at < 4 * len(users):
+    start, stop = index.item_starts[item], index.item_starts[item + 1]
+    return kept[: keep_listed(index.item_users, start, stop, users, kept)]
+
+
+@register_jitable
+def keep_listed(listed: Ints, at: int, stop: int, values: Ints, kept: Ints) -> np.uint64:
+    """As `keep_fans`, for those in the ascending `listed[at:stop]`. Gives their number."""
+    count = np.uint64(0)
+    if len(values) > 2:
+        at = seek(listed, at, stop, values[0])
+        stop = seek(listed, at, stop, values[-1] + 1)
+    if stop - at < 4 * len(values):
         # A merge that steps by arithmetic, as its branches could not be predicted.
         ours, theirs, end = np.uint64(0), np.uint64(at), np.uint64(stop)
-        while ours < np.uint64(len(users)) and theirs < end:
-            user, fan = users[ours], index.item_users[theirs]
-            if user == fan:
-                kept[count] = user
+        while ours < np.uint64(len(values)) and theirs < end:
+            value, other = values[ours], listed[theirs]
+            if value == other:
+                kept[count] = value
                 count += ONE
-            ours += np.uint64(user <= fan)
-            theirs += np.uint64(fan <= user)
-        return kept[:count]
+            ours += np.uint64(value <= other)
+            theirs += np.uint64(other <= value)
+        return count
     # Several binary searches advance together, so that their reads of memory overlap.
-    places = np.empty(min(len(users), SEARCHES_AT_ONCE), np.uint64)
-    for first in range(0, len(users), SEARCHES_AT_ONCE):
-        sought = users[first : first + SEARCHES_AT_ONCE]
+    places = np.empty(min(len(values), SEARCHES_AT_ONCE), np.uint64)
+    for first in range(0, len(values), SEARCHES_AT_ONCE):
+        sought = values[first : first + SEARCHES_AT_ONCE]
         places[:] = at
-        size = np.uint64(seek(index.item_users, at, stop, sought[-1] + 1) - at)
+        size = np.uint64(seek(listed, at, stop, sought[-1] + 1) - at)
         end = at + np.int64(size)
         while size > ONE:
             half = size >> ONE
             for lane in range(len(sought)):
-                is_later = index.item_users[places[lane] + half] <= sought[lane]
+                is_later = listed[places[lane] + half] <= sought[lane]
                 places[lane] += half * np.uint64(is_later)
             size -= half
         for lane in range(len(sought) if size else 0):
-            user = kept[count] = sought[lane]
-            count += np.uint64(index.item_users[places[lane]] == user)
+            value = kept[count] = sought[lane]
+            count += np.uint64(listed[places[lane]] == value)
         at = end
-    return kept[:count]
+    return count
 
 
 @register_jitable

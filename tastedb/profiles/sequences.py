@@ -26,17 +26,19 @@ def write_sequences(job: Job, listens: dict[str, Array], day_starts: Offsets) ->
     if job.settings["sequence_mode"] == "gapped":
         kernel = partial(mine_gapped, budget=BUDGET, budget_per_listen=BUDGET_PER_LISTEN)
     chunk = 1 + len(user_keys) // (8 * job.threads)
+    sequences, thresholds = [], []
     for feature in MUSIC:
         known = np.flatnonzero((listens[feature] >= 0) & (listens["time_slot"] >= 0))
         days = Days(listens[feature][known], np.searchsorted(known, day_starts), user_starts)
         found = job.map(partial(kernel, days, minsup=minsup), len(user_keys), chunk)
-        job.write("sequences", pa.concat_tables(_rows(part, feature, user_keys) for part in found))
+        sequences += [_rows(part, feature, user_keys) for part in found]
 
         minsups = np.concatenate([part.minsups for part in found])
         used = {"user_key": user_keys, "minsup": minsups, "is_raised": minsups > minsup}
         used["feature"] = pa.repeat(feature, len(user_keys))
-        has_feature = np.diff(days.day_starts[user_starts]) > 0
-        job.write("minsups", pa.table(used).filter(has_feature))
+        thresholds.append(pa.table(used).filter(np.diff(days.day_starts[user_starts]) > 0))
+    job.write("sequences", pa.concat_tables(sequences).combine_chunks())
+    job.write("minsups", pa.concat_tables(thresholds))
 
 
 def _rows(patterns: Patterns, feature: str, user_keys: Array) -> pa.Table:

@@ -14,7 +14,7 @@ EXACT_UP_TO = 100_000
 LEAST_RECALL = 0.95
 AIMED_RECALL = 0.965
 SAMPLE = 1000
-CELL = 192
+CELL = 256
 QUERIES = 1024
 
 
@@ -110,11 +110,16 @@ def _nearest_centres(points: Floats, centres: Floats, first: int, stop: int) -> 
 
 
 def _centres(points: Floats, random: np.random.Generator, spread: Stream) -> Floats:
-    """A few rounds of k-means on a sample."""
+    """A few rounds of k-means on a sample, with each centre as long as its points are on average.
+
+    The mean of scattered points is short, and would draw far too many into its cell.
+    """
     sample = random.choice(points, len(points) // 5 + 1, replace=False)
-    centres = sample[: min(len(points) // CELL + 1, 4096)]
+    centres, lengths = sample[: min(len(points) // CELL + 1, 4096)], np.linalg.norm(sample, axis=1)
     for _ in range(5):
         homes = np.unique(_homes(sample, centres, spread), return_inverse=True)[1]
         shares = (1 / np.bincount(homes)[homes]).astype(np.float32)
-        centres = sparse.csr_array((shares, (homes, np.arange(len(sample))))) @ sample
+        means = sparse.csr_array((shares, (homes, np.arange(len(sample)))))
+        centres = means @ sample
+        centres *= (means @ lengths / np.linalg.norm(centres, axis=1).clip(1e-20))[:, None]
     return centres

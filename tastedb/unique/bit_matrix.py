@@ -3,13 +3,14 @@
 import numpy as np
 from numba.extending import register_jitable
 
-from tastedb.arrays.bits import NONE, bit, popcount, prefetch
+from tastedb.arrays.bits import NONE, bit, popcount, prefetch, prefetch_span
 from tastedb.arrays.containment import Index, seek
 from tastedb.arrays.dtypes import Ints, Words
 from tastedb.arrays.kernels import kernel
 
 SEARCH_COST = 24
 """Reading this many items of a collection takes as long as one binary search of it."""
+PREFETCHED = 160
 FEWEST_SHARING = 64
 """A bit matrix takes about as long to fill as so many searches without it."""
 
@@ -44,6 +45,9 @@ def bit_matrix(held: Index, items: Ints, fans: Ints, fan_bits: Words) -> Words:
         for item in items:
             fan_bits[item] = NONE
         for at, fan in enumerate(block):
+            coming = min(at + 2, len(block) - 1)
+            longest = max(held.user_starts[block[coming]], stops[coming] - PREFETCHED)
+            prefetch_span(held.user_items, longest, stops[coming] - 17)
             start, stop, mark = held.user_starts[fan], stops[at], bit(at)
             farthest = stop - SEARCH_COST * len(items)
             if farthest <= start or held.user_items[farthest] < rarest:

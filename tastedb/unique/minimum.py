@@ -13,7 +13,7 @@ import numpy as np
 from numba.extending import register_jitable
 
 from tastedb.arrays.bits import ALL, NONE, bit, lowest, popcount
-from tastedb.arrays.containment import Index, fans_of, keep_fans, prefix_crowds, seek
+from tastedb.arrays.containment import Index, fans_of, keep_fans, keep_listed, prefix_crowds, seek
 from tastedb.arrays.dtypes import Ints, Offsets, Words
 from tastedb.arrays.kernels import kernel
 from tastedb.unique.batches import FingerprintBatch, Queue
@@ -150,11 +150,13 @@ def _learn(index: Index, rival: int, items: Ints, rivals: Rivals, depth: int) ->
     new = rivals.standing[0]
     lacks = rivals.lacks[new]
     lacks[:] = NONE
-    at, stop = index.user_starts[rival], index.user_starts[rival + 1]
-    for place, item in enumerate(items):
-        at = seek(index.user_items, at, stop, item)
-        if at == stop or index.user_items[at] != item:
-            lacks[place >> 6] |= bit(place)
+    held, at = np.empty(len(items), np.int32), 0
+    start, stop = index.user_starts[rival], index.user_starts[rival + 1]
+    count = np.int64(keep_listed(index.user_items, start, stop, items, held))
+    for place in range(len(items)):
+        is_held = (at < count) & (held[at] == items[place])
+        lacks[place >> 6] |= np.uint64(not is_held) << np.uint64(place & 63)
+        at += is_held
     free = new
     for level in range(depth + 1):
         rivals.order[free] = rivals.order[rivals.standing[level]]
