@@ -13,6 +13,7 @@ import pyarrow.csv
 import tastedb
 from benchmarks.harness import Cost, command, new_warehouse, report
 from tastedb.api import Warehouse
+from tastedb.arrays.matrix import fans_in
 from tastedb.privacy import sets, utility
 from tastedb.privacy.population import Population
 from tastedb.synthetic.likes import crowd
@@ -110,7 +111,7 @@ def dropping_items(likes: Path) -> tuple[float, float]:
 
 def safe_items(held: sets.Sets) -> sets.Sets:
     """Most popular first, each item that forms no rare pair or triple with those already kept."""
-    fans, by_item, kept = sets.fans(held), held.tocsc(), list[int]()
+    fans, by_item, kept = fans_in(held), held.tocsc(), list[int]()
     for item in np.argsort(-fans, kind="stable")[: np.count_nonzero(fans >= K)]:
         among_fans = by_item[:, kept][by_item[:, [item]].indices]
         if ((among_fans.T @ among_fans).data >= K).all():

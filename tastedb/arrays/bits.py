@@ -64,9 +64,9 @@ def first_bit(word: np.uint64) -> int:
 
 
 @register_jitable
-def prefetch_span(array: Any, start: int, stop: int) -> None:
+def prefetch_span(array: Any, start: Any, stop: Any) -> None:
     """As `prefetch`, for a stretch of an array whose elements have four bytes."""
-    for at in range(start, stop, 16):
+    for at in range(np.int64(start), np.int64(stop), 16):
         prefetch(array, at)
 
 

@@ -127,7 +127,7 @@ def keep_listed(listed: Ints, at: int, stop: int, values: Ints, kept: Ints) -> n
         sought = values[first : first + SEARCHES_AT_ONCE]
         places[:] = at
         size = np.uint64(seek(listed, at, stop, sought[-1] + 1) - at)
-        end = at + np.int64(size)
+        after = at + int(np.int64(size))
         while size > ONE:
             half = size >> ONE
             for lane in range(len(sought)):
@@ -137,7 +137,7 @@ def keep_listed(listed: Ints, at: int, stop: int, values: Ints, kept: Ints) -> n
         for lane in range(len(sought) if size else 0):
             value = kept[count] = sought[lane]
             count += np.uint64(listed[places[lane]] == value)
-        at = end
+        at = after
     return count
 
 

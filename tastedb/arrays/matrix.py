@@ -44,6 +44,12 @@ def of_scope(job: Job) -> Matrix:
     return job.shared(Matrix, lambda: read(job.db, job.scope))
 
 
+def item_keys(job: Job) -> Ints:
+    """The key of each item of the job's scope."""
+    sql = "SELECT item_key FROM tastedb_core.scope_items ORDER BY item"
+    return job.shared("item_keys", lambda: job.arrays(sql)["item_key"])
+
+
 def read(db: DuckDBPyConnection, scope: str) -> Matrix:
     """A scope, with users and items numbered as in `scope_users` and `scope_items`."""
 

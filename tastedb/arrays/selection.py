@@ -27,7 +27,7 @@ def threshold(values: Ints, size: int, count: int) -> np.int32:
     largest = np.int32(1)
     for at in range(size):
         largest = max(largest, values[at])
-    low, high = 1, np.int64(largest)
+    low, high = 1, int(np.int64(largest))
     while low < high:
         middle = (low + high + 1) >> 1
         reached = count_from(values, size, np.int32(middle))
@@ -44,7 +44,7 @@ def largest_places(values: Ints, count: int, places: Ints) -> int:
     """
     size, found = len(values), 0
     bound = threshold(values, size, count) if size > count else np.int32(1)
-    ties = count - count_from(values, size, np.int32(min(bound + 1, 2**31 - 1)))
+    ties = count - count_from(values, size, np.int32(min(int(bound) + 1, 2**31 - 1)))
     for first in range(0, size, 64):
         if first + 64 <= size:
             reaching = at_least(values, first, bound)

@@ -9,8 +9,8 @@ _threads: list[Thread] = []
 
 
 def start(calls: Iterable[str]) -> None:
-    """Each call is `module:function`."""
-    thread = Thread(target=_resolve, args=[list(calls)])
+    """Each call is `module:function`. pandas comes too, as pyarrow imports it on first use."""
+    thread = Thread(target=_resolve, args=[[*calls, "pandas"]])
     thread.start()
     _threads.append(thread)
 

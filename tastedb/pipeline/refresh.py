@@ -112,7 +112,9 @@ class Refresh:
         runner = Runner(draft.db, graph, self.scopes, self.progress, self.executor, draft.scratch)
         plan = self.plan(graph)
         last_built_in = next(step for step in reversed(plan) if not isinstance(step, OwnStep))
-        first_with_arrays = next((step for step in plan if step.has_arrays), None)
+        first_with_arrays = next(
+            (step for step in plan if step.has_arrays and step.per == "scope"), None
+        )
         left_out: Container[str] = ()
         for step in plan:
             if step is first_with_arrays:

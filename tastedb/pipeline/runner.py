@@ -14,7 +14,7 @@ from tastedb.domain.errors import TasteError, without_excerpt
 from tastedb.pipeline import imports
 from tastedb.pipeline.checks import WHOLE, check_key, digests_of
 from tastedb.pipeline.executors import Executor
-from tastedb.pipeline.graph import ALWAYS, BY_DEFAULT, Graph
+from tastedb.pipeline.graph import BY_DEFAULT, Graph
 from tastedb.pipeline.job import Job
 from tastedb.pipeline.ledger import Build, Ledger
 from tastedb.pipeline.marks import mark
@@ -69,7 +69,9 @@ class Runner:
         found = {}
         for step in plan:
             try:
-                for scope in self.ledger.partitions(step, self.scopes) if step.has_arrays else ():
+                for scope in (
+                    self.ledger.partitions(step, self.scopes) if step.per == "scope" else ()
+                ):
                     self.memory.require(step.family, scope)
             except TooLargeError as error:
                 found[step.family] = error
@@ -164,9 +166,8 @@ class Runner:
         outcome.outcome = "built"
 
     def _make_room(self, job: Job) -> None:
-        step = job.step
-        if isinstance(step, PythonStep) and step.family not in (ALWAYS, "scopes"):
-            self.memory.for_arrays(step.family, job.scope)
+        if job.step.has_arrays:
+            self.memory.for_arrays(job.step.family, job.scope)
         else:
             self.memory.for_sql()
         self.memory.make_room(self._shared, self.scratch)

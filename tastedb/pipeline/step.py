@@ -75,8 +75,8 @@ class Step:
 
     @property
     def has_arrays(self) -> bool:
-        """Whether it holds a scope in memory, outside DuckDB."""
-        return isinstance(self, PythonStep) and self.per == "scope"
+        """Whether it holds arrays outside DuckDB. The Python steps of the facts are mostly SQL."""
+        return isinstance(self, PythonStep) and self.family not in ("facts", "scopes")
 
     @cached_property
     def code(self) -> str:

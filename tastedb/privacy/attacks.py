@@ -11,10 +11,11 @@ from typing import NamedTuple
 import numpy as np
 
 from tastedb.arrays.dtypes import Array
+from tastedb.arrays.matrix import fans_in
 from tastedb.privacy.intervals import Z, wilson
 from tastedb.privacy.matching import MOST_TRIED, Matches, best_sets, sample
 from tastedb.privacy.population import Population
-from tastedb.privacy.sets import Sets, fans, labelled, ones, rows_of, sizes, where
+from tastedb.privacy.sets import Sets, labelled, ones, rows_of, sizes, where
 from tastedb.warehouse.records import Record
 
 KNOWN_LIKES = (5, 10, 25, None)
@@ -36,9 +37,9 @@ class Attacker:
         self.records, self.vocabulary = records, vocabulary
         self.random = np.random.default_rng([seed, 2])
         described = ones(source @ vocabulary)
-        self.true_fans = kept = fans(ones(records.multiply(described)))
+        self.true_fans = kept = fans_in(ones(records.multiply(described)))
         truth = kept.sum() / max(records.nnz, 1)
-        left_out = (fans(described) - kept + 0.01) / max(records.shape[0], 1)
+        left_out = (fans_in(described) - kept + 0.01) / max(records.shape[0], 1)
         self.holders, self.sizes = rows_of(records.T), sizes(records).astype(float)
         self.weights = np.ceil(UNIT * np.log1p(max(truth, 0.01) / left_out))
         self.dilution = UNIT * np.log1p(self.sizes / left_out.sum())

@@ -1,17 +1,19 @@
 """What a release costs in data, and what attacks still find in it."""
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 from tastedb.arrays.dtypes import Array
+from tastedb.arrays.matrix import fans_in
 from tastedb.pipeline.executors import Threads
 from tastedb.privacy import attacks, utility
 from tastedb.privacy.matching import sample
 from tastedb.privacy.mode import Mode
 from tastedb.privacy.population import Population, Release
-from tastedb.privacy.sets import Sets, fans, sizes
+from tastedb.privacy.sets import Sets, sizes
 from tastedb.privacy.utility import Fold, relative_recall
 from tastedb.warehouse.records import Record
 
@@ -82,12 +84,12 @@ def _kept(sets: Sets, release: Release, true_fans: Array, is_mainstream: Array) 
         "likes": sets.nnz,
         "likes_kept": int(kept.sum()),
         "likes_covered": int(covered.sum()),
-        "items": int(np.count_nonzero(fans(sets))),
+        "items": int(np.count_nonzero(fans_in(sets))),
         "items_kept": int(np.count_nonzero(kept)),
         "rows": rows,
         "untrue_rows": rows - int(true_fans.sum()),
         "untrue_share": _share(rows - true_fans.sum(), rows),
-        "mainstream_before": _share(fans(sets)[is_mainstream].sum(), sets.nnz),
+        "mainstream_before": _share(fans_in(sets)[is_mainstream].sum(), sets.nnz),
         "mainstream_after": _share(covered[is_mainstream].sum(), covered.sum()),
     }
 
@@ -101,5 +103,5 @@ def _covered_likes(sets: Sets, release: Release) -> Array:
     return np.bincount(items[is_covered], minlength=len(release.labels))
 
 
-def _share(part: float, whole: float) -> float | None:
+def _share(part: Any, whole: Any) -> float | None:
     return float(part / whole) if whole else None

@@ -6,8 +6,8 @@ import numpy as np
 
 from tastedb.arrays.dtypes import Array
 from tastedb.arrays.kernels import kernel
-from tastedb.arrays.matrix import Rows
-from tastedb.privacy.sets import Sets, fans, labelled, ones, rows_of, sizes, where
+from tastedb.arrays.matrix import Rows, fans_in
+from tastedb.privacy.sets import Sets, labelled, ones, rows_of, sizes, where
 
 GROUPS_SCANNED = 200
 # A group lasts unless its members would keep this much more by following earlier groups.
@@ -29,7 +29,7 @@ def shared_by(sets: Sets, group: Array) -> Sets:
     """A row per group, of the items that all its members hold."""
     members = labelled(group, group.max(initial=-1) + 1)
     holders = (members.T.tocsr() @ sets).tocsr()
-    return where(holders, holders.data == np.repeat(fans(members), sizes(holders)))
+    return where(holders, holders.data == np.repeat(fans_in(members), sizes(holders)))
 
 
 def identical_sets(sets: Sets, group: Array) -> Sets:

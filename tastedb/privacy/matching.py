@@ -6,8 +6,8 @@ import numpy as np
 
 from tastedb.arrays.dtypes import Array, Doubles
 from tastedb.arrays.kernels import kernel
-from tastedb.arrays.matrix import Rows
-from tastedb.privacy.sets import Sets, fans, rows_of, sizes
+from tastedb.arrays.matrix import Rows, fans_in
+from tastedb.privacy.sets import Sets, rows_of, sizes
 
 MOST_TRIED = 2000
 
@@ -33,7 +33,7 @@ def by_cosine(profiles: Sets, sets: Sets, owners: Array) -> Matches:
 
     Items weigh by their rarity, and the best cosine wins.
     """
-    rarity = np.log1p(np.count_nonzero(sizes(sets)) / np.maximum(fans(sets), 1))
+    rarity = np.log1p(np.count_nonzero(sizes(sets)) / np.maximum(fans_in(sets), 1))
     weights = np.ceil(100 * rarity) ** 2
     return best_sets(
         rows_of(profiles), owners, rows_of(sets.T), weights, sets @ weights, np.empty(0)

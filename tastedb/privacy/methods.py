@@ -5,10 +5,11 @@ from functools import partial
 import numpy as np
 
 from tastedb.arrays.dtypes import Array
+from tastedb.arrays.matrix import fans_in
 from tastedb.privacy import joining, pairs
 from tastedb.privacy.grouping import form_groups
 from tastedb.privacy.growth import MOST_KNOWN, grow
-from tastedb.privacy.sets import Sets, fans, nothing_of, sizes, where
+from tastedb.privacy.sets import Sets, nothing_of, sizes, where
 from tastedb.privacy.smoothing import majority_sets
 from tastedb.privacy.user_retention import keeping_users
 
@@ -20,7 +21,7 @@ def anonymous_part(sets: Sets, k: int, known: int | None, smooth: bool = False) 
 
     With `smooth`, k users have the same set, of items that most of them hold.
     """
-    count = fans(sets)
+    count = fans_in(sets)
     usable = np.argsort(count, kind="stable")[
         np.count_nonzero(count < (k // 2 + 1 if smooth else k)) :
     ]

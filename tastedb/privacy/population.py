@@ -8,9 +8,10 @@ from scipy import sparse
 from scipy.cluster.vq import kmeans, vq
 
 from tastedb.arrays.dtypes import Array
+from tastedb.arrays.matrix import fans_in
 from tastedb.privacy.methods import anonymous_part
 from tastedb.privacy.mode import Mode
-from tastedb.privacy.sets import Sets, fans, labelled, ones
+from tastedb.privacy.sets import Sets, labelled, ones
 from tastedb.representative.svd import embed
 
 ITEMS_FITTED = 20_000
@@ -67,7 +68,7 @@ class Population:
 
     def _cluster(self, count: int | None) -> Array:
         """K-means on embeddings of these users alone, so that held-out users stay unseen."""
-        settings, popularity = self.settings, fans(self.sets)
+        settings, popularity = self.settings, fans_in(self.sets)
         items = np.argsort(-popularity, kind="stable")
         items = items[popularity[items] >= settings["min_fans"]]
         embedded, vectors = embed(

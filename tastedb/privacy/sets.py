@@ -39,10 +39,6 @@ def sizes(sets: Sets) -> Array:
     return np.diff(sets.indptr).astype(np.int64)
 
 
-def fans(sets: Sets) -> Array:
-    return fans_in(sets)
-
-
 def rows_of(matrix: sparse.sparray) -> Rows:
     """A copy, which a kernel may rearrange."""
     by_row = matrix.tocsr()
@@ -56,6 +52,6 @@ def nothing_of(sets: Sets) -> Sets:
 
 def most_popular_first(sets: Sets) -> list[Array]:
     """The items that have fans, in batches: a kernel cannot be interrupted by Ctrl-C."""
-    count = fans(sets)
+    count = fans_in(sets)
     items = np.argsort(-count, kind="stable")[: np.count_nonzero(count)]
     return np.split(items, np.flatnonzero(np.diff(count[items].cumsum() // 500_000)) + 1)

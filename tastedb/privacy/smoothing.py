@@ -12,10 +12,10 @@ from tastedb.arrays.containment import seek
 from tastedb.arrays.draws import draw, draw_below
 from tastedb.arrays.dtypes import Array, Floats, Ints
 from tastedb.arrays.kernels import kernel
-from tastedb.arrays.matrix import Rows
+from tastedb.arrays.matrix import Rows, fans_in
 from tastedb.privacy import joining
 from tastedb.privacy.grouping import form_groups
-from tastedb.privacy.sets import Sets, fans, labelled, ones, rows_of, where
+from tastedb.privacy.sets import Sets, labelled, ones, rows_of, where
 
 NEIGHBORS = 24
 GROUPS_TRIED = 6
@@ -43,8 +43,8 @@ def majority_sets(sets: Sets, k: int) -> Sets:
     groups, items = _of_equal_size(form_groups(sets, size), size), rows_of(sets)
     neighbors = np.empty((sets.shape[0], NEIGHBORS), np.int32)
     _find_neighbors(items, rows_of(sets.T), max(50_000_000 // sets.nnz, 24), neighbors)
-    worth = np.maximum(fans(sets), 1) ** -RARITY
-    worth = (worth * sets.nnz / (worth @ fans(sets))).astype(np.float32)
+    worth = np.maximum(fans_in(sets), 1) ** -RARITY
+    worth = (worth * sets.nnz / (worth @ fans_in(sets))).astype(np.float32)
     sweeps = int(np.clip(12_000_000 // sets.nnz, FEWEST_SWEEPS, MOST_SWEEPS))
     # A short run could not repair what a high temperature breaks up.
     hottest = HOTTEST * (sweeps / MOST_SWEEPS) ** 0.5

@@ -9,7 +9,8 @@ from collections.abc import Callable
 import numpy as np
 
 from tastedb.arrays.dtypes import Array
-from tastedb.privacy.sets import Sets, fans, sizes, where
+from tastedb.arrays.matrix import fans_in
+from tastedb.privacy.sets import Sets, sizes, where
 
 LEAST_USERS, AIMED_USERS = 0.95, 0.96
 LEAST_LIKES = 0.75
@@ -54,7 +55,7 @@ def _sole_items(sets: Sets, kept: Array, is_cut: Array, k: int) -> Array:
         gained = np.count_nonzero(kept[users] == 0)
         return kept[users].sum() / gained if gained and len(users) == k else np.inf
 
-    wanted = np.flatnonzero(fans(sets[kept == 0])).tolist()
+    wanted = np.flatnonzero(fans_in(sets[kept == 0])).tolist()
     for item in sorted(wanted, key=lambda item: price(members(item))):
         if missing > 0 and price(users := members(item)) < np.inf:
             sole_item[users] = item

@@ -7,10 +7,11 @@ import numpy as np
 from scipy import sparse
 
 from tastedb.arrays.dtypes import Array
+from tastedb.arrays.matrix import fans_in
 from tastedb.pipeline.executors import ONE_THREAD
 from tastedb.privacy.intervals import Z
 from tastedb.privacy.population import Population, Release
-from tastedb.privacy.sets import Sets, fans, labelled, nothing_of, ones, sizes, where
+from tastedb.privacy.sets import Sets, labelled, nothing_of, ones, sizes, where
 from tastedb.representative import item_model
 from tastedb.representative.item_model_scores import NONE, TOP, recalls, top_items
 from tastedb.unique import mainstreaminess
@@ -58,10 +59,12 @@ class Fold:
         They do so in proportion to the items' fans, as far as the legend tells those. A label that
         the user holds scores 1 more, as the model gives nothing a score from itself.
         """
-        popularity = fans(self.training.sets) // k * k
-        items = np.flatnonzero(popularity * (release.vocabulary @ fans(release.sets)))
+        popularity = fans_in(self.training.sets) // k * k
+        items = np.flatnonzero(popularity * (release.vocabulary @ fans_in(release.sets)))
         shares = release.vocabulary[items].multiply(popularity[items, None]).T.tocsr()
-        shares = shares.multiply(((fans(release.sets) > 0) / shares.sum(axis=1).clip(1))[:, None])
+        shares = shares.multiply(
+            ((fans_in(release.sets) > 0) / shares.sum(axis=1).clip(1))[:, None]
+        )
         model = item_model.fit(release.sets, ONE_THREAD.map)
         rows = model.columns[np.repeat(np.arange(len(model.starts) - 1), np.diff(model.starts))]
         weights = sparse.csr_array(

@@ -20,7 +20,7 @@ def recommend_to_everyone(job: Job) -> None:
     model, held = stored_model(job), matrix.to_sparse(matrix.of_scope(job))
     users, items = job.arrays(scripts.text("recommend/held_elsewhere", scope=job.scope)).values()
     known = sparse.csr_array((np.ones(len(users), bool), (users, items)), held.shape)
-    user_keys, item_keys = tables.users(job)["user_key"], tables.item_keys(job)
+    user_keys, item_keys = tables.users(job)["user_key"], matrix.item_keys(job)
     # In order of key, one user's rows are quick to find.
     for part in np.array_split(user_keys.argsort(), len(user_keys) // USERS_PER_WRITE + 1):
         found = top_items(model, held[part], job.map, known=known[part])

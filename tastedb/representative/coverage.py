@@ -110,12 +110,12 @@ def _best_additions(hits: Hits, covers: Ints, budget: int, best: Ints) -> None:
         skipped = np.uint64(0)
         for place in range(hits.counts[item]):
             step = steps[others[item, place]]
-            weight = np.uint64(ranks[item, place]) - skipped
-            if weight > np.uint64(budget):
+            spent = np.uint64(ranks[item, place]) - skipped
+            if spent > np.uint64(budget):
                 break
             skipped += np.uint64(step & 1)
             key += step & -2
-            keys[weight] = max(keys[weight], key)
+            keys[spent] = max(keys[spent], key)
     for weight in range(budget + 1):
         best[weight, 0], best[weight, 1] = GAIN - 1 - keys[weight] % GAIN, keys[weight] // GAIN
     for weight in range(budget + 1):

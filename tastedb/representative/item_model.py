@@ -241,7 +241,7 @@ def _cut_rows(
         found = _co_occurrences(held, users, item, exact > 0, together, reached)
         row_scale = terms.row_scales[item]
         for at in range(found):
-            other = np.uint32(reached[at])
+            other = reached[at]
             shared[at], together[other] = together[other], 0
             excess = shared[at] - first_factors[item] * first_factors[other]
             sizes[at] = excess * row_scale * scales[other] * popularity[other]

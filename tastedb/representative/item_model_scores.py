@@ -86,8 +86,8 @@ def score(model: ItemModel, given: Ints, known: Ints, count: int, scratch: Scrat
     rare = np.uint64(0)
     for place in range(len(given)):
         start, stop = row_of(model, given[min(place + 1, len(given) - 1)])
-        prefetch_span(targets, np.int64(start), np.int64(stop))
-        prefetch_span(weights, np.int64(start), np.int64(stop))
+        prefetch_span(targets, start, stop)
+        prefetch_span(weights, start, stop)
         start, stop = row_of(model, given[place])
         for at in range(start, stop):
             target = np.uint32(targets[at])

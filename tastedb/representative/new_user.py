@@ -4,6 +4,7 @@ import numpy as np
 from duckdb import DuckDBPyConnection
 from scipy import sparse
 
+from tastedb.arrays import matrix
 from tastedb.arrays.dtypes import Words
 from tastedb.arrays.matrix import places_of
 from tastedb.domain import settings
@@ -32,7 +33,7 @@ def representative_fingerprints(
     with Partition.of_scope(scope).alone(db, step.inputs):
         job = Job(db, step, settings.read(db), scope)
         sql = scripts.text("representative/space_of_items", keys=list(items))
-        space, keys = job.query(sql).to_arrow_table(), tables.item_keys(job)
+        space, keys = job.query(sql).to_arrow_table(), matrix.item_keys(job)
         if len(space) < 2:
             return {}
         held = sparse.csr_array(np.isin(keys, list(items))[None])

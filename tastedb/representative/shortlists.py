@@ -155,7 +155,7 @@ def _keep_least(keys: Offsets, row: int, size: int, most: int) -> int:
             keys[row, place] = keys[row, end]
             keys[row, end] = key
             end += np.uint64(key < pivot)
-        split = np.int64(end)
+        split = int(np.int64(end))
         keys[row, high] = keys[row, split]
         keys[row, split] = pivot
         if split < most:

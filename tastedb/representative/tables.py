@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from tastedb.arrays import matrix
 from tastedb.arrays.dtypes import Array, Floats, Ints
-from tastedb.arrays.matrix import places_of
+from tastedb.arrays.matrix import item_keys, places_of
 from tastedb.domain.methods import REPRESENTATIVE_METHODS
 from tastedb.pipeline.job import ROW_GROUP, Job
 from tastedb.representative.neighbors import Neighbors
@@ -30,11 +30,6 @@ class Space(NamedTuple):
 def users(job: Job) -> dict[str, Array]:
     sql = 'SELECT user_key, seed FROM tastedb_core.scope_users ORDER BY "user"'
     return job.shared("users", lambda: job.arrays(sql))
-
-
-def item_keys(job: Job) -> Ints:
-    sql = "SELECT item_key FROM tastedb_core.scope_items ORDER BY item"
-    return job.shared("item_keys", lambda: job.arrays(sql)["item_key"])
 
 
 def columns_by_id(job: Job) -> Ints:

@@ -6,13 +6,10 @@ import pyarrow as pa
 from ibis import _
 
 from tastedb.arrays import containment, matrix
-from tastedb.arrays.dtypes import Ints
 from tastedb.domain.methods import GREEDY, UNIQUE_METHODS, UniqueMethod
 from tastedb.pipeline.expressions import Expressions
 from tastedb.pipeline.job import Job
 from tastedb.unique import batches
-
-ITEM_KEYS = "SELECT item_key FROM tastedb_core.scope_items ORDER BY item"
 
 
 def find_fingerprints(job: Job) -> None:
@@ -21,7 +18,7 @@ def find_fingerprints(job: Job) -> None:
     items = matrix.rarest_items(held)
     rarest = {
         "user": np.arange(len(items), dtype=np.int32),
-        "item_key": _item_keys(job)[items],
+        "item_key": matrix.item_keys(job)[items],
         "fans": np.diff(held.item_starts).astype(np.int32)[items],
     }
     users = tables["scope_users"].join(tables.keep("rarest", pa.table(rarest)), "user")
@@ -65,14 +62,10 @@ def _search(
     found = {
         "user_key": keys.repeat(sizes),
         "position": np.arange(1, len(batch.items) + 1, dtype=np.int32) - firsts.repeat(sizes),
-        "item_key": _item_keys(job)[batch.items],
+        "item_key": matrix.item_keys(job)[batch.items],
         "crowd": batch.prefix_crowds,
     }
     return tables.keep("searched", pa.table(searched)), tables.keep("found", pa.table(found))
-
-
-def _item_keys(job: Job) -> Ints:
-    return job.shared(ITEM_KEYS, lambda: job.arrays(ITEM_KEYS))["item_key"]
 
 
 def _write(tables: Expressions, method: UniqueMethod, items: ibis.Table) -> None:

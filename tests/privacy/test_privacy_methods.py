@@ -5,12 +5,13 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from tastedb.arrays.matrix import fans_in
 from tastedb.domain.errors import TasteError
 from tastedb.privacy import checker, smoothing, user_retention, utility
 from tastedb.privacy.methods import anonymous_part
 from tastedb.privacy.mode import Mode
 from tastedb.privacy.population import Population
-from tastedb.privacy.sets import Sets, fans, from_pairs, sizes
+from tastedb.privacy.sets import Sets, from_pairs, sizes
 from tastedb.synthetic.likes import crowd
 
 ITEMS = 9
@@ -38,7 +39,7 @@ def test_a_release_is_truthful_and_keeps_its_guarantee(sets, k, known):
     matrix = oracle.as_matrix(sets, ITEMS)
     released = oracle.as_sets(anonymous_part(matrix, k, known))
     assert_anonymous(sets, released, k, known)
-    assert any(released) == (fans(matrix).max() >= k)
+    assert any(released) == (fans_in(matrix).max() >= k)
 
 
 @pytest.mark.parametrize("known", [None, 2, 3, 4])
@@ -153,7 +154,7 @@ def test_recall_is_that_of_the_item_model_on_users_who_were_left_out(folds):
     fold = folds[0]
     assert [(f.training.sets.shape[0], f.left_out.shape[0]) for f in folds] == [(480, 120)] * 5
     assert not fold.told.multiply(fold.hidden).sum()
-    training, fan_counts = fold.training.sets.toarray(), fans(fold.training.sets)
+    training, fan_counts = fold.training.sets.toarray(), fans_in(fold.training.sets)
     tested = list(zip(fold.told.toarray(), fold.hidden.toarray(), strict=True))
     weights = oracle.item_model(training)
     expected = [oracle.recall(told @ weights, fan_counts, told, hidden) for told, hidden in tested]
@@ -169,7 +170,7 @@ def test_recall_is_that_of_the_item_model_on_users_who_were_left_out(folds):
 def test_labels_pass_their_scores_to_their_items(folds):
     fold = folds[0]
     release = fold.training.release(Mode(k=2, known=1, generalize="genre"))
-    genres, listed = release.vocabulary.toarray()[:, 60:], fans(fold.training.sets) // 2 * 2
+    genres, listed = release.vocabulary.toarray()[:, 60:], fans_in(fold.training.sets) // 2 * 2
     weights = oracle.item_model(release.sets.toarray()[:, 60:]) + np.eye(4)
     shares = (genres * listed[:, None] / (listed @ genres)).T
     expected = [

@@ -11,8 +11,8 @@ from benchmarks.recommend_peers import most_popular
 from tastedb.arrays.selection import largest_places
 from tastedb.pipeline.executors import Threads
 from tastedb.representative import item_model
-from tastedb.representative.item_model import UNIT, fit
-from tastedb.representative.item_model_scores import NONE, recalls, top_items
+from tastedb.representative.item_model import UNIT, ItemModel, fit
+from tastedb.representative.item_model_scores import NONE, SCANNED, recalls, top_items
 
 crowds = arrays(bool, st.tuples(st.integers(1, 14), st.integers(1, 14)), fill=st.nothing())
 
@@ -31,6 +31,32 @@ def test_the_largest_values_are_those_of_a_stable_sort(values, count):
     found = largest_places(np.array(values, np.int32), count, places)
     best = sorted(range(len(values)), key=lambda at: -values[at])[:count]
     assert list(places[:found]) == sorted(at for at in best if values[at] > 0)
+
+
+@pytest.mark.parametrize("size", [63, 64, 65, 256, 1000])
+@pytest.mark.parametrize("largest", [5, 2**31 - 1])
+def test_the_largest_values_of_long_arrays(size, largest):
+    values = np.random.default_rng(size).integers(-largest, largest, size, np.int32, endpoint=True)
+    values[size // 2], places = largest, np.empty(70, np.int32)
+    for count in 1, 20, 70:
+        best = np.argsort(-values.astype(np.int64), kind="stable")[:count]
+        found = largest_places(values, count, places)
+        assert list(places[:found]) == sorted(best[values[best] > 0])
+
+
+@pytest.mark.parametrize("count", [1, 20])
+def test_recommendations_from_a_model_with_more_items_than_are_scanned(count):
+    random, items = np.random.default_rng(count), 2 * SCANNED
+    targets = np.int32([random.choice(300, 40, replace=False) * 109 for _ in range(60)])
+    weights = random.integers(-9, 30, targets.shape, np.int32)
+    starts, ranks = np.minimum(np.arange(items + 1), 60) * 40, np.arange(items, dtype=np.int32)
+    model = ItemModel(starts, targets.ravel(), weights.ravel(), ranks, ranks)
+    told = np.pad(random.random((9, 60)) < 0.3, ((0, 0), (0, items - 60)))
+    found = top_items(model, csr(told), spread, count)
+    for user, own in enumerate(map(np.flatnonzero, told)):
+        sums = np.bincount(targets[own].ravel(), weights[own].ravel(), items) * ~told[user]
+        best = np.argsort(-sums, kind="stable")[:count]
+        assert (list(found.items[user]), list(found.scores[user])) == (list(best), list(sums[best]))
 
 
 @settings(max_examples=40)
