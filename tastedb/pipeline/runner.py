@@ -68,10 +68,10 @@ class Runner:
         """The families that cannot fit in memory. The scopes' sizes must be known."""
         found = {}
         for step in plan:
+            if step.per != "scope":
+                continue
             try:
-                for scope in (
-                    self.ledger.partitions(step, self.scopes) if step.per == "scope" else ()
-                ):
+                for scope in self.ledger.partitions(step, self.scopes):
                     self.memory.require(step.family, scope)
             except TooLargeError as error:
                 found[step.family] = error

@@ -96,7 +96,7 @@ def _count_hits(hits: Hits, plan: Ints, covers: Ints) -> int:
 def _best_additions(hits: Hits, covers: Ints, budget: int, best: Ints) -> None:
     """Overwrite row w of `best`: the item adding most hits within weight w, those, its weight."""
     # A key is the gain, and then the earlier item. Taking the greatest needs no branch.
-    keys = np.full(len(best), -2 * GAIN, np.int64)
+    keys = np.full(budget + 1, -2 * GAIN, np.int64)
     # What passing an item adds to a key. The last bit marks a member, which uses up no weight.
     steps = np.empty(len(covers), np.int64)
     for item in range(len(covers)):
