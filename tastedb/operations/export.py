@@ -14,18 +14,11 @@ from tastedb.domain.words import counted
 from tastedb.operations import export_folder
 from tastedb.operations.export_folder import MANIFEST
 from tastedb.operations.register import Register
+from tastedb.operations.table_files import FORMATS, TableFiles, longest_first
 from tastedb.operations.tables import Tables, chosen, is_unreadable, remarks
 from tastedb.pipeline.executors import Threads
 from tastedb.warehouse.files import link_or_copy, sync
-from tastedb.warehouse.quoting import literal
-from tastedb.warehouse.spreadsheet import as_text_cells
 from tastedb.warehouse.store import DiskError, Store
-
-FORMATS = {
-    # A large dictionary takes longer to build than all the rest of a file.
-    "parquet": "FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, DICTIONARY_SIZE_LIMIT 2000",
-    "csv": "FORMAT csv, HEADER",
-}
 
 
 @dataclass
@@ -88,16 +81,18 @@ def _fill(
         raise TasteError(f"{folder / min(taken)} is not from an export. Move it away.")
     export_folder.write_manifest(staging, files=list(files.values()))
     earlier, states = export_folder.read_manifest(folder).get("states", {}), {}
+    writer = TableFiles(file_format)
 
-    def put(table: str, name: str) -> dict[str, Any] | str:
+    def put(table: str) -> dict[str, Any] | str:
         """The state of the table's new file, or why it has none."""
-        own, old, new = tables.for_thread(), folder / name, staging / name
+        own, name = tables.for_thread(), files[table]
+        old, new = folder / name, staging / name
         try:
             version, rows = own.version(table), earlier.get(name, {}).get("rows", 0)
             if old.exists() and earlier.get(name) == _state(old, version, rows):
                 link_or_copy(old, new)
             else:
-                rows = _write(own, table, new, file_format)
+                rows = writer.write(own, table, new)
         except duckdb.Error as error:
             if not is_unreadable(error):
                 raise
@@ -107,8 +102,10 @@ def _fill(
         return _state(new, version, rows)
 
     # Many views have few stored rows to split among DuckDB's threads, so two are written at once.
-    outcomes = Threads(min(Threads.of(tables.db).count, 2)).each(put, files, files.values())
-    for (table, name), outcome in zip(files.items(), outcomes, strict=True):
+    threads, order = Threads(min(Threads.of(tables.db).count, 2)), longest_first(files)
+    outcomes = dict(zip(order, threads.each(put, order), strict=True))
+    for table, name in files.items():
+        outcome = outcomes[table]
         if isinstance(outcome, str):
             exported.left_out[table] = outcome
             continue
@@ -124,10 +121,3 @@ def _state(file: Path, version: str, rows: int) -> dict[str, Any]:
     """What a file was written from. Its size and time tell if someone has changed it since."""
     status = file.stat()
     return {"version": version, "rows": rows, "size": status.st_size, "time": status.st_mtime_ns}
-
-
-def _write(tables: Tables, table: str, file: Path, file_format: str) -> int:
-    rows = tables.rows(table)
-    query = (as_text_cells(rows) if file_format == "csv" else rows).sql_query()
-    copy = f"COPY ({query}) TO {literal(file)} ({FORMATS[file_format]})"
-    return tables.db.execute(copy).fetchall()[0][0]

@@ -35,6 +35,10 @@ class Tables:
         """Text that changes whenever the table may have. Only a user's own table is read for it."""
         return self._versions.get(name) or self.digest(name)
 
+    def is_built_in(self, name: str) -> bool:
+        """Whether it is a view of tastedb's, just as this release declares it."""
+        return name in self._versions
+
     def digest(self, name: str) -> str:
         """Text that changes exactly when the table's columns or rows have. It reads every row."""
         if name not in self._digests:

@@ -4,12 +4,14 @@ import stat
 import subprocess
 
 import duckdb
+import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from operations_helpers import command
 
 import tastedb
 from tastedb.operations.export import MANIFEST
+from tastedb.operations.table_files import LONG_VIEWS
 
 FEW = "--table", "likes", "--table", "users"
 
@@ -34,6 +36,34 @@ def test_parquet_holds_every_table_of_main(built, tmp_path):
             assert written.num_rows == exported.rows[table] == len(db.table(table))
             if table in ("listens", "unique_fingerprints", "frequent_sequences"):
                 assert not db.table(table).except_(db.from_arrow(written)).fetchall()
+
+
+def test_long_views_are_the_same_by_either_writer(built, tmp_path, monkeypatch):
+    plain = built.export(tmp_path / "plain", tables=LONG_VIEWS)
+    monkeypatch.setattr("tastedb.operations.table_files.FEWEST_ROWS", 0)
+    monkeypatch.setattr("tastedb.operations.keyed_parquet.ROW_GROUP", 4096)
+    keyed = built.export(tmp_path / "keyed", tables=LONG_VIEWS)
+    assert keyed.rows == plain.rows
+    for view in LONG_VIEWS:
+        ours, theirs = (export.folder / f"{view}.parquet" for export in (keyed, plain))
+        assert "arrow" in pq.read_metadata(ours).created_by
+        assert pq.read_schema(ours) == pq.read_schema(theirs)
+        assert keyed.rows[view]
+        assert not duckdb.sql(f"FROM '{ours}' EXCEPT ALL FROM '{theirs}'").fetchall()
+
+
+def test_a_long_view_has_nulls_and_no_text_that_its_rows_lack(warehouse, tmp_path, monkeypatch):
+    monkeypatch.setattr("tastedb.operations.table_files.FEWEST_ROWS", 0)
+    warehouse.load(pa.table({"user_id": ["ann"], "artist": ["Abba"]}))
+    warehouse.load(pa.table({"user_id": ["bob"], "artist": ["Blur"], "time": ["2024-01-01 12:00"]}))
+    warehouse.refresh("facts")
+    folder = warehouse.export(tmp_path / "out").folder
+    texts = ["user_id", "artist", "song"]
+    listens = pq.read_table(folder / "listens.parquet", columns=texts, read_dictionary=texts)
+    assert listens.to_pylist() == [{"user_id": "bob", "artist": "Blur", "song": None}]
+    stored = [column.chunk(0).dictionary.to_pylist() for column in listens.columns]
+    assert stored == [["bob"], ["Blur"], []]
+    assert not len(pq.read_table(folder / "item_neighbors.parquet"))
 
 
 def test_csv_keeps_a_formula_as_text(trio, run, tmp_path):
