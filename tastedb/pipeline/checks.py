@@ -46,10 +46,11 @@ def digests_of(db: DuckDBPyConnection, table: str, where: str = "true") -> dict[
     relation = db.sql(f"SELECT {ROW_IDENTITY.get(table, '*')} FROM {table}")
     columns = dict(zip(relation.columns, map(str, relation.types), strict=True))
     is_split = table.startswith("tastedb_core.") and bool(columns.pop("scope", ""))
-    scope = "scope" if is_split else f"'{WHOLE}'"
+    scope, groups = ("scope", "GROUP BY scope") if is_split else (f"'{WHOLE}'", "HAVING count(*)")
     values = ", ".join(_hashable(identifier(name), kind) for name, kind in columns.items()) or "0"
-    contents = f"count(*) || ':' || sum(hash(hash({values}))) || ':{digest(columns)[:8]}'"
-    sql = f"SELECT {scope}::VARCHAR, {contents} FROM {table} WHERE {where} GROUP BY 1"
+    total = f"sum((hash(hash({values})) >> 1)::BIGINT)"  # DuckDB is slow to sum unsigned numbers
+    contents = f"count(*) || ':' || {total} || ':{digest(columns)[:8]}'"
+    sql = f"SELECT {scope}::VARCHAR, {contents} FROM {table} WHERE {where} {groups}"
     return dict(db.sql(sql).fetchall())
 
 

@@ -66,11 +66,15 @@ class Job:
     def arrays(self, sql: str, params: Any = None) -> dict[str, NDArray[Any]]:
         return self.db.execute(self.declared(sql), params).fetchnumpy()
 
-    def write(self, table: str, data: Any) -> None:
-        """Append an Arrow table or a dict of arrays, matching columns by name."""
+    def write(self, table: str, data: Any, **constants: object) -> None:
+        """Append an Arrow table or a dict of arrays, matching columns by name.
+
+        `constants` are further columns, with one value for all the rows.
+        """
+        columns = ["*", *(f"{literal(value)} AS {name}" for name, value in constants.items())]
         self.db.register("written_rows", in_row_groups(data))
         try:
-            self.insert(table, "FROM written_rows")
+            self.insert(table, f"SELECT {', '.join(columns)} FROM written_rows")
         finally:
             self.db.unregister("written_rows")
 

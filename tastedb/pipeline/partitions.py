@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import duckdb
 from duckdb import DuckDBPyConnection
 
-from tastedb.pipeline.step import Step, qualified
+from tastedb.pipeline.step import Step, enum, qualified
 from tastedb.warehouse import scripts
 from tastedb.warehouse.connection import CATALOG
 from tastedb.warehouse.quoting import literal
@@ -27,7 +27,8 @@ class Partition:
 
     @classmethod
     def of_scope(cls, scope: str) -> Partition:
-        return cls("scope", f"scope = {literal(scope)}")
+        # Compared with text, an ENUM would be read in full, and turned into text row by row.
+        return cls("scope", f"scope = try(cast_to_type({literal(scope)}, scope))")
 
     @classmethod
     def of_changed_users(cls, db: DuckDBPyConnection, step: Step) -> Partition:
@@ -60,6 +61,13 @@ class Partition:
         finally:
             with suppress(duckdb.FatalException):  # which would hide the step's own error
                 db.execute(f"USE {CATALOG}.main")
+
+
+def admit_scope(db: DuckDBPyConnection, table: str, scope: str) -> None:
+    """Where `table` has its scopes as an ENUM, add a user's own scope to it."""
+    [kind] = db.sql(f"SELECT scope FROM {table}").types
+    if kind.id == "enum" and scope not in (known := dict(kind.children)["values"]):
+        db.execute(f"ALTER TABLE {table} ALTER scope TYPE {enum([*known, scope])}")
 
 
 def _listeners(step: Step) -> scripts.Sql:

@@ -21,7 +21,7 @@ from tastedb.pipeline.marks import mark
 from tastedb.pipeline.memory import Memory, SharedArrays, TooLargeError
 from tastedb.pipeline.outcomes import Outcome
 from tastedb.pipeline.own_steps import OwnStep
-from tastedb.pipeline.partitions import Partition
+from tastedb.pipeline.partitions import Partition, admit_scope
 from tastedb.pipeline.schema import schema_hashes
 from tastedb.pipeline.step import HOLDINGS, PythonStep, Step, Table, qualified
 from tastedb.warehouse import scripts
@@ -146,6 +146,8 @@ class Runner:
         if not step.is_view:
             self._make_room(job)
             self._clear(step, partition, job.is_incremental)
+            for name in step.outputs if step.per == "scope" else ():
+                admit_scope(self.db, name, job.scope)
             if step.per == "user":
                 outcome.users = partition.record_listeners(self.db, step)
             if twin := self._twin(job):

@@ -1,18 +1,25 @@
 """What a step declares: the tables that it reads and writes, and the settings that it uses."""
 
 import pkgutil
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
 from tastedb.pipeline.cache import digest
 from tastedb.pipeline.code import code_hash, sql_hash
+from tastedb.warehouse.quoting import literal
 
 if TYPE_CHECKING:
     from tastedb.pipeline.job import Job
 
 HOLDINGS = "tastedb_core.holdings"
 OWN_PAIRS = "tastedb_core.own_pairs"
+
+
+def enum(values: Iterable[str]) -> str:
+    """The type for a long table's few labels. DuckDB writes it many times faster than text."""
+    return f"ENUM({', '.join(map(literal, values))})"
 
 
 def qualified(table: str) -> str:

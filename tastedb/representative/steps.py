@@ -1,11 +1,11 @@
 from tastedb.domain.methods import REPRESENTATIVE_METHODS as METHODS
 from tastedb.pipeline.step import PythonStep, Table
-from tastedb.unique.steps import SCOPE, USER
+from tastedb.unique.steps import SCOPE, USER, by_method
 
 SPACE = (*SCOPE, "embeddings", "neighbors")
 EMBEDDING_SETTINGS = ("seed", "min_fans", "dimensions", "normalize")
 ITEM = "scope VARCHAR, item_key INTEGER"
-FINGERPRINT = f"{USER}, method VARCHAR, is_control BOOLEAN"
+FINGERPRINT = f"{by_method(METHODS)}, is_control BOOLEAN"
 SCORES = (
     f"{FINGERPRINT}, items INTEGER, k INTEGER,"
     " item_accuracy DOUBLE, recall DOUBLE, genre_accuracy DOUBLE"

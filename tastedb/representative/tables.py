@@ -112,9 +112,7 @@ def picks(job: Job) -> dict[str, Picks]:
 def write_for(job: Job, table: str, method: str, rows: pa.Table) -> None:
     """Append one method's rows to a table that has `method` and `is_control`."""
     [is_control] = [known.is_control for known in REPRESENTATIVE_METHODS if known.name == method]
-    for name, value in {"method": method, "is_control": is_control}.items():
-        rows = rows.append_column(name, pa.repeat(value, len(rows)))
-    job.write(table, rows)
+    job.write(table, rows, method=method, is_control=is_control)
 
 
 def _lists(rows: Array) -> pa.Array:

@@ -1,8 +1,17 @@
-from tastedb.domain.methods import UNIQUE_METHODS
-from tastedb.pipeline.step import PythonStep, Table
+from collections.abc import Iterable
+
+from tastedb.domain.methods import UNIQUE_METHODS, Method
+from tastedb.domain.scopes import BUILT_IN
+from tastedb.pipeline.step import PythonStep, Table, enum
 
 SCOPE = ("holdings", "scope_users", "scope_items")
 USER = "scope VARCHAR, user_key INTEGER"
+
+
+def by_method(methods: Iterable[Method]) -> str:
+    """The first columns of a table with rows for each scope, user and method."""
+    return f"scope {enum(BUILT_IN)}, user_key INTEGER, method {enum(m.name for m in methods)}"
+
 
 STEPS = [
     PythonStep(
@@ -15,7 +24,7 @@ STEPS = [
             # `is_proven` is null for a method that does not look for the smallest fingerprint.
             Table(
                 "unique_items",
-                f"{USER}, method VARCHAR, position INTEGER, item_key INTEGER, crowd INTEGER,"
+                f"{by_method(UNIQUE_METHODS)}, position INTEGER, item_key INTEGER, crowd INTEGER,"
                 " is_proven BOOLEAN",
             ),
         ),

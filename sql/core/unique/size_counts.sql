@@ -1,8 +1,8 @@
 -- One row per scope, method and size of a unique fingerprint.
 -- as: view
 SELECT
-    scope,
-    method,
+    scope::VARCHAR AS scope,
+    method::VARCHAR AS method,
     position AS size,
     count(*) AS users,
     users / sum(users) OVER everyone AS share,

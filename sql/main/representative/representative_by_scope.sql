@@ -2,8 +2,8 @@
 -- The time windows are compared over the users who are present in all of them.
 -- key: scope, method
 SELECT
-    scope,  -- Which set of items stands for a user, such as liked_artists.
-    method,  -- How the fingerprint was chosen, such as kmedoids.
+    scope::VARCHAR AS scope,  -- Which set of items stands for a user, such as liked_artists.
+    method::VARCHAR AS method,  -- How the fingerprint was chosen, such as kmedoids.
     count(*) AS users,  -- Users with a score.
     avg(k) AS mean_k,  -- Mean number of items in a fingerprint: for kmedoids, the optimal k.
     stddev(k) AS sd_k,  -- Its sample standard deviation.

@@ -7,8 +7,8 @@ WITH bands (min_items, max_items, band) AS (
 )
 
 SELECT
-    scope,  -- Which set of items stands for a user, such as liked_artists.
-    method,  -- How the fingerprint was chosen, such as kmedoids.
+    scope::VARCHAR AS scope,  -- Which set of items stands for a user, such as liked_artists.
+    method::VARCHAR AS method,  -- How the fingerprint was chosen, such as kmedoids.
     band,  -- Items that these users hold.
     min_items,  -- The band's lower end, to sort by.
     count(*) AS users,  -- Users with a score.

@@ -24,9 +24,9 @@ members AS (
 )
 
 SELECT
-    scope,  -- Which set of items stands for a user, such as liked_artists.
+    scope::VARCHAR AS scope,  -- Which set of items stands for a user, such as liked_artists.
     population,  -- everyone, identifiable or embedded_unique.
-    method,  -- How the fingerprint was chosen, such as kmedoids.
+    method::VARCHAR AS method,  -- How the fingerprint was chosen, such as kmedoids.
     count(*) AS users,  -- Users with a score.
     avg(k) AS mean_k,  -- Mean number of items in a fingerprint.
     avg(item_accuracy) AS mean_item_accuracy,  -- Mean share of the predicted items that are held.

@@ -1,8 +1,8 @@
 -- One row per item of a representative fingerprint: a few items that stand for a whole collection.
 -- key: scope, method, user_id, item_id
 SELECT
-    scope,  -- Which set of items stands for a user, such as liked_artists.
-    method,  -- How the fingerprint was chosen, such as kmedoids.
+    scope::VARCHAR AS scope,  -- Which set of items stands for a user, such as liked_artists.
+    method::VARCHAR AS method,  -- How the fingerprint was chosen, such as kmedoids.
     user_id,  -- The user's id.
     item_id,  -- The item's id.
     item_name,  -- The item's name.

@@ -1,8 +1,8 @@
 -- One row per scope and method: how many users a representative fingerprint still singles out.
 -- key: scope, method
 SELECT
-    scope,  -- Which set of items stands for a user, such as liked_artists.
-    method,  -- How the fingerprint was chosen, such as kmedoids.
+    scope::VARCHAR AS scope,  -- Which set of items stands for a user, such as liked_artists.
+    method::VARCHAR AS method,  -- How the fingerprint was chosen, such as kmedoids.
     count(*) AS users,  -- Users with a representative fingerprint.
     count(*) FILTER (whole.crowd = 1) AS identifiable,  -- Those whom their collection singles out.
     count(*) FILTER (part.crowd = 1) AS still_identifiable,  -- Those whom the fingerprint does.

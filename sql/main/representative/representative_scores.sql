@@ -2,8 +2,8 @@
 -- The scores are null when the fingerprint is the whole collection.
 -- key: scope, method, user_id
 SELECT
-    scope,  -- Which set of items stands for a user, such as liked_artists.
-    method,  -- How the fingerprint was chosen, such as kmedoids.
+    scope::VARCHAR AS scope,  -- Which set of items stands for a user, such as liked_artists.
+    method::VARCHAR AS method,  -- How the fingerprint was chosen, such as kmedoids.
     user_id,  -- The user's id.
     items,  -- Items that the user holds.
     k,  -- Items in the fingerprint.

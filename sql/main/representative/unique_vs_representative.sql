@@ -10,8 +10,8 @@ WITH compared AS (
 )
 
 SELECT
-    scope,  -- Which set of items stands for a user, such as liked_artists.
-    method,  -- How the fingerprint was chosen, such as kmedoids.
+    scope::VARCHAR AS scope,  -- Which set of items stands for a user, such as liked_artists.
+    method::VARCHAR AS method,  -- How the fingerprint was chosen, such as kmedoids.
     measure,  -- item_accuracy, genre_accuracy or recall.
     least(floor(score * 10), 9) / 10 AS score_from,  -- The tenth's lower end; the last includes 1.
     count(*) AS users,  -- Users whose score is in it.

@@ -1,8 +1,8 @@
 -- One row per item of a unique fingerprint: items that only one user holds all of.
 -- key: scope, method, user_id, position
 SELECT
-    scope,  -- Which set of items stands for a user, such as liked_artists.
-    method,  -- How the fingerprint was found, such as greedy.
+    scope::VARCHAR AS scope,  -- Which set of items stands for a user, such as liked_artists.
+    method::VARCHAR AS method,  -- How the fingerprint was found, such as greedy.
     user_id,  -- The user's id.
     position,  -- The item's place in the fingerprint, from 1.
     item_id,  -- The item's id.
