@@ -11,6 +11,7 @@ WHOLE = ""
 
 # Rows of these are never changed, and their keys are never used again.
 ROW_IDENTITY = {
+    "tastedb_raw.likes": "load_id, user_key, mention_key, ended_by",
     "tastedb_raw.mentions": "mention_key",
     "tastedb_raw.plays": "play_id, ended_by",
     "tastedb_raw.users": "user_key",

@@ -6,6 +6,7 @@ The step's SQL is left as it is. Views of the same names stand before the tables
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from typing import Any
 
 import duckdb
 from duckdb import DuckDBPyConnection
@@ -66,7 +67,8 @@ class Partition:
 def admit_scope(db: DuckDBPyConnection, table: str, scope: str) -> None:
     """Where `table` has its scopes as an ENUM, add a user's own scope to it."""
     [kind] = db.sql(f"SELECT scope FROM {table}").types
-    if kind.id == "enum" and scope not in (known := dict(kind.children)["values"]):
+    known: Any = dict(kind.children)["values"] if kind.id == "enum" else [scope]
+    if scope not in known:
         db.execute(f"ALTER TABLE {table} ALTER scope TYPE {enum([*known, scope])}")
 
 

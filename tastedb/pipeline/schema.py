@@ -96,6 +96,8 @@ class Schema:
                 return create_view(self.db, name, step, self.wanted[name])
             else:
                 self.db.execute(f"CREATE TABLE {name} AS SELECT * FROM (\n{step.sql}\n) LIMIT 0")
+                if step.per == "scope":
+                    self.db.execute(f"ALTER TABLE {name} ADD IF NOT EXISTS scope VARCHAR")
             mark(self.db, name, self.wanted[name])
 
 

@@ -107,7 +107,11 @@ class Model(Step):
         return sql_hash(self.sql)
 
     def run(self, job: Job) -> None:
+        if self.per == "scope":
+            # Rows are then counted in an array with a place for each key, one for each thread.
+            job.db.execute(f"SET perfect_ht_threshold = {23 - (job.threads - 1).bit_length()}")
         job.insert(self.name, self.sql)
+        job.db.execute("RESET perfect_ht_threshold")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -30,3 +30,4 @@ SELECT
 FROM tastedb_raw.users
 ANTI JOIN absent USING (user_key)
 LEFT JOIN zones USING (user_key)
+ORDER BY id_order

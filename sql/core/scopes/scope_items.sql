@@ -3,32 +3,30 @@
 -- key: scope, item_key
 -- per: scope
 WITH fans AS (
-    SELECT scope, item_key, count(*)::INTEGER AS fans
+    SELECT item_key, count(*)::INTEGER AS fans
     FROM tastedb_core.holdings
-    GROUP BY scope, item_key
+    GROUP BY item_key
 ),
 
 likes_by_fans AS (
-    SELECT scope, fans, sum(fans) AS likes
+    SELECT fans, sum(fans) AS likes
     FROM fans
-    GROUP BY scope, fans
+    GROUP BY fans
 ),
 
 bins AS (
     SELECT
-        scope,
         fans,
-        sum(likes) OVER (PARTITION BY scope ORDER BY fans DESC) - likes AS likes_above,
-        getvariable('bins') * likes_above // sum(likes) OVER (PARTITION BY scope) AS bin
+        sum(likes) OVER (ORDER BY fans DESC) - likes AS likes_above,
+        getvariable('bins') * likes_above // sum(likes) OVER () AS bin
     FROM likes_by_fans
 )
 
 SELECT
-    scope,
     item_key,
-    (row_number() OVER (PARTITION BY scope ORDER BY fans, items.id_order) - 1)::INTEGER AS item,
+    (row_number() OVER (ORDER BY fans, items.id_order) - 1)::INTEGER AS item,
     fans,
     bin::INTEGER AS bin
 FROM fans
-JOIN bins USING (scope, fans)
+JOIN bins USING (fans)
 JOIN tastedb_core.catalogue AS items USING (item_key)

@@ -3,17 +3,16 @@
 -- key: scope, user_key
 -- per: scope
 WITH collections AS (
-    SELECT scope, user_key, count(*)::INTEGER AS items
+    SELECT user_key, count(*)::INTEGER AS items
     FROM tastedb_core.holdings
-    GROUP BY scope, user_key
+    GROUP BY user_key
 )
 
 SELECT
-    scope,
     user_key,
-    (row_number() OVER (PARTITION BY scope ORDER BY items DESC, id_order) - 1)::INTEGER AS "user",
+    (row_number() OVER (ORDER BY items DESC, id_order) - 1)::INTEGER AS "user",
     items,
     md5_number_lower(getvariable('seed') || ':' || user_id) AS seed
 FROM collections
 JOIN tastedb_core.users USING (user_key)
-ORDER BY scope, user_key
+ORDER BY user_key

@@ -4,7 +4,6 @@
 -- per: scope
 WITH sizes AS (
     SELECT
-        scope,
         user_key,
         max(position) FILTER (method = 'greedy') AS greedy_size,
         max(position) FILTER (method = 'random') AS random_size,
@@ -12,11 +11,11 @@ WITH sizes AS (
         bool_or(is_proven) FILTER (method = 'minimum') AS is_proven
     FROM tastedb_core.unique_items
     WHERE crowd = 1
-    GROUP BY scope, user_key
+    GROUP BY user_key
 )
 
-SELECT scope, user_key, items, crowd, crowd = 1 AS is_identifiable, sizes.* EXCLUDE (scope, user_key)
+SELECT user_key, items, crowd, crowd = 1 AS is_identifiable, sizes.* EXCLUDE (user_key)
 FROM tastedb_core.scope_users
-JOIN tastedb_core.crowds USING (scope, user_key)
-LEFT JOIN sizes USING (scope, user_key)
-ORDER BY scope, user_key
+JOIN tastedb_core.crowds USING (user_key)
+LEFT JOIN sizes USING (user_key)
+ORDER BY user_key
