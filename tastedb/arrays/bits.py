@@ -9,7 +9,7 @@ from numba import extending, types
 from numba.core import cgutils
 from numba.extending import register_jitable
 
-from tastedb.arrays.dtypes import Words
+from tastedb.arrays.dtypes import Ints, Words
 
 NONE = np.uint64(0)
 ONE = np.uint64(1)
@@ -38,23 +38,6 @@ def prefetch(typing_context: Any, array: Any, at: Any) -> Any:
         builder.call(function, [address, *flags])
 
     return types.void(array, types.int64), generate
-
-
-@intrinsic
-def at_least(typing_context: Any, values: Any, at: Any, bound: Any) -> Any:
-    """A bit for each of the 64 `values` from `at` on, set if it reaches `bound`. Unchecked."""
-
-    def generate(context: Any, builder: Any, signature: Any, given: Any) -> Any:
-        data = context.make_array(signature.args[0])(context, builder, given[0]).data
-        vector = ir.VectorType(cgutils.int32_t, 64)
-        lanes = builder.load(
-            builder.bitcast(builder.gep(data, [given[1]]), vector.as_pointer()), align=4
-        )
-        first = builder.insert_element(vector(None), given[2], cgutils.int32_t(0))
-        bounds = builder.shuffle_vector(first, first, vector(None))
-        return builder.bitcast(builder.icmp_signed(">=", lanes, bounds), ir.IntType(64))
-
-    return types.uint64(types.int32[::1], types.int64, types.int32), generate
 
 
 @register_jitable
@@ -88,3 +71,28 @@ def lowest(words: Words) -> int:
         if words[at]:
             return 64 * at + first_bit(words[at])
     return -1
+
+
+@register_jitable
+def members_among(words: Words, values: Ints, first: int, stop: Any) -> np.uint64:
+    """A bit for each of the at most 64 `values` from `first` to `stop`, set if it is a member."""
+    found = NONE
+    for at in range(stop - 1, first - 1, -1):
+        value = np.uint32(values[np.uint64(at)])
+        found = found + found + (words[value >> np.uint32(6)] >> np.uint64(value & 63) & ONE)
+    return found
+
+
+@register_jitable
+def keep_members(words: Words, values: Ints, kept: Ints) -> int:
+    """Lists the members among `values` in `kept`, which may be `values`. Gives their number.
+
+    Testing comes before storing, since a store whose place depends on a load holds up later loads.
+    """
+    count = 0
+    for first in range(0, len(values), 64):
+        found = members_among(words, values, first, min(first + 64, len(values)))
+        while found:
+            kept[np.uint64(count)] = values[np.uint64(first + first_bit(found))]
+            count, found = count + 1, found & (found - ONE)
+    return count

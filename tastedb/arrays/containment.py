@@ -11,7 +11,7 @@ import numpy as np
 from numba.extending import register_jitable
 
 from tastedb.arrays import matrix
-from tastedb.arrays.bits import ONE, bit
+from tastedb.arrays.bits import ONE, bit, keep_members
 from tastedb.arrays.dtypes import Ints, Offsets, Words
 from tastedb.arrays.kernels import kernel
 from tastedb.arrays.matrix import Matrix
@@ -92,13 +92,8 @@ def holds(index: Index, user: int, item: int) -> bool:
 @register_jitable
 def keep_fans(index: Index, item: int, users: Ints, kept: Ints) -> Ints:
     """Those of the ascending `users` who hold `item`, written to `kept`, which may be `users`."""
-    count = np.uint64(0)
     if item >= index.first_mapped:
-        bitmap = index.bitmaps[item - index.first_mapped]
-        for user in users:
-            kept[count] = user
-            count += (bitmap[np.uint32(user) >> np.uint32(6)] >> np.uint64(user & 63)) & ONE
-        return kept[:count]
+        return kept[: keep_members(index.bitmaps[item - index.first_mapped], users, kept)]
     start, stop = index.item_starts[item], index.item_starts[item + 1]
     return kept[: keep_listed(index.item_users, start, stop, users, kept)]
 

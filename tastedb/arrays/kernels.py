@@ -10,9 +10,10 @@ from functools import cache, partial
 from typing import Any, overload
 
 import numpy as np
-from numba import njit
-from numba.core import caching
+from numba import njit, types
+from numba.core import caching, cgutils
 
+from tastedb.arrays.bits import intrinsic
 from tastedb.pipeline.cache import cache_folder, digest
 from tastedb.pipeline.code import code_hash
 
@@ -33,6 +34,31 @@ def kernel(function: Any = None, signature: str = "", **options: Any) -> Any:
         compiled.compile(signature)
         compiled.disable_compile()
     return compiled
+
+
+@intrinsic
+def borrowed(typing_context: Any, argument: Any) -> Any:
+    """A kernel's argument, an array or a tuple of them, with no count of its references.
+
+    numba counts atomically whenever an array is sliced or passed on, which can cost more than the
+    work. The caller's own reference keeps the memory, so no part of the result may be returned.
+    """
+
+    def uncounted(context: Any, builder: Any, kind: Any, value: Any) -> Any:
+        if isinstance(kind, types.Array):
+            array = context.make_array(kind)(context, builder, value)
+            array.meminfo = array.meminfo.type(None)
+            return array._getvalue()
+        if hasattr(kind, "types"):
+            fields = zip(kind.types, cgutils.unpack_tuple(builder, value), strict=True)
+            return context.make_tuple(
+                builder, kind, [uncounted(context, builder, *f) for f in fields]
+            )
+        return value
+
+    return argument(argument), lambda context, builder, _, values: uncounted(
+        context, builder, argument, *values
+    )
 
 
 @cache

@@ -2,18 +2,19 @@
 
 import numpy as np
 
-from tastedb.arrays.bits import ONE, at_least, first_bit, popcount
+from tastedb.arrays.bits import ONE, first_bit, popcount
 from tastedb.arrays.dtypes import Ints
 from tastedb.arrays.kernels import kernel
+from tastedb.arrays.lanes import LANES, greatest_lane, load, splat
 
 
 @kernel(inline="always")
 def count_from(values: Ints, size: int, bound: np.int32) -> int:
     """How many of the first `size` values reach `bound`."""
     reached = 0
-    for block in range(size // 64):
-        reached += popcount(at_least(values, 64 * block, bound))
-    for at in range(size // 64 * 64, size):
+    for block in range(size // LANES):
+        reached += popcount(load(values, LANES * block) >= splat(bound))
+    for at in range(size // LANES * LANES, size):
         reached += values[np.uint64(at)] >= bound
     return reached
 
@@ -24,10 +25,12 @@ def threshold(values: Ints, size: int, count: int) -> np.int32:
 
     It is 1 if fewer values are positive. Bisection beats a heap here, since counting vectorizes.
     """
-    largest = np.int32(1)
-    for at in range(size):
-        largest = max(largest, values[at])
-    low, high = 1, int(np.int64(largest))
+    maxima = splat(1)
+    for block in range(size // LANES):
+        maxima = max(maxima, load(values, LANES * block))
+    low, high = 1, int(np.int64(greatest_lane(maxima)))
+    for at in range(size // LANES * LANES, size):
+        high = max(high, values[np.uint64(at)])
     while low < high:
         middle = (low + high + 1) >> 1
         reached = count_from(values, size, np.int32(middle))
@@ -58,3 +61,12 @@ def largest_places(values: Ints, count: int, places: Ints) -> int:
                 places[found] = at
                 found, ties = found + 1, ties - (values[at] == bound)
     return found
+
+
+@kernel(inline="always")
+def at_least(values: Ints, first: int, bound: np.int32) -> np.uint64:
+    """A bit for each of the 64 `values` from `first` on, set if it reaches `bound`."""
+    reaching = np.uint64(0)
+    for at in range(0, 64, LANES):
+        reaching |= (load(values, first + at) >= splat(bound)) << np.uint64(at)
+    return reaching

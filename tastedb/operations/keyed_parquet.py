@@ -66,10 +66,9 @@ Lookups = dict[tuple[str, str], Lookup]
 def write(db: DuckDBPyConnection, view: str, file: Path, known: Lookups) -> int:
     """Gives the number of rows. The warehouse's view must be this release's."""
     sql, tables = _with_keys(f"main.{view}")
-    query = sqlglot.parse_one(sql, "duckdb", into=sqlglot.exp.Select)
     sources = {
         column.alias_or_name: (table, name)
-        for column in query.selects
+        for column in sqlglot.parse_one(sql, "duckdb").expressions
         for table in tables
         if (name := column.unalias().name) in KEYS_AND_TEXTS[table][1:]
     }

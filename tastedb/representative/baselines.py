@@ -5,7 +5,7 @@ import numpy as np
 from tastedb.arrays.containment import seek
 from tastedb.arrays.draws import draw_below
 from tastedb.arrays.dtypes import Array, Ints, Offsets
-from tastedb.arrays.kernels import kernel
+from tastedb.arrays.kernels import borrowed, kernel
 from tastedb.representative.tastes import (
     ABSENT,
     HELD,
@@ -37,6 +37,7 @@ def _draw(
     users: Offsets, marks: Array, tastes: Tastes, medoids: Ints, is_best: bool, weights: Ints
 ) -> None:
     """Draw once for each k. Overwrite `weights` with the best draw, or that of the medoids' k."""
+    marks, tastes = borrowed((marks, tastes))
     scratch = np.empty((3, LARGEST_K), np.int32)
     places, picked, shares = scratch[0], scratch[1], scratch[2]
     for user in users:

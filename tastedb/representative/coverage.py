@@ -8,13 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tastedb.arrays.bits import NONE, ONE, bit, prefetch_span
+from tastedb.arrays.bits import NONE, ONE, bit, first_bit, members_among, prefetch_span
 from tastedb.arrays.dtypes import Array, Ints, Offsets
-from tastedb.arrays.kernels import kernel
+from tastedb.arrays.kernels import borrowed, kernel
 from tastedb.representative.tastes import ABSENT, Tastes
 
 PASSES = 3
 GAIN = 1 << 32
+MEMBER = 1
 
 
 class Hits(NamedTuple):
@@ -35,7 +36,7 @@ def pick(shard: Tastes, medoids: Ints, extra: None) -> Ints:
 @kernel
 def _cover_users(users: Offsets, marks: Ints, tastes: Tastes, medoids: Ints, weights: Ints) -> None:
     """Overwrite `weights` for `users`. `marks` is scratch space, with a place for each item."""
-    items, neighbors = tastes.items, tastes.neighbors
+    items, neighbors = borrowed((tastes.items, tastes.neighbors))
     is_held = np.zeros(len(marks) // 64 + 1, np.uint64)  # unlike `marks`, it stays in the cache
     for user in users:
         start, count = tastes.starts[user], np.int64(tastes.embedded[user])
@@ -54,12 +55,13 @@ def _cover_users(users: Offsets, marks: Ints, tastes: Tastes, medoids: Ints, wei
             item, found = np.uint32(items[start + place]), np.uint64(0)
             coming = neighbors.shape[1] * np.int64(items[start + min(place + 2, count - 1)])
             prefetch_span(neighbors, coming, coming + depth)
-            for rank in range(depth):
-                neighbor = np.uint32(neighbors[item, rank])
-                others[place, found], ranks[place, found] = neighbor, rank + 1
-                found += (is_held[neighbor >> np.uint32(6)] >> np.uint64(neighbor & 63)) & ONE
-            for at in range(found):
-                others[place, at] = marks[others[place, at]]
+            nearest = neighbors[item]
+            for first in range(0, depth, 64):
+                held = members_among(is_held, nearest, first, min(first + 64, depth))
+                while held:
+                    rank, held = first + first_bit(held), held & (held - ONE)
+                    others[place, found] = marks[np.uint32(nearest[np.uint64(rank)])]
+                    ranks[place, found], found = rank + 1, found + ONE
             counts[place] = found
         for place in range(count):
             is_held[items[start + place] >> 6] = NONE
@@ -97,10 +99,10 @@ def _best_additions(hits: Hits, covers: Ints, budget: int, best: Ints) -> None:
     """Overwrite row w of `best`: the item adding most hits within weight w, those, its weight."""
     # A key is the gain, and then the earlier item. Taking the greatest needs no branch.
     keys = np.full(budget + 1, -2 * GAIN, np.int64)
-    # What passing an item adds to a key. The last bit marks a member, which uses up no weight.
+    # What passing an item adds to a key. A member uses up no weight.
     steps = np.empty(len(covers), np.int64)
     for item in range(len(covers)):
-        steps[item] = GAIN * (covers[item] == 0) + (covers[item] < 0)
+        steps[item] = GAIN * (covers[item] == 0) + MEMBER * (covers[item] < 0)
     others, ranks = hits.items, hits.ranks
     for item in range(len(covers)):
         if covers[item] < 0:
@@ -113,8 +115,10 @@ def _best_additions(hits: Hits, covers: Ints, budget: int, best: Ints) -> None:
             spent = np.uint64(ranks[item, place]) - skipped
             if spent > np.uint64(budget):
                 break
-            skipped += np.uint64(step & 1)
-            key += step & -2
+            if step == MEMBER:
+                skipped += ONE
+                continue
+            key += step
             keys[spent] = max(keys[spent], key)
     for weight in range(budget + 1):
         best[weight, 0], best[weight, 1] = GAIN - 1 - keys[weight] % GAIN, keys[weight] // GAIN

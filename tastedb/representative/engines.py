@@ -28,7 +28,10 @@ def engine_named(name: str) -> Engine:
     warnings.filterwarnings("ignore", r"Cluster \d+ is empty", module="sklearn_extra")
 
     def pam_ladder(distances: Ints, most: int) -> Ints:
-        ladder, matrix = np.zeros((most, most), np.int32), distances.astype(np.float64)
+        ladder, matrix = (
+            np.zeros((most, most), np.int32),
+            distances[:, : len(distances)].astype(np.float64),
+        )
         for k in range(1, most + 1):
             pam = KMedoids(k, "precomputed", "pam", init="build", max_iter=300 if k > 1 else 0)
             ladder[k - 1, :k] = np.sort(pam.fit(matrix).medoid_indices_)

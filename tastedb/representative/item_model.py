@@ -27,6 +27,7 @@ POPULARITY_EXPONENT = 0.2
 
 SMALLEST_HEAD, LARGEST_HEAD, HEAD_FANS = 1024, 4096, 12
 EIGENVECTORS = 32
+AHEAD = 16
 SHORTLIST = 2
 """Weights that are worked out in full, for each one that a row keeps."""
 SHRINKAGE = 8
@@ -66,14 +67,15 @@ class _Terms(NamedTuple):
 
     head: Floats
     factors: Floats
-    first_factors: Floats
-    """The first column of `factors`, apart so that it stays in the cache."""
     row_scales: Floats
     scales: Floats
     shrunk_scales: Floats
     """In place of `scales`, where i is in the head."""
     popularity: Floats
     """The cut multiplies a weight by its target's, or rare targets' noise would fill the rows."""
+    rough: Floats
+    """Outside the head and in it, for each j: its first factor, and its scale times popularity.
+    They lie side by side, as every pair needs both."""
 
 
 def fit(
@@ -156,8 +158,10 @@ def _solve(
     in_tail = (holdings @ (np.arange(len(fans)) < count)).astype(np.int64) - in_head
     head_ends = held.user_starts[:-1] + in_head
     tail_ends = head_ends + np.minimum(in_tail, _affordable(holdings.nnz))
-    first_factors, row_scales = factors[:, 0].copy(), popularity / pivots
-    terms = _Terms(inverse, factors, first_factors, row_scales, scales, shrunk, popularity)  # type: ignore[arg-type]
+    rough = np.stack(
+        [np.column_stack([factors[:count, 0], s * popularity]) for s in (scales, shrunk)]
+    )
+    terms = _Terms(inverse, factors, popularity / pivots, scales, shrunk, popularity, rough)  # type: ignore[arg-type]
     return _Users(weights, head_ends, tail_ends), terms
 
 
@@ -223,9 +227,9 @@ def _cut_rows(
     held: Matrix, users: _Users, terms: _Terms, lengths: Offsets, first: int, stop: int
 ) -> tuple[Offsets, Ints, Ints]:
     """These rows' lengths, and their targets and weights: the largest of either sign."""
-    factors, first_factors, popularity = terms.factors, terms.first_factors, terms.popularity
+    factors, popularity = terms.factors, terms.popularity
     count, head = len(lengths), len(terms.head)
-    together, reached = np.zeros(count, np.float32), np.empty(count + 1, np.uint32)
+    together, reached = np.zeros(count, np.float32), np.zeros(count + AHEAD, np.uint32)
     shared = np.empty(count, np.float32)
     others, row = np.empty(count, np.int32), np.empty(count, np.int32)
     sizes, places = np.empty(count, np.int32), np.empty(count, np.int32)
@@ -239,12 +243,14 @@ def _cut_rows(
 
         # Most of the correction is in the first factor, so it shortlists for the others.
         found = _co_occurrences(held, users, item, exact > 0, together, reached)
-        row_scale = terms.row_scales[item]
+        row_scale, rough = terms.row_scales[item], terms.rough[int(exact > 0)]
+        first_factor = factors[item, 0]
         for at in range(found):
+            prefetch(rough, 2 * np.int64(reached[at + AHEAD]))
             other = reached[at]
-            shared[at], together[other] = together[other], 0
-            excess = shared[at] - first_factors[item] * first_factors[other]
-            sizes[at] = excess * row_scale * scales[other] * popularity[other]
+            both, together[other] = together[other], 0
+            shared[at] = both
+            sizes[at] = (both - first_factor * rough[other, 0]) * row_scale * rough[other, 1]
         found = largest_places(sizes[:found], SHORTLIST * lengths[item], places)
         for at in range(found):
             other, excess = reached[places[at]], shared[places[at]]

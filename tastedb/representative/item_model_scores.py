@@ -6,11 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from tastedb.arrays.bits import ONE, at_least, first_bit, prefetch_span
+from tastedb.arrays.bits import ONE, first_bit, prefetch_span
 from tastedb.arrays.dtypes import Doubles, Ints, Spread
 from tastedb.arrays.kernels import kernel
+from tastedb.arrays.lanes import LANES, aligned, load, splat, store
 from tastedb.arrays.matrix import Rows
-from tastedb.arrays.selection import threshold
+from tastedb.arrays.selection import at_least, threshold
 from tastedb.representative.item_model import ItemModel
 
 NONE = -1
@@ -43,8 +44,10 @@ class Scratch(NamedTuple):
 def new_scratch(model: ItemModel) -> Scratch:
     # An item may be listed for each weight. Memory that is never written costs nothing.
     items = np.empty(len(model.targets) + 1, np.int32)
-    sums = np.zeros(max(len(model.ranks), SCANNED), np.int32)
-    return Scratch(sums, items, np.empty(len(model.starts), np.int32), np.empty(GROUPS, np.int32))
+    sums = aligned(1, max(len(model.ranks), SCANNED), np.int32)[0]
+    sums[:] = 0
+    maxima = aligned(1, GROUPS, np.int32)[0]
+    return Scratch(sums, items, np.empty(len(model.starts), np.int32), maxima)
 
 
 def top_items(
@@ -85,15 +88,16 @@ def score(model: ItemModel, given: Ints, known: Ints, count: int, scratch: Scrat
     (sums, items, scores, maxima), targets, weights = scratch, model.targets, model.weights
     rare = np.uint64(0)
     for place in range(len(given)):
-        start, stop = row_of(model, given[min(place + 1, len(given) - 1)])
-        prefetch_span(targets, start, stop)
-        prefetch_span(weights, start, stop)
+        prefetch_weights(model, given[min(place + 1, len(given) - 1)])
         start, stop = row_of(model, given[place])
+        furthest = np.int32(0)
         for at in range(start, stop):
-            target = np.uint32(targets[at])
-            sums[target] += weights[at]
-            if target >= SCANNED:
-                items[rare] = target
+            sums[np.uint32(targets[at])] += weights[at]
+        for at in range(start, stop):
+            furthest = max(furthest, targets[at])
+        for at in range(start, stop if furthest >= SCANNED else start):
+            if targets[at] >= SCANNED:
+                items[rare] = targets[at]
                 rare += ONE
     for item in given:
         sums[item] = 0
@@ -101,10 +105,11 @@ def score(model: ItemModel, given: Ints, known: Ints, count: int, scratch: Scrat
         sums[item] = 0
 
     # At least `count` sums reach the bound that as many of the groups' maxima reach.
-    maxima[:] = 0
-    for first in range(0, SCANNED, GROUPS):
-        for group in range(GROUPS):
-            maxima[group] = max(maxima[group], sums[np.uint64(first + group)])
+    for group in range(0, GROUPS, LANES):
+        greatest = splat(0)
+        for first in range(0, SCANNED, GROUPS):
+            greatest = max(greatest, load(sums, first + group))
+        store(maxima, group, greatest)
     bound, found = threshold(maxima, GROUPS, count), 0
     for at in range(rare):
         item = items[at]
@@ -118,8 +123,8 @@ def score(model: ItemModel, given: Ints, known: Ints, count: int, scratch: Scrat
             item, reaching = first + first_bit(reaching), reaching & (reaching - ONE)
             items[found], scores[found] = item, sums[np.uint64(item)]
             found += 1
-    for at in range(SCANNED):
-        sums[at] = 0
+        for at in range(first, first + 64, LANES):
+            store(sums, at, splat(0))
     return found
 
 
@@ -128,6 +133,13 @@ def row_of(model: ItemModel, item: int) -> tuple[np.uint64, np.uint64]:
     """Where an item's weights start and stop: unsigned, which spares numba a check on each use."""
     last = len(model.starts) - 1
     return np.uint64(model.starts[min(item, last)]), np.uint64(model.starts[min(item + 1, last)])
+
+
+@kernel(inline="always")
+def prefetch_weights(model: ItemModel, item: int) -> None:
+    start, stop = row_of(model, item)
+    prefetch_span(model.targets, start, stop)
+    prefetch_span(model.weights, start, stop)
 
 
 @kernel

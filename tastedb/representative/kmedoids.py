@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from tastedb.arrays.bits import prefetch_row
+from tastedb.arrays.bits import popcount, prefetch_row
 from tastedb.arrays.dtypes import Array, Floats, Ints, Offsets
-from tastedb.arrays.kernels import kernel
+from tastedb.arrays.kernels import borrowed, kernel
+from tastedb.arrays.lanes import LANES, load, padded, splat, store, where
 from tastedb.representative.engines import Engine, engine_named
 from tastedb.representative.medoids import TOTAL, distances_between, medoid_ladder
 from tastedb.representative.tastes import ABSENT, HELD, Inputs, Tastes, largest_k, mark, predict
@@ -45,7 +46,7 @@ def _singly(
             tastes.items[own],
             sample[ladder].astype(np.int32),
             rows.reshape(ladder.shape).astype(np.int32),
-            distances.astype(np.int32),
+            np.pad(distances.astype(np.int32), ((0, 0), (0, padded(count) - count))),
             tastes.neighbors,
             marks,
             weights[own],
@@ -55,6 +56,7 @@ def _singly(
 @kernel
 def _batched(users: Offsets, marks: Array, tastes: Tastes, points: Floats, weights: Ints) -> None:
     """Overwrite `weights` for `users`. `points` has a row for each item with an embedding."""
+    marks, tastes, weights = borrowed((marks, tastes, weights))
     for user in users:
         start, count = tastes.starts[user], tastes.embedded[user]
         items, own = tastes.items[start : start + count], weights[start : start + count]
@@ -82,25 +84,31 @@ def _keep_best(
     """Weigh the medoids of each k, and leave in `best` those with the most hits per weight.
 
     `ladder` is as from `medoid_ladder`. `rows` has its shape, and says where in `distances` each
-    medoid's distances to `items` are. `best` runs beside `items`.
+    medoid's distances to `items` are, padded to whole vectors. `best` runs beside `items`.
     """
     count, best_hits, best_k = len(items), -1, 0
-    homes, nearest = np.empty(count, np.int32), np.empty(count, np.int32)
+    width = distances.shape[1]
+    homes = np.empty(width, np.int32)
     picked, weights = np.empty(len(ladder), np.int32), np.empty(len(ladder), np.int32)
     predicted = np.empty(count, np.int32)
     mark(marks, items, HELD)
     for k in range(1, len(ladder) + 1):
-        nearest[:] = TOTAL + 1
+        for at in range(0, width, LANES):
+            home, nearest = splat(0), splat(TOTAL + 1)
+            for slot in range(k):
+                distance = load(distances, rows[k - 1, slot] * width + at)
+                home, nearest = where(distance < nearest, splat(slot), home), min(distance, nearest)
+            store(homes, at, home)
+        for place in range(count, width):
+            homes[place] = -1
         for slot in range(k):
-            medoid, row = ladder[k - 1, slot], rows[k - 1, slot]
-            for place in range(count):
-                distance = distances[row, place]
-                homes[place] = np.int32(slot) if distance < nearest[place] else homes[place]
-                nearest[place] = min(distance, nearest[place])
-            homes[medoid], nearest[medoid] = slot, -1
-            picked[slot], weights[slot] = items[medoid], -1
-        for home in homes:
-            weights[home] += 1
+            homes[ladder[k - 1, slot]] = slot
+            picked[slot] = items[ladder[k - 1, slot]]
+        for slot in range(k):
+            members = 0
+            for at in range(0, count, LANES):
+                members += popcount(load(homes, at) == splat(slot))
+            weights[slot] = members - 1
         hits = predict(picked[:k], weights, neighbors, marks, predicted)[1]
         if hits * (count - best_k) > best_hits * (count - k):
             best_hits, best_k = hits, k

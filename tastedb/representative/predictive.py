@@ -8,11 +8,19 @@ import numpy as np
 
 from tastedb.arrays.bits import prefetch, prefetch_row
 from tastedb.arrays.dtypes import Array, Floats, Ints, Offsets
-from tastedb.arrays.kernels import kernel
+from tastedb.arrays.kernels import borrowed, kernel
+from tastedb.arrays.lanes import LANES, aligned, load, store
 from tastedb.arrays.selection import count_from, largest_places, threshold
 from tastedb.representative import tables
 from tastedb.representative.item_model import ItemModel, fit
-from tastedb.representative.item_model_scores import TOP, Scratch, new_scratch, row_of, score
+from tastedb.representative.item_model_scores import (
+    TOP,
+    Scratch,
+    prefetch_weights,
+    new_scratch,
+    row_of,
+    score,
+)
 from tastedb.representative.item_model_table import stored_model
 from tastedb.representative.tastes import ABSENT, Inputs, Tastes
 
@@ -58,11 +66,12 @@ def _pick_users(
     weights: Ints,
 ) -> None:
     """Writes these users' picks into `weights`. It and `ranks` run beside `tastes.items`."""
+    tastes, ranks, model, points, weights = borrowed((tastes, ranks, model, points, weights))
     scratch, slots = new_scratch(model), np.full(len(model.ranks), TARGETS, np.uint16)
     worths, places = np.zeros(len(model.ranks), np.int32), np.empty(CANDIDATES, np.int32)
-    targets, values = np.empty(TARGETS, np.int32), np.empty(TARGETS, np.int32)
+    targets, values = np.empty(TARGETS, np.int32), aligned(1, TARGETS, np.int32)[0]
     # The weights for all other items go to the slot after the last.
-    rows = np.empty((CANDIDATES, TARGETS + 16), np.int32)
+    rows = aligned(CANDIDATES, TARGETS + LANES, np.int32)
     for user in users:
         start, count = tastes.starts[user], tastes.embedded[user]
         own, k = ranks[start : tastes.starts[user + 1]], 0
@@ -102,6 +111,7 @@ def _list_candidates(model: ItemModel, own: Ints, worths: Ints, places: Ints) ->
     """
     agreements, targets, weights = np.ones(len(own), np.int32), model.targets, model.weights
     for place in range(len(own) if len(own) > CANDIDATES else 0):
+        prefetch_weights(model, own[min(place + 1, len(own) - 1)])
         first, stop = row_of(model, own[place])
         product = 0
         for at in range(first, stop):
@@ -127,14 +137,18 @@ def _fill_rows(model: ItemModel, own: Ints, places: Ints, slots: Array, rows: In
 def _greedy(rows: Ints, values: Ints, k: int) -> Ints:
     """The k rows to pick, the earlier among equals. Rows and `values` are by slot."""
     picks, is_picked = np.empty(k, np.int32), np.zeros(len(rows), np.bool_)
-    picked, trial = np.zeros(TARGETS, np.int32), np.empty(TARGETS, np.int32)
+    sums = aligned(2, TARGETS, np.int32)
+    picked, trial = sums[0], sums[1]
+    picked[:] = 0
     for step in range(k):
         best = -1.0
         for candidate in range(len(rows)):
             if is_picked[candidate]:
                 continue
-            for slot in range(TARGETS):
-                trial[slot] = picked[slot] + rows[candidate, slot]
+            for slot in range(0, TARGETS, LANES):
+                store(
+                    trial, slot, load(picked, slot) + load(rows, candidate * rows.shape[1] + slot)
+                )
             bound, total = threshold(trial, TARGETS, TOP), 0
             for slot in range(TARGETS):
                 total += values[slot] if trial[slot] >= bound else 0

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from tastedb.arrays.dtypes import Array, Doubles, Ints, Offsets, Spread
-from tastedb.arrays.kernels import kernel
+from tastedb.arrays.kernels import borrowed, kernel
 from tastedb.representative.tastes import HELD, Picks, Tastes, mark, predict
 
 NO_GENRE = 0
@@ -68,6 +68,7 @@ def _measure(
 
     That fingerprint runs from `starts[method, user]` to the next start, in `picked` and `weights`.
     """
+    tastes, picked, weights, marks = borrowed((tastes, picked, weights, marks))
     held, guessed = np.zeros(genre_count, np.int32), np.zeros(genre_count, np.int32)
     for user in range(len(tastes.embedded)):
         items = tastes.items[tastes.starts[user] : tastes.starts[user + 1]]

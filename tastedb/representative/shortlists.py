@@ -11,16 +11,18 @@ import numpy as np
 from tastedb.arrays.bits import ONE, first_bit
 from tastedb.arrays.dtypes import Flags, Floats, Ints, Offsets
 from tastedb.arrays.kernels import kernel
-from tastedb.representative.simd import GROUP, LANES, aligned_zeros, compare
+from tastedb.arrays.lanes import LANES, add_product, aligned, load, splat, store
 
-TILE = 32
+GROUP, PANEL = 4, 2 * LANES
+"""The queries and the items that are compared at once. Fewer sums would wait for each other."""
+TILE = 16
 """Panels that stay in the cache while every query is compared with them."""
 EMPTY = np.iinfo(np.int64).max
 MILLION = 1_000_000
 
 
 class Cells(NamedTuple):
-    """The items in panels of LANES. Cell c has the panels from `starts[c]` to `starts[c + 1]`."""
+    """The items in panels of PANEL. Cell c has the panels from `starts[c]` to `starts[c + 1]`."""
 
     points: Floats
     halves: Floats
@@ -29,16 +31,17 @@ class Cells(NamedTuple):
     items: Ints
     """The item in each lane of each panel, or -1."""
     panels: Floats
-    """As `simd.compare` takes them. An empty lane is NaN, which is never near."""
+    """A column for each item: its coordinates, then its half. An empty one is NaN: never near."""
 
     @classmethod
     def of(cls, points: Floats, homes: Offsets, count: int) -> Cells:
         order, sizes = np.argsort(homes, kind="stable"), np.bincount(homes, minlength=count)
-        starts, halves = np.append(0, (-(-sizes // LANES)).cumsum()), halves_of(points)
-        items = np.full((starts[-1], LANES), -1, np.int32)
-        gaps = LANES * starts[1:] - sizes.cumsum()
+        starts, halves = np.append(0, (-(-sizes // PANEL)).cumsum()), halves_of(points)
+        items = np.full((starts[-1], PANEL), -1, np.int32)
+        gaps = PANEL * starts[1:] - sizes.cumsum()
         items.ravel()[np.arange(len(order)) + np.append(0, gaps[:-1]).repeat(sizes)] = order
-        panels = aligned_zeros(len(items) * (points.shape[1] + 1)).reshape(len(items), -1, LANES)
+        shape = len(items), points.shape[1] + 1, PANEL
+        panels = aligned(shape[0] * shape[1], PANEL, np.float32).reshape(shape)
         _fill_panels(points, halves, items, panels)
         return cls(points, halves, starts, items, panels)
 
@@ -65,7 +68,7 @@ def search(cells: Cells, queries: Ints, probed: Flags, most: int) -> tuple[Ints,
     shortest, longest = float(cells.halves.min()), float(cells.halves.max())
     shift = len(cells.points).bit_length()
     scale = min(float(MILLION), 2.0 ** (59 - shift) / longest)
-    keys = np.empty((len(queries), 2 * most), np.int64)
+    keys = np.empty((len(queries), 2 * most + PANEL), np.int64)
     # The most probed cells are the nearest, and starting there tightens the bounds soonest.
     _shortlist(cells, queries, probed, np.argsort(-probed.sum(axis=1)), scale, shift, most, keys)
     keys.sort(axis=1)
@@ -109,8 +112,8 @@ def _shortlist(
     points, halves, items, panels = cells.points, cells.halves, cells.items, cells.panels
     askers, sizes = np.empty(len(queries) + 1, np.int64), np.zeros(len(queries), np.int64)
     bounds = np.full(len(queries), np.inf, np.float32)
-    group, limits = np.zeros((GROUP, panels.shape[1]), np.float32), np.empty(GROUP, np.float32)
-    distances = np.empty(GROUP * LANES, np.float32)
+    group = np.zeros((GROUP, panels.shape[1]), np.float32)
+    distances = np.empty(GROUP * PANEL, np.float32)
     for cell in visits:
         count = 0
         for row in range(len(queries)):
@@ -118,26 +121,53 @@ def _shortlist(
             count += probed[cell, row]
         for tile in range(cells.starts[cell], cells.starts[cell + 1], TILE):
             for first in range(0, count, GROUP):
-                limits[:] = np.nan
                 for member in range(min(GROUP, count - first)):
                     query = queries[askers[first + member]]
                     for axis in range(points.shape[1]):
                         group[member, axis] = points[query, axis]
                     group[member, -1] = halves[query]
-                    limits[member] = bounds[askers[first + member]]
                 for panel in range(tile, min(tile + TILE, cells.starts[cell + 1])):
-                    near = compare(group, limits, panels, panel, distances)
-                    while near:
-                        at = first_bit(near)
-                        near &= near - ONE
-                        row, item = askers[first + at // LANES], items[panel, at % LANES]
-                        keys[row, sizes[row]] = int(distances[at] * scale + 0.5) << shift | item
-                        sizes[row] += item != queries[row]
-                        if sizes[row] == 2 * most:
-                            bound = ((_keep_least(keys, row, 2 * most, most) >> shift) + 1) / scale
-                            sizes[row], bounds[row], limits[at // LANES] = most, bound, bound
+                    _compare(group, panels, panel, distances)
+                    for member in range(min(GROUP, count - first)):
+                        row, own = askers[first + member], member * PANEL
+                        bound = splat(bounds[row])
+                        near = load(distances, own) <= bound
+                        near |= (load(distances, own + LANES) <= bound) << np.uint64(LANES)
+                        size = sizes[row]
+                        while near:
+                            at, near = first_bit(near), near & (near - ONE)
+                            item = items[panel, at]
+                            if item != queries[row]:
+                                keys[row, size] = (
+                                    int(distances[own + at] * scale + 0.5) << shift | item
+                                )
+                                size += 1
+                        if size >= 2 * most:
+                            bounds[row] = (
+                                (_keep_least(keys, row, size, most) >> shift) + 1
+                            ) / scale
+                            size = most
+                        sizes[row] = size
     for row in range(len(queries)):
         keys[row, sizes[row] :] = EMPTY
+
+
+@kernel(inline="always")
+def _compare(group: Floats, panels: Floats, panel: int, distances: Floats) -> None:
+    """Overwrites `distances`, GROUP by PANEL, with half of each pair's squared distance."""
+    last, start = group.shape[1] - 1, panel * group.shape[1] * PANEL
+    a0 = a1 = b0 = b1 = c0 = c1 = d0 = d1 = splat(0.0)
+    for axis in range(last):
+        low, high = load(panels, start + axis * PANEL), load(panels, start + axis * PANEL + LANES)
+        a, b = splat(group[0, axis]), splat(group[1, axis])
+        c, d = splat(group[2, axis]), splat(group[3, axis])
+        a0, a1 = add_product(a0, a, low), add_product(a1, a, high)
+        b0, b1 = add_product(b0, b, low), add_product(b1, b, high)
+        c0, c1 = add_product(c0, c, low), add_product(c1, c, high)
+        d0, d1 = add_product(d0, d, low), add_product(d1, d, high)
+    for at, products in enumerate((a0, a1, b0, b1, c0, c1, d0, d1)):
+        halves = splat(group[at // 2, last]) + load(panels, start + last * PANEL + at % 2 * LANES)
+        store(distances, at * LANES, halves - products)
 
 
 @kernel

@@ -11,7 +11,7 @@ from numba.extending import register_jitable
 from tastedb.arrays.bits import ALL, popcount
 from tastedb.arrays.containment import Index, items_of
 from tastedb.arrays.dtypes import Ints, Words
-from tastedb.arrays.kernels import kernel
+from tastedb.arrays.kernels import borrowed, kernel
 from tastedb.unique.batches import FingerprintBatch, Queue
 from tastedb.unique.bit_matrix import add_rows, bit_matrix, intersect
 
@@ -31,6 +31,7 @@ def _search(
 
     `row_of` is an item's row in the bit matrix, from 1. It is all 0 between groups of users.
     """
+    held, row_of, batch = borrowed((held, row_of, batch))
     first, row_items = 0, np.empty(len(row_of), np.int32)
     while first < len(users):
         rarest = items_of(held, users[first])[0]

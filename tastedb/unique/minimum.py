@@ -15,7 +15,7 @@ from numba.extending import register_jitable
 from tastedb.arrays.bits import ALL, NONE, bit, lowest, popcount
 from tastedb.arrays.containment import Index, fans_of, keep_fans, keep_listed, prefix_crowds, seek
 from tastedb.arrays.dtypes import Ints, Offsets, Words
-from tastedb.arrays.kernels import kernel
+from tastedb.arrays.kernels import borrowed, kernel
 from tastedb.unique.batches import FingerprintBatch, Queue
 
 BUDGET = 50_000_000
@@ -38,19 +38,29 @@ def search(index: Index, queue: Queue, batch: FingerprintBatch) -> None:
 
     A fingerprint stays empty unless it is smaller than the greedy one.
     """
-    _search(index, queue.users, queue.greedy_sizes, BUDGET, batch)
+    room, order = np.empty(RIVAL_WORDS, np.uint64), np.empty(RIVAL_WORDS, np.int32)
+    _search(index, queue.users, queue.greedy_sizes, BUDGET, room, order, batch)
 
 
 @kernel
-def _search(index: Index, users: Ints, sizes: Ints, budget: int, batch: FingerprintBatch) -> None:
+def _search(
+    index: Index,
+    users: Ints,
+    sizes: Ints,
+    budget: int,
+    room: Words,
+    order: Ints,
+    batch: FingerprintBatch,
+) -> None:
+    """`room` and `order` are scratch space for `Rivals`."""
+    index, room, order, batch = borrowed((index, room, order, batch))
     scratch = np.empty(len(index.user_starts), np.int32)
-    room, order = np.empty(RIVAL_WORDS, np.uint64), np.empty(RIVAL_WORDS, np.int32)
     first: Any = np.int64(0)
     stop = len(index.user_starts) - 1
     for at, user in enumerate(users):
         items = index.user_items[index.user_starts[user] : index.user_starts[user + 1]]
         words, start = len(items) // 64 + 1, batch.starts[at]
-        lacks = room[: RIVAL_WORDS // words * words].reshape(-1, words)
+        lacks = room[: len(room) // words * words].reshape(-1, words)
         rivals = Rivals(lacks, order, np.zeros(sizes[at], np.int64))
         best = batch.items[start : start + sizes[at]]
         size, batch.is_proven[at] = shrink(index, user, items, rivals, best, budget, first, stop)

@@ -9,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 from numba.extending import register_jitable
 
-from tastedb.arrays.bits import ALL, NONE, ONE, bit, first_bit, popcount
+from tastedb.arrays.bits import ALL, NONE, ONE, bit, first_bit, keep_members, popcount
 from tastedb.arrays.containment import Index, fans_of, items_of, keep_fans, prefix_crowds
 from tastedb.arrays.draws import draw_below
 from tastedb.arrays.dtypes import Ints, Words
-from tastedb.arrays.kernels import kernel
+from tastedb.arrays.kernels import borrowed, kernel
 from tastedb.unique.batches import FingerprintBatch, Queue
 from tastedb.unique.bit_matrix import FEWEST_SHARING, add_rows, bit_matrix, intersect
 
@@ -58,6 +58,7 @@ def _search(
     batch: FingerprintBatch,
 ) -> None:
     """`row_of` and `fan_bits` are scratch space, as in the greedy search."""
+    index, batch = borrowed(index), borrowed(batch)
     scratch, row_items = np.empty(len(index.user_starts), np.int32), np.empty_like(row_of)
     words = len(index.user_starts) // 64 + 1
     first, places = 0, Places(np.zeros(words, np.uint64), np.empty(words, np.int32))
@@ -132,11 +133,8 @@ def _shared_crowds(
 @register_jitable
 def _keep_marked(users: Ints, places: Places, bits: Words, kept: Ints) -> int:
     """Lists in `kept` those of `users` who are fans with their bit set, and gives their number."""
-    fans, count = np.uint64(0), 0
-    for user in users:
-        kept[fans] = user
-        fans += (places.fans[np.uint32(user) >> np.uint32(6)] >> np.uint64(user & 63)) & ONE
-    for user in kept[:fans]:
+    count = 0
+    for user in kept[: keep_members(places.fans, users, kept)]:
         place = places.firsts[user >> 6] + popcount(places.fans[user >> 6] & (bit(user) - ONE))
         kept[count] = user
         count += bits[place >> 6] & bit(place) != 0

@@ -7,7 +7,7 @@ import numpy as np
 from tastedb.arrays.bits import ALL
 from tastedb.arrays.containment import Index, fans_of, keep_fans
 from tastedb.arrays.dtypes import Ints, Offsets, Spread, Words
-from tastedb.arrays.kernels import kernel
+from tastedb.arrays.kernels import borrowed, kernel
 from tastedb.arrays.matrix import Rows
 from tastedb.unique.batches import FEWEST_USERS_PER_TASK, TASKS
 from tastedb.unique.bit_matrix import FEWEST_SHARING, add_rows, bit_matrix, intersect
@@ -36,6 +36,7 @@ def _count(
     index: Index, sets: Rows, order: Offsets, fewest_sharing: int, row_of: Ints, fan_bits: Words
 ) -> Ints:
     """The crowd of each set in `order`, which goes by rarest item. The last two are scratch."""
+    index, sets = borrowed((index, sets))
     (starts, values), crowds = sets, np.empty(len(order), np.int32)
     scratch, row_items = np.empty(len(index.user_starts), np.int32), np.empty_like(row_of)
     first = 0
