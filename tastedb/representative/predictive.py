@@ -16,8 +16,8 @@ from tastedb.representative.item_model import ItemModel, fit
 from tastedb.representative.item_model_scores import (
     TOP,
     Scratch,
-    prefetch_weights,
     new_scratch,
+    prefetch_weights,
     row_of,
     score,
 )

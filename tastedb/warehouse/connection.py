@@ -28,12 +28,18 @@ def _private_folder() -> tempfile.TemporaryDirectory[str]:
 
 
 def connect(
-    path: Path, *, read_only: bool, patience: float = 0, spill: Path | None = None
+    path: Path,
+    *,
+    read_only: bool,
+    patience: float = 0,
+    spill: Path | None = None,
+    is_logged: bool = True,
 ) -> DuckDBPyConnection:
     """A connection to the file that is at `path` now.
 
     `duckdb.connect(path)` would hand back the snapshot that this process first opened there.
-    Work past the memory limit goes into `spill`, else into a private temporary folder.
+    Work past the memory limit goes into `spill`, else into a private temporary folder. Unless
+    `is_logged`, changes reach the file only at a checkpoint, and a commit waits for no disk.
     """
     spill = (spill or Path(_private_folder().name)) / f"spill-{uuid.uuid4()}"
     db = duckdb.connect(
@@ -44,10 +50,12 @@ def connect(
         "SET TimeZone = 'UTC'; SET enable_progress_bar = false;"
         " SET python_enable_replacements = false"
     )
+    recovery = "default" if is_logged else "no_wal_writes"
+    options = f"TYPE duckdb, READ_ONLY {read_only}, RECOVERY_MODE '{recovery}'"
     deadline = time.monotonic() + patience
     while True:
         try:
-            db.execute(f"ATTACH {literal(path)} AS {CATALOG} (TYPE duckdb, READ_ONLY {read_only})")
+            db.execute(f"ATTACH {literal(path)} AS {CATALOG} ({options})")
             return db.execute(f"USE {CATALOG}")
         except duckdb.Error as error:
             holder = _holder(error)

@@ -93,8 +93,9 @@ class Store:
                         raise TasteError(f"{self.path} is read-only for you.")
                     guard.enter_context(guarded(self.path, self.patience, scratch))
                     shutil.copyfile(self.path, copy)
-                draft = Draft(connect(copy, read_only=False, spill=scratch), copy, is_new)
-                with syncing(copy), draft.db:  # or the first commit waits for the whole copy
+                db = connect(copy, read_only=False, spill=scratch, is_logged=False)
+                draft = Draft(db, copy, is_new)
+                with syncing(copy), draft.db:  # or the checkpoint waits for the whole copy
                     draft.db.execute("SET max_vacuum_tasks = 0")
                     if is_new:
                         formats.create(draft.db)
@@ -162,4 +163,4 @@ def _checkpoint(db: DuckDBPyConnection) -> None:
     live = sum(scripts.scalar(db, f"SELECT count(*) FROM {quoted(name)}") for name, _ in tables)
     if sum(stored for _, stored in tables) > live * (1 + MOST_DELETED):
         db.execute("RESET max_vacuum_tasks")
-    db.execute("CHECKPOINT")
+    db.execute("PRAGMA force_checkpoint; CHECKPOINT")  # even if DuckDB's estimate of changes is 0
