@@ -14,7 +14,7 @@ def main(users: int, memory: str) -> None:
         command(path, "demo")
     with new_warehouse() as path:
         command(path, "set", "memory", memory)
-        export = "export", path.with_name("export")
+        export, release = ("export", path.with_name("export")), path.with_name("release.parquet")
         commands = {
             "load": ("load", likes),
             "load --as items": ("load", items, "--as", "items"),
@@ -28,7 +28,11 @@ def main(users: int, memory: str) -> None:
             "refresh --only recommendations": ("refresh", "--only", "recommendations"),
             "audit": ("audit",),
             "report, with the studies": ("report", "--out", path.with_name("report.html")),
-            "anonymize": ("anonymize", "--out", path.with_name("release.parquet")),
+            "anonymize": ("anonymize", "--out", release),
+            "anonymize --smooth": ("anonymize", "--smooth", "--out", release),
+            "anonymize --known 2": ("anonymize", "--known", 2, "--out", release),
+            "audit --release, of the likes": ("audit", "--release", likes, "--max-risk", 1),
+            "forget": ("forget", 1, "--yes"),
         }
         for what, arguments in commands.items():
             cost = command(path, *arguments)

@@ -3,6 +3,7 @@
 import os
 import tempfile
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -12,14 +13,18 @@ import duckdb
 from tastedb.api.base import Base, listed
 from tastedb.domain.errors import TasteError, UsageError
 from tastedb.domain.levels import LEVELS
+from tastedb.domain.settings import in_bytes
 from tastedb.pipeline.refresh import Refresh
 from tastedb.pipeline.runner import Progress
 from tastedb.privacy.mode import Mode, require_share, usual_modes
 from tastedb.privacy.question import Question
 from tastedb.warehouse import scripts
+from tastedb.warehouse.connection import limit_sql
 from tastedb.warehouse.quoting import literal
 from tastedb.warehouse.records import Record
 
+SQL_BESIDE_CHECK = 0.6
+"""DuckDB's share of `memory` while a file is checked. The pairs' arrays take the rest."""
 Location = str | os.PathLike[str]
 ITEM_FIELDS = {*LEVELS, *(f"{level}_id" for level in LEVELS)}
 NO_USERS = "no column of users was recognised; name it with --map user_id=COLUMN"
@@ -68,7 +73,7 @@ class Privacy(Base):
         map: Mapping[str, str | int] | None = None,
         **reading: Any,
     ) -> Record:
-        """Check a guarantee on any file or frame of users and items. No warehouse is opened.
+        """Check a guarantee on any file or frame of users and items. It needs no warehouse.
 
         Every column counts, but those in `ignore`. `map` and `reading` are as in `load`.
         """
@@ -85,6 +90,7 @@ class Privacy(Base):
             duckdb.connect(config={"autoinstall_known_extensions": False}) as db,
         ):
             db.execute(f"SET enable_progress_bar = false; SET temp_directory = {literal(scratch)}")
+            self._limit_like_the_warehouse(db)
             inspection = Inspection(db, listed(ignore))
             for batch in readers.read(db, source, options, Path(scratch)):
                 if not isinstance(batch, Batch):
@@ -96,6 +102,14 @@ class Privacy(Base):
                 with readers.explained(batch.source):
                     inspection.take(batch.source, batch.relation, cells, user, items)
             return inspection.findings(name_of(source), mode, max_risk)
+
+    def _limit_like_the_warehouse(self, db: duckdb.DuckDBPyConnection) -> None:
+        with suppress(TasteError):  # there may be none that can be read
+            chosen = self.settings()
+            if chosen["threads"]:
+                db.execute(f"SET threads = {chosen['threads']}")
+            if chosen["memory"]:
+                limit_sql(db, in_bytes(chosen["memory"]), SQL_BESIDE_CHECK)
 
     def anonymize(
         self,

@@ -120,7 +120,7 @@ def _reduction(name: str) -> Callable[[Any], int]:
     return intrinsic(typed)
 
 
-least_lane, greatest_lane, sum_of_lanes = map(_reduction, ("smin", "smax", "add"))
+least_lane, greatest_lane = _reduction("smin"), _reduction("smax")
 
 
 def _address(context: Any, builder: Any, kind: Any, array: Any, at: Any) -> Any:

@@ -120,6 +120,13 @@ def limit_sql(db: DuckDBPyConnection, memory: float, share: float) -> None:
     db.execute(f"SET memory_limit = '{limit:.0f} bytes'")
 
 
+def memory_advice(error: duckdb.OutOfMemoryException) -> str:
+    return (
+        f"{str(error).splitlines()[0]}. Allow more with `tastedb set memory`, "
+        "or need less with `tastedb set threads 1`."
+    )
+
+
 @cache
 def machine_memory() -> float:
     """In bytes. DuckDB's default limit is 80% of it, and heeds a container's limit."""

@@ -14,7 +14,12 @@ from duckdb import DuckDBPyConnection
 
 from tastedb.domain.errors import TasteError, UsageError
 from tastedb.warehouse import formats, scripts
-from tastedb.warehouse.connection import apply_settings, connect, connect_to_warehouse
+from tastedb.warehouse.connection import (
+    apply_settings,
+    connect,
+    connect_to_warehouse,
+    memory_advice,
+)
 from tastedb.warehouse.files import inherit_access, move_into_place, syncing
 from tastedb.warehouse.guard import guarded, log_of
 from tastedb.warehouse.quoting import quoted
@@ -118,10 +123,7 @@ class Store:
         try:
             yield
         except duckdb.OutOfMemoryException as error:
-            raise TasteError(
-                f"{unchanged}: {str(error).splitlines()[0]}. Allow more with `tastedb set memory`, "
-                "or need less with `tastedb set threads 1`."
-            ) from error
+            raise TasteError(f"{unchanged}: {memory_advice(error)}") from error
         except (OSError, duckdb.OperationalError, duckdb.FatalException) as error:
             raise DiskError(f"{unchanged}: {error}") from error
 

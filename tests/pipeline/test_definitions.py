@@ -301,6 +301,13 @@ def test_a_query_is_told_when_its_tables_are_behind(warehouse, caplog):
     assert "Behind the loaded facts: fans, unique." in caplog.text
 
 
+def test_no_view_shows_how_scopes_and_methods_are_stored(warehouse):
+    columns = "FROM duckdb_columns() WHERE schema_name = 'main' AND data_type LIKE 'ENUM%'"
+    assert not rows(warehouse, f"SELECT table_name, column_name {columns}")
+    scopes = "SELECT DISTINCT scope FROM unique_fingerprints ORDER BY 1"
+    assert rows(warehouse, scopes) == [("germans",), ("liked_artists",)]
+
+
 def test_a_scope_with_anothers_rows_gets_its_results_without_a_search(warehouse, monkeypatch):
     warehouse.define("scope", "twin", GERMANS)
     monkeypatch.setattr("tastedb.unique.search.find_fingerprints", None)

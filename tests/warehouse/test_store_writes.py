@@ -152,6 +152,22 @@ def test_a_copy_with_a_log_is_not_published(warehouse, monkeypatch):
     assert warehouse.settings()["seed"] == 1
 
 
+@pytest.mark.parametrize(
+    ("change", "check"),
+    [
+        ("COMMENT ON VIEW users IS 'kept'", "SELECT 1 FROM duckdb_views() WHERE comment = 'kept'"),
+        ("CREATE SCHEMA kept", "FROM duckdb_schemas() WHERE schema_name = 'kept'"),
+        ("UPDATE tastedb_raw.meta SET salt = 'kept'", "FROM tastedb_raw.meta WHERE salt = 'kept'"),
+    ],
+)
+def test_the_least_change_is_kept_without_a_log(warehouse, change, check):
+    with warehouse.store.write() as draft:
+        draft.db.execute(change)
+        assert not list(draft.scratch.glob("*.wal"))
+    with warehouse.store.read() as db:
+        assert db.sql(check).fetchall()
+
+
 def test_a_failed_write_changes_nothing(warehouse):
     before = warehouse.path.read_bytes()
     with pytest.raises(ZeroDivisionError), warehouse.store.write() as draft:
@@ -261,3 +277,11 @@ def test_work_that_cannot_spill_says_what_to_set(warehouse):
     warehouse.set("memory", "100MB")
     with pytest.raises(TasteError, match="set memory"), warehouse.store.write() as draft:
         draft.db.execute("SELECT list(range) FROM range(50_000_000)")
+
+
+def test_the_check_of_a_file_keeps_to_the_setting(warehouse, run, monkeypatch, tmp_path):
+    (file := tmp_path / "release.csv").write_text("user_id,artist\nann,Abba\n")
+    warehouse.set("memory", "100MB")
+    greedy = "SELECT list(range) FROM range(50_000_000)"
+    monkeypatch.setattr("tastedb.privacy.inspection.check", lambda db, *_: db.execute(greedy))
+    assert "set memory" in run("audit", "--release", file, status=1)

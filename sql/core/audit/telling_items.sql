@@ -11,7 +11,7 @@ WITH used AS (
 )
 
 SELECT
-    scope,
+    scope::VARCHAR AS scope,
     item_key,
     users,
     fans,

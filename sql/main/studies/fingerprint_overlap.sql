@@ -2,7 +2,7 @@
 -- It compares the two greedy fingerprints of each user who has both.
 -- key: liked_scope, streamed_scope
 WITH fingerprints AS (
-    SELECT scope, kind, level, user_key, list(item_key) AS items
+    SELECT scope::VARCHAR AS scope, kind, level, user_key, list(item_key) AS items
     FROM tastedb_core.unique_items
     JOIN tastedb_core.built_in_scopes USING (scope)
     SEMI JOIN tastedb_core.listeners USING (user_key)

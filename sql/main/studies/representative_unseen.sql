@@ -2,8 +2,8 @@
 -- neighbours from the other four fifths. `tastedb refresh --only studies` builds it.
 -- key: scope, method
 SELECT
-    scope,  -- Which set of items stands for a user, such as liked_artists.
-    method,  -- How the fingerprint was chosen, such as kmedoids.
+    scope::VARCHAR AS scope,  -- Which set of items stands for a user, such as liked_artists.
+    method::VARCHAR AS method,  -- How the fingerprint was chosen, such as kmedoids.
     count(*) AS users,  -- Held-out users with a score.
     avg(k) AS mean_k,  -- Mean number of items in a fingerprint.
     avg(item_accuracy) AS mean_item_accuracy,  -- Mean share of the predicted items that are held.
