@@ -3,7 +3,6 @@
 from typing import Any
 
 import click
-import duckdb
 
 from tastedb.cli import (
     building,
@@ -20,7 +19,6 @@ from tastedb.cli import (
 from tastedb.cli.common import warehouse_option
 from tastedb.domain.errors import TasteError, UsageError
 from tastedb.present.terminal.escapes import escape_logs, printable
-from tastedb.warehouse.connection import memory_advice
 
 
 class Commands(click.Group):
@@ -31,8 +29,6 @@ class Commands(click.Group):
             failure = click.ClickException(printable(str(error)))
             failure.exit_code = 2 if isinstance(error, UsageError) else 1  # type: ignore[misc]
             raise failure from error
-        except duckdb.OutOfMemoryException as error:
-            raise click.ClickException(memory_advice(error)) from error
         except RuntimeError as error:
             if "Query interrupted" in str(error):  # DuckDB's form of Ctrl-C
                 raise click.Abort from error

@@ -50,7 +50,14 @@ def pass_warehouse(command: Command) -> Command:
     @warehouse_option
     @functools.wraps(command)
     def with_warehouse(warehouse_path: str | None, **options: Any) -> None:
-        command(tastedb.open(named_path(warehouse_path)), **options)
+        import duckdb
+
+        from tastedb.warehouse.connection import memory_advice
+
+        try:
+            command(tastedb.open(named_path(warehouse_path)), **options)
+        except duckdb.OutOfMemoryException as error:
+            raise click.ClickException(memory_advice(error)) from error
 
     return with_warehouse
 
