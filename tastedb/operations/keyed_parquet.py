@@ -6,6 +6,7 @@ columns as dictionaries, and writes each text once for a row group.
 
 import re
 from pathlib import Path
+from threading import Lock
 from typing import BinaryIO, NamedTuple
 
 import numpy as np
@@ -15,10 +16,16 @@ import sqlglot
 from duckdb import DuckDBPyConnection
 
 from tastedb.arrays.dtypes import Ints
+from tastedb.arrays.kernels import kernel
+from tastedb.domain.methods import REPRESENTATIVE_METHODS, UNIQUE_METHODS
 from tastedb.pipeline.graph import graph
-from tastedb.pipeline.step import Model
+from tastedb.pipeline.step import Model, enum
+from tastedb.warehouse.connection import CATALOG
+from tastedb.warehouse.quoting import identifier
+from tastedb.warehouse.scopes import scopes_of
 
-ROW_GROUP = 1_000_000
+CELLS_AT_ONCE = 14_000_000
+"""The size of a row group. In a larger one, each text serves more rows."""
 TEXT = pa.dictionary(pa.int32(), pa.large_string())
 
 KEYS_AND_TEXTS = {
@@ -43,27 +50,61 @@ class Lookup(NamedTuple):
         sql = f"SELECT {KEYS_AND_TEXTS[table][0]}, {column} FROM {table}"
         keys, texts = db.sql(sql).to_arrow_table().columns
         keys, texts = keys.to_numpy(), texts.cast(TEXT.value_type).combine_chunks()
-        least, coded = int(keys.min(initial=0)), texts.dictionary_encode()
+        least = int(keys.min(initial=0))
         codes = np.full(keys.max(initial=0) - least + 2, -1, np.int32)
+        if column == "user_id":  # they are distinct, and may be too many to hash
+            codes[keys - least] = np.arange(len(keys), dtype=np.int32)
+            return cls(least, codes, texts)
+        coded = texts.dictionary_encode()
         codes[keys - least] = coded.indices.fill_null(-1)
         return cls(least, codes, coded.dictionary)
 
     def of(self, keys: pa.Array) -> pa.DictionaryArray:
         """Its dictionary has only the texts that are used, as all of it goes into the file."""
-        codes = self.codes.take(keys.fill_null(self.least - 1).to_numpy() - self.least)
-        is_used = np.zeros(len(self.texts) + 1, np.bool_)
-        is_used[codes] = True
-        places = (is_used.cumsum(dtype=np.int32) - 1).take(codes)
-        nulls = codes < 0 if is_used[-1] else None
-        texts = self.texts.filter(is_used[:-1])
+        known, numbers = keys.fill_null(self.least - 1).to_numpy(), np.zeros_like(self.codes)
+        places, used = np.empty((2, len(keys)), np.int32)
+        texts = self.texts.take(
+            used[: _number(known, self.least, self.codes, numbers, places, used)]
+        )
+        nulls = places < 0 if places.min(initial=0) < 0 else None
         return pa.DictionaryArray.from_arrays(places, texts, mask=nulls, safe=False)
 
 
-Lookups = dict[tuple[str, str], Lookup]
-"""By table and column: those of one snapshot that have been read."""
+@kernel(boundscheck=True)
+def _number(keys: Ints, least: int, codes: Ints, numbers: Ints, places: Ints, used: Ints) -> int:
+    """Lists the distinct codes of `keys` in `used`, and gives their number.
+
+    `places` gets each key's place in that list, or -1. `numbers` is scratch space, all zero.
+    """
+    count = 0
+    for at in range(len(keys)):
+        code = codes[keys[at] - least]
+        if code >= 0 and not numbers[code]:
+            used[count], numbers[code] = code, count + 1
+            count += 1
+        places[at] = numbers[code] - 1
+    return count
 
 
-def write(db: DuckDBPyConnection, view: str, file: Path, known: Lookups) -> int:
+class Lookups:
+    """Those of one snapshot, each read when it is first needed. Threads may share them."""
+
+    def __init__(self) -> None:
+        self._read: dict[tuple[str, str], Lookup] = {}
+        self._lock = Lock()
+
+    def get(self, db: DuckDBPyConnection, table: str, column: str) -> Lookup:
+        with self._lock:
+            if (table, column) not in self._read:
+                # `db` is in the middle of a query, which another one would end.
+                with db.cursor() as other:
+                    self._read[table, column] = Lookup.read(
+                        other.execute(f"USE {CATALOG}"), table, column
+                    )
+        return self._read[table, column]
+
+
+def write(db: DuckDBPyConnection, view: str, file: Path, lookups: Lookups) -> int:
     """Gives the number of rows. The warehouse's view must be this release's."""
     sql, tables = _with_keys(f"main.{view}")
     sources = {
@@ -72,18 +113,16 @@ def write(db: DuckDBPyConnection, view: str, file: Path, known: Lookups) -> int:
         for table in tables
         if (name := column.unalias().name) in KEYS_AND_TEXTS[table][1:]
     }
-    for source in sources.values():
-        if source not in known:
-            known[source] = Lookup.read(db, *source)
-    reader, rows = db.sql(sql).to_arrow_reader(ROW_GROUP), 0
+    relation, rows = db.sql(_with_enums(db, sql)), 0
+    reader = relation.to_arrow_reader(CELLS_AT_ONCE // len(relation.columns))
     schema = pa.schema(f.with_type(TEXT) if f.name in sources else f for f in reader.schema)
     with file.open("wb") as sink, _parquet(sink, schema) as parquet:
         for batch in reader:
             columns = [
-                known[sources[name]].of(column) if name in sources else column
+                lookups.get(db, *sources[name]).of(column) if name in sources else column
                 for name, column in zip(schema.names, batch.columns, strict=True)
             ]
-            parquet.write_batch(pa.record_batch(columns, schema), ROW_GROUP)
+            parquet.write_batch(pa.record_batch(columns, schema), len(batch))
             rows += len(batch)
     return rows
 
@@ -107,15 +146,27 @@ def _with_keys(view: str) -> tuple[str, set[str]]:
     return select(view), tables
 
 
+def _with_enums(db: DuckDBPyConnection, sql: str) -> str:
+    """Arrow takes an ENUM as a dictionary."""
+    methods = {method.name for method in (*UNIQUE_METHODS, *REPRESENTATIVE_METHODS)}
+    labels = {"scope": list(scopes_of(db)), "method": sorted(methods)}
+    columns = [
+        f"{name}::{enum(labels[name])} AS {name}" if name in labels else identifier(name)
+        for name in db.sql(sql).columns
+    ]
+    return f"SELECT {', '.join(columns)} FROM (\n{sql}\n)"
+
+
 def _parquet(sink: BinaryIO, schema: pa.Schema) -> pq.ParquetWriter:
     seldom_repeated = pa.float64(), pa.timestamp("us")
     return pq.ParquetWriter(
         sink,
         schema,
-        compression="zstd",
-        compression_level=1,
+        # zstd takes long over doubles, and makes them hardly smaller.
+        compression={f.name: "snappy" if f.type == pa.float64() else "zstd" for f in schema},
         use_dictionary=[field.name for field in schema if field.type not in seldom_repeated],
         dictionary_pagesize_limit=1 << 30,
+        max_rows_per_page=1 << 17,
         write_batch_size=1 << 16,
         write_statistics=[field.name for field in schema if field.type != TEXT],
         store_schema=False,

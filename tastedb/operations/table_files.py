@@ -1,17 +1,18 @@
 """Writes one table of `main` to a file."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 from threading import Lock
-from typing import TYPE_CHECKING
+
+from duckdb import DuckDBPyConnection
 
 from tastedb.operations.tables import Tables
+from tastedb.pipeline.memory import Memory
 from tastedb.warehouse import scripts
+from tastedb.warehouse.connection import SQL_ALONE, limit_sql
 from tastedb.warehouse.quoting import literal
 from tastedb.warehouse.spreadsheet import as_text_cells
-
-if TYPE_CHECKING:
-    from tastedb.operations.keyed_parquet import Lookups
 
 FORMATS = {
     # A large dictionary takes longer to build than all the rest of a file.
@@ -26,6 +27,9 @@ LONG_VIEWS = (
 """Longest first. `keyed_parquet` writes them quicker than DuckDB does."""
 FEWEST_ROWS = 500_000
 """With fewer likes and plays than this, that saves less than its imports take."""
+BYTES_PER_TEXT, TEXTS_SHARE = 150, 0.25
+
+KeyedWriter = Callable[[DuckDBPyConnection, str, Path], int]
 
 
 def longest_first(names: Iterable[str]) -> list[str]:
@@ -37,21 +41,31 @@ class TableFiles:
 
     def __init__(self, file_format: str) -> None:
         self.file_format = file_format
-        self._lookups: Lookups = {}
-        self._importing = Lock()
+        self._keyed_writer: KeyedWriter | None = None
+        self._lock = Lock()
 
     def write(self, tables: Tables, name: str, file: Path) -> int:
         """Gives the number of rows."""
         db, is_parquet = tables.db, self.file_format == "parquet"
-        is_keyed = is_parquet and name in LONG_VIEWS and tables.is_built_in(name)
-        if is_keyed and scripts.run(db, "operations/count_facts")[0][0] >= FEWEST_ROWS:
-            with self._importing:  # two threads that import one library can deadlock
-                import pandas  # noqa: F401 (pyarrow imports it on first use)
-
-                from tastedb.operations import keyed_parquet
-
-            return keyed_parquet.write(db, name, file, self._lookups)
+        if is_parquet and name in LONG_VIEWS and tables.is_built_in(name):
+            with self._lock:  # two threads that import one library can deadlock
+                self._keyed_writer = self._keyed_writer or _keyed_writer(db)
+            if self._keyed_writer:
+                return self._keyed_writer(db, name, file)
         rows = tables.rows(name)
         query = (rows if is_parquet else as_text_cells(rows)).sql_query()
         copy = f"COPY ({query}) TO {literal(file)} ({FORMATS[self.file_format]})"
         return db.execute(copy).fetchall()[0][0]
+
+
+def _keyed_writer(db: DuckDBPyConnection) -> KeyedWriter | None:
+    """None if it would not pay, or if the ids and names that it holds might not fit."""
+    [(rows, texts)], memory = scripts.run(db, "operations/export_size"), Memory(db).bytes
+    if rows < FEWEST_ROWS or BYTES_PER_TEXT * texts > TEXTS_SHARE * memory:
+        return None
+    import pandas  # noqa: F401 (pyarrow imports it on first use)
+
+    from tastedb.operations import keyed_parquet
+
+    limit_sql(db, memory, SQL_ALONE - TEXTS_SHARE)
+    return partial(keyed_parquet.write, lookups=keyed_parquet.Lookups())

@@ -41,7 +41,7 @@ def test_parquet_holds_every_table_of_main(built, tmp_path):
 def test_long_views_are_the_same_by_either_writer(built, tmp_path, monkeypatch):
     plain = built.export(tmp_path / "plain", tables=LONG_VIEWS)
     monkeypatch.setattr("tastedb.operations.table_files.FEWEST_ROWS", 0)
-    monkeypatch.setattr("tastedb.operations.keyed_parquet.ROW_GROUP", 4096)
+    monkeypatch.setattr("tastedb.operations.keyed_parquet.CELLS_AT_ONCE", 30_000)
     keyed = built.export(tmp_path / "keyed", tables=LONG_VIEWS)
     assert keyed.rows == plain.rows
     for view in LONG_VIEWS:
@@ -64,6 +64,14 @@ def test_a_long_view_has_nulls_and_no_text_that_its_rows_lack(warehouse, tmp_pat
     stored = [column.chunk(0).dictionary.to_pylist() for column in listens.columns]
     assert stored == [["bob"], ["Blur"], []]
     assert not len(pq.read_table(folder / "item_neighbors.parquet"))
+
+
+def test_texts_that_might_not_fit_are_left_to_duckdb(trio, tmp_path, monkeypatch):
+    monkeypatch.setattr("tastedb.operations.table_files.FEWEST_ROWS", 0)
+    monkeypatch.setattr("tastedb.operations.table_files.BYTES_PER_TEXT", 10**8)
+    trio.set("memory", "1GB")
+    file = trio.export(tmp_path / "out", tables=["likes"]).folder / "likes.parquet"
+    assert "DuckDB" in pq.read_metadata(file).created_by
 
 
 def test_csv_keeps_a_formula_as_text(trio, run, tmp_path):
