@@ -5,8 +5,9 @@ A pair with an item of the tail is weighed by its co-occurrence, less the part t
 leading eigenvectors explain, so that only items with a fan in common get a weight.
 """
 
+from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -140,12 +141,15 @@ def _solve(
 
     # For an item of the tail, 1 / pivot stands in for its entry on the diagonal of the inverse.
     factors, pivots = np.zeros((count, 1), np.float32), penalties[:count].copy()
+    parts: list[Callable[[], Any]] = [partial(_inverse, gram, penalties[:head])]
     if head < count:
-        weights, factors = _low_rank_part(holdings, gram, penalties, variances)
+        parts.append(partial(_low_rank_part, holdings, gram, penalties, variances))
+    inverse, *low_rank = spread(partial(_work_out, parts), len(parts), 1)
+    if low_rank:
+        [(weights, factors)] = low_rank
         unexplained = holdings.T @ weights - np.einsum("ij,ij->i", factors, factors)
         pivots[head:] += np.maximum(unexplained[head:count], 0)
 
-    inverse = _invert(gram, penalties[:head])
     popularity = (fans[:count] ** POPULARITY_EXPONENT).astype(np.float32)
     scales = UNIT / popularity
     scales[:head] /= inverse.diagonal()
@@ -165,8 +169,13 @@ def _solve(
     return _Users(weights, head_ends, tail_ends), terms
 
 
-def _invert(gram: Floats, penalties: Floats) -> Floats:
-    """(gram + diag(penalties))⁻¹, in the memory of `gram`."""
+def _work_out(parts: list[Callable[[], Any]], first: int, stop: int) -> Any:
+    return parts[first]()
+
+
+def _inverse(gram: Floats, penalties: Floats) -> Floats:
+    """(gram + diag(penalties))⁻¹."""
+    gram = gram.copy()
     gram[np.diag_indices(len(gram))] += penalties
     # LAPACK reads the transpose, so its upper triangle is the lower one here.
     inverse = lapack.spotri(lapack.spotrf(gram.T, overwrite_a=True)[0], overwrite_c=True)[0].T

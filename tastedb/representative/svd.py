@@ -90,7 +90,7 @@ def _dense(matrix: sparse.csr_array, dimensions: int) -> Doubles:
 def _iterated(
     users: Rows, items: int, dimensions: int, seed: int, spread: Spread, threads: Threads
 ) -> Floats:
-    basis, captured, gain = _start(users, items, dimensions + SPARE_COLUMNS, seed), 0.0, 0.0
+    basis, captured, gain = _start(users, items, dimensions + SPARE_COLUMNS, seed, spread), 0.0, 0.0
     for turn in range(MOST_PASSES):
         strips = spread(partial(gram_product, users, basis), basis.shape[1], LANES)
         grams = np.sum(threads.map(partial(_grams, basis, strips), items, BLOCK), axis=0)
@@ -115,19 +115,23 @@ def _iterated(
     return vectors
 
 
-def _start(users: Rows, items: int, width: int, seed: int) -> Floats:
+def _start(users: Rows, items: int, width: int, seed: int, spread: Spread) -> Floats:
     """The eigenvectors of the most popular items among a sample of users, with noise for all."""
     sizes, step = np.diff(users.starts), len(users.values) // LIKES_FOR_THE_START + 1
     is_sampled = np.arange(len(sizes)) % step == 0
     sample = Rows(np.append(0, sizes[is_sampled].cumsum()), users.values[is_sampled.repeat(sizes)])
-    head = _sparse(sample, items)[:, : max(DENSE_SIDE, 2 * width)]
-    side = head.shape[1]
-    leading = linalg.eigh((head.T @ head).toarray(), subset_by_index=(side - width, side - 1))[1]
+    [leading] = spread(partial(_leading_vectors, sample, items, width), 1, 1)
     basis = np.random.default_rng(seed).random((items, width), np.float32)
     basis -= 0.5
     basis *= items**-0.5
-    basis[:side] += leading
+    basis[: len(leading)] += leading
     return basis
+
+
+def _leading_vectors(users: Rows, items: int, width: int, first: int, stop: int) -> Doubles:
+    head = _sparse(users, items)[:, : max(DENSE_SIDE, 2 * width)]
+    side = head.shape[1]
+    return linalg.eigh((head.T @ head).toarray(), subset_by_index=(side - width, side - 1))[1]
 
 
 def _grams(basis: Floats, strips: list[Floats], first: int, stop: int) -> Doubles:
