@@ -2,7 +2,7 @@
 
 A vector takes `+`, `-`, `min` and `max`, lane by lane. A comparison gives a word with a bit for
 each lane. LLVM maps all of it to whatever registers the CPU has. Arrays are C-contiguous, places in
-them are flat, and nothing is checked.
+them are flat, and no bound is checked.
 """
 
 import operator
@@ -13,6 +13,7 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.errors import TypingError
 from numba.extending import lower_builtin, models, register_jitable, register_model, type_callable
 
 from tastedb.arrays.bits import intrinsic
@@ -30,7 +31,6 @@ class Vector(types.Type):
 
 
 FLOATS, INTS = Vector(types.float32), Vector(types.int32)
-VECTOR_OF = {types.float32: FLOATS, types.int32: INTS}
 register_model(Vector)(lambda manager, kind: models.PrimitiveModel(manager, kind, kind.llvm))
 
 
@@ -52,7 +52,7 @@ def load(typing_context: Any, array: Any, at: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.load(_address(context, builder, array, *values), align=4)
 
-    return VECTOR_OF[array.dtype](array, types.int64), generate
+    return _vector_in(array)(array, types.int64), generate
 
 
 @intrinsic
@@ -60,7 +60,7 @@ def store(typing_context: Any, array: Any, at: Any, vector: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
         builder.store(values[2], _address(context, builder, array, *values[:2]), align=4)
 
-    return types.void(array, types.int64, VECTOR_OF[array.dtype]), generate
+    return types.void(array, types.int64, _vector_in(array)), generate
 
 
 @register_jitable
@@ -123,9 +123,15 @@ def _reduction(name: str) -> Callable[[Any], int]:
 least_lane, greatest_lane = _reduction("smin"), _reduction("smax")
 
 
+def _vector_in(array: Any) -> Vector:
+    if array.layout != "C":
+        raise TypingError("Vectors are only for C-contiguous arrays.")
+    return {types.float32: FLOATS, types.int32: INTS}[array.dtype]
+
+
 def _address(context: Any, builder: Any, kind: Any, array: Any, at: Any) -> Any:
     data = context.make_array(kind)(context, builder, array).data
-    return builder.bitcast(builder.gep(data, [at]), VECTOR_OF[kind.dtype].llvm.as_pointer())
+    return builder.bitcast(builder.gep(data, [at]), _vector_in(kind).llvm.as_pointer())
 
 
 def _call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:

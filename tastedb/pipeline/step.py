@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 HOLDINGS = "tastedb_core.holdings"
 OWN_PAIRS = "tastedb_core.own_pairs"
+BYTES_PER_GROUP = 64
 
 
 def enum(values: Iterable[str]) -> str:
@@ -107,9 +108,10 @@ class Model(Step):
         return sql_hash(self.sql)
 
     def run(self, job: Job) -> None:
-        if self.per == "scope":
-            # Rows are then counted in an array with a place for each key, one for each thread.
-            job.db.execute(f"SET perfect_ht_threshold = {23 - (job.threads - 1).bit_length()}")
+        if self.per == "scope" and job.memory:
+            # Each thread then counts in an array with a place for each key, outside the limit.
+            places = int(job.memory / 10 / job.threads / BYTES_PER_GROUP)
+            job.db.execute(f"SET perfect_ht_threshold = {min(places.bit_length() - 1, 22)}")
         job.insert(self.name, self.sql)
         job.db.execute("RESET perfect_ht_threshold")
 

@@ -1,8 +1,10 @@
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from numba import njit
+from numba.core.errors import TypingError
 
 from tastedb.arrays import lanes
 from tastedb.arrays.bits import keep_members
@@ -48,6 +50,11 @@ def test_reductions_and_roots_agree_with_numpy(numbers):
     sides, out = numbers.astype(np.float32), np.empty(LANES, np.int32)
     hypotenuses(sides, out)
     assert (out == (4 * np.sqrt(np.square(sides).sum(axis=0))).astype(np.int32)).all()
+
+
+def test_an_array_with_gaps_is_refused():
+    with pytest.raises(TypingError, match="contiguous"):
+        reduced(np.arange(2 * LANES, dtype=np.int32)[::2])
 
 
 def test_an_aligned_array_starts_on_a_cache_line():
