@@ -22,8 +22,6 @@ SPARE_COLUMNS = 32
 LIKES_FOR_THE_START = 3_000_000
 LEAST_GAIN = 3e-4
 """A pass that adds less than this share to the captured variance is the last."""
-LEAST_LEFT = 1e-4
-"""So is one after which less than this is left to add, if the gains keep falling as they did."""
 MOST_PASSES = 40
 BLOCK = 4096
 
@@ -90,15 +88,13 @@ def _dense(matrix: sparse.csr_array, dimensions: int) -> Doubles:
 def _iterated(
     users: Rows, items: int, dimensions: int, seed: int, spread: Spread, threads: Threads
 ) -> Floats:
-    basis, captured, gain = _start(users, items, dimensions + SPARE_COLUMNS, seed, spread), 0.0, 0.0
+    basis, captured = _start(users, items, dimensions + SPARE_COLUMNS, seed, spread), 0.0
     for turn in range(MOST_PASSES):
         strips = spread(partial(gram_product, users, basis), basis.shape[1], LANES)
         grams = np.sum(threads.map(partial(_grams, basis, strips), items, BLOCK), axis=0)
         squares, rotation = _best_directions(*grams)
         before, captured = captured, squares[:dimensions].sum()
-        last_gain, gain = gain, 1 - before / captured
-        is_near = turn > 1 and gain**2 < LEAST_LEFT * (last_gain - gain)
-        if gain < LEAST_GAIN or is_near or turn == MOST_PASSES - 1:
+        if captured - before < LEAST_GAIN * captured or turn == MOST_PASSES - 1:
             break
         # Shifting by about half the least eigenvalue in the block damps all those below it.
         shift = 0.45 * squares[-1] if turn else 0
