@@ -26,7 +26,7 @@ LONG_VIEWS = (
 )
 """Longest first. `keyed_parquet` writes them quicker than DuckDB does."""
 FEWEST_ROWS = 500_000
-"""With fewer likes and plays than this, that saves less than its imports take."""
+"""With fewer likes and listens than this, that saves less than its imports take."""
 BYTES_PER_TEXT, TEXTS_SHARE = 150, 0.25
 
 KeyedWriter = Callable[[DuckDBPyConnection, str, Path], int]

@@ -1,9 +1,12 @@
-"""Sequences and drifts both need listens in order, so one step reads them, a batch at a time."""
+"""Most of a profile needs the listens in order, so one step reads them, a batch at a time."""
 
 import numpy as np
 
+from tastedb.arrays.dtypes import Array, Ints
 from tastedb.pipeline.job import Job
+from tastedb.profiles.days import NONE, UNDATED, starts_of
 from tastedb.profiles.drift import write_drifts
+from tastedb.profiles.indicators import id_orders_of, write_indicators
 from tastedb.profiles.sequences import write_sequences
 from tastedb.warehouse import scripts
 
@@ -11,20 +14,39 @@ from tastedb.warehouse import scripts
 BATCH = {"contiguous": 2_000_000, "gapped": 100_000}
 
 
-def sequences_and_drifts(job: Job) -> None:
+def build_profiles(job: Job) -> None:
+    id_orders = id_orders_of(job)
     batches = scripts.text("profiles/batches", size=BATCH[job.settings["sequence_mode"]])
     for first, last in job.query(batches).fetchall():
         users = {"first": first, "last": last}
-        listens = job.arrays(scripts.text("profiles/listens_in_order", **users))
-        is_new_user = np.diff(listens["user_key"], prepend=-1) != 0
-        is_new_day = is_new_user | (np.diff(listens["day"], prepend=-1) != 0)
-        day_starts = np.append(np.flatnonzero(is_new_day), len(is_new_day))
-        write_sequences(job, listens, day_starts)
-        pairs = job.arrays(scripts.text("profiles/month_pairs", seed=job.settings["seed"], **users))
-        if len(pairs["month"]):
-            write_drifts(job, listens, day_starts, pairs)
+        listens = job.arrays(scripts.text("profiles/listens_in_order", undated=UNDATED, **users))
+        write_indicators(job, listens, id_orders)
+        if not (is_dated := listens["day"] != UNDATED).all():
+            listens = {name: column[is_dated] for name, column in listens.items()}
+        if is_dated.any():
+            _order_ties(listens, id_orders["song"])
+            _write_habits(job, listens, users)
     if job.query("FROM tastedb_core.minsups WHERE is_raised LIMIT 1").fetchall():
         job.note(
             "Some listeners have too many gapped sequences, so only their more frequent ones are "
             "kept. `sequence_thresholds` has the minsup used for each."
         )
+
+
+def _order_ties(listens: dict[str, Array], id_orders: Ints) -> None:
+    """Puts simultaneous listens in order of id. They are too few to join every listen for."""
+    sizes = np.diff(starts_of(listens["user_key"], listens["day"], listens["moment"]))
+    tied, sizes = np.flatnonzero((sizes > 1).repeat(sizes)), sizes[sizes > 1]
+    song, album, artist = (listens[level][tied] for level in ("song", "album", "artist"))
+    played = np.select([song != NONE, album != NONE], [song, album], artist)
+    order = tied[np.lexsort([id_orders[played], np.arange(len(sizes)).repeat(sizes)])]
+    for column in listens.values():
+        column[tied] = column[order]
+
+
+def _write_habits(job: Job, dated: dict[str, Array], users: dict[str, int]) -> None:
+    day_starts = starts_of(dated["user_key"], dated["day"])
+    write_sequences(job, dated, day_starts)
+    pairs = job.arrays(scripts.text("profiles/month_pairs", seed=job.settings["seed"], **users))
+    if len(pairs["month"]):
+        write_drifts(job, dated, day_starts, pairs)

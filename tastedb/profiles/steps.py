@@ -1,17 +1,27 @@
-"""The parts of a listening profile that are not relational."""
+"""The parts of a listening profile that kernels work out."""
 
 from tastedb.domain.features import FEATURES
-from tastedb.pipeline.step import PythonStep, Table
+from tastedb.pipeline.step import PythonStep, Table, enum
 
 ENTROPIES = ", ".join(f"{feature}_entropy DOUBLE" for feature in FEATURES)
 DRIFTS = ", ".join(f"{f}_drift DOUBLE, {f}_chance_drift DOUBLE" for f in FEATURES)
+INDICATORS = (
+    f"feature {enum(FEATURES)}, total BIGINT, distinct_values BIGINT, entropy DOUBLE,"
+    " top_key INTEGER, representative_from BIGINT"
+)
 
 STEPS = [
     PythonStep(
-        name="sequences",
-        call="tastedb.profiles.batches:sequences_and_drifts",
-        reads=("profile_listens", "items", "periods", "users"),
+        name="profiles",
+        call="tastedb.profiles.batches:build_profiles",
+        reads=("profile_listens", "items", "calendar", "periods", "users"),
         writes=(
+            # A null month stands for the whole history, as in `periods`.
+            Table(
+                "value_counts", "user_key INTEGER, month DATE, value_key INTEGER, listens BIGINT"
+            ),
+            Table("indicators", f"user_key INTEGER, month DATE, {INDICATORS}"),
+            Table("yearly_indicators", f"user_key INTEGER, year INTEGER, {INDICATORS}"),
             Table(
                 "sequences",
                 "user_key INTEGER, feature VARCHAR, value_keys INTEGER[], support INTEGER",

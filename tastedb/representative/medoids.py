@@ -25,6 +25,7 @@ from tastedb.arrays.lanes import (
     store,
     where,
 )
+from tastedb.arrays.sorting import sort_into
 
 TOTAL = 2**30
 # The rows of the table. Per item: its nearest medoid's slot, and the distances to the nearest two.
@@ -84,11 +85,7 @@ def medoid_ladder(distances: Ints, most: int) -> Ints:
                 break
             _reassign(distances, medoids, slot + 1, table)
             moved, chosen = _best_swap(table, slot + 1, table[WITH_ADDED, chosen])
-        for one in range(slot + 1):
-            place = 0
-            for other in range(slot + 1):
-                place += medoids[other] < medoids[one]
-            ladder[slot, place] = medoids[one]
+        sort_into(ladder[slot], medoids[: slot + 1])
     return ladder
 
 

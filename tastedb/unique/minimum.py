@@ -16,6 +16,7 @@ from tastedb.arrays.bits import ALL, NONE, bit, lowest, popcount
 from tastedb.arrays.containment import Index, fans_of, keep_fans, keep_listed, prefix_crowds, seek
 from tastedb.arrays.dtypes import Ints, Offsets, Words
 from tastedb.arrays.kernels import borrowed, kernel
+from tastedb.arrays.sorting import sort_into
 from tastedb.unique.batches import FingerprintBatch, Queue
 
 BUDGET = 50_000_000
@@ -100,7 +101,7 @@ def shrink(
             budget -= probes + len(items)
             if rival < 0:
                 size = depth
-                _sort_into(best, chosen[:depth])
+                sort_into(best, chosen[:depth])
             elif rivals.standing[0] == len(rivals.lacks):
                 return size, False
             else:
@@ -214,13 +215,3 @@ def _choose_branches(rivals: Rivals, depth: int, picks: int, allowed: Words, out
                 out[word] |= rivals.lacks[rival, word] & allowed[word]
     for word in range(words):
         out[word] = rivals.lacks[hardest, word] & allowed[word] if needed <= picks else NONE
-
-
-@register_jitable
-def _sort_into(ascending: Ints, distinct: Ints) -> None:
-    """Sort a few values. numba's own sort takes seconds to compile."""
-    for value in distinct:
-        rank = 0
-        for other in distinct:
-            rank += other < value
-        ascending[rank] = value

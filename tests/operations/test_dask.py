@@ -112,7 +112,7 @@ def test_shards_of_only_the_changed_users_equal_a_local_refresh(local, warehouse
     sharded = Refresh(scopes=SCOPES, executor=cluster)
     sharded.publish(copies[0].store)
     copies[1].refresh(scopes=SCOPES)
-    assert sent.count("sequences") == 3
+    assert sent.count("profiles") == 3
     assert results(copies[0]) == results(copies[1])
 
 

@@ -1,12 +1,10 @@
 """Single SQL models against the oracles, run on tables in memory so that many cases are quick."""
 
-from collections import Counter
 from datetime import datetime, timedelta
 
 import duckdb
 import profile_oracles as oracle
 import pyarrow as pa
-import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -30,57 +28,16 @@ def model(name, **tables):
     return DB.sql(sql).to_arrow_table().to_pylist()
 
 
-def indicators(counts):
-    [row] = model(
-        "indicators",
-        value_counts=[
-            {"user_key": 1, "month": None, "value_key": key, "listens": count}
-            for key, count in enumerate(counts)
-        ],
-        feature_values=[
-            {"value_key": key, "feature": "song", "id_order": key} for key in range(len(counts))
-        ],
-    )
-    return row
-
-
 def local_times(zone, stamps):
     music = dict.fromkeys(["song_key", "artist_key", "album_key", "genre_key", "ms_played"], 1)
     music["weight"] = 1
-    play = {"user_key": 1, "has_time_of_day": True, "is_listen": True, **music}
+    play = {"user_key": 1, "has_time_of_day": True, "not_counted": None, "file_id": 1, **music}
     listens = model(
         "listens",
-        plays=[play | {"started_at": at} for at in stamps],
+        judged_plays=[play | {"started_at": at} for at in stamps],
         users=[{"user_key": 1, "timezone": zone}],
     )
     return sorted(listens, key=lambda row: row["listened_at"])
-
-
-@pytest.mark.parametrize(
-    ("counts", "kept"),
-    [
-        ([4, 3, 1, 1, 1], [4, 3]),
-        ([9, 1, 1, 1, 1], [9]),
-        ([50, 49, 48, 47, 1], [50, 49, 48, 47]),
-        ([2, 2, 2], [2, 2, 2]),
-        ([3, 2, 1], [3, 2]),
-        ([7], [7]),
-    ],
-)
-def test_knee_examples(counts, kept):
-    least = indicators(counts)["representative_from"]
-    assert [count for count in counts if count >= least] == kept
-
-
-@settings(max_examples=40)
-@given(st.lists(st.integers(1, 6) | st.integers(1, 2**40), min_size=1, max_size=12))
-def test_entropy_top_and_knee_match_the_oracle(counts):
-    row, tally = indicators(counts), Counter(dict(enumerate(counts)))
-    assert row["entropy"] == pytest.approx(oracle.entropy(tally, "song"), abs=1e-12)
-    assert 0 <= row["entropy"] <= 1
-    assert row["top_key"] == oracle.top(tally)
-    kept = {key for key, count in tally.items() if count >= row["representative_from"]}
-    assert kept == oracle.representative(tally)
 
 
 @settings(max_examples=20)

@@ -202,7 +202,7 @@ def test_loading_by_parts_on_one_thread_gives_the_same_tables(built, warehouse, 
     warehouse.refresh("profiles")
     load(warehouse, tmp_path, late := list(filter(is_late, LISTENS)), ZONES)
     rebuilt = {outcome.step: outcome.users for outcome in warehouse.refresh("profiles").built}
-    assert rebuilt["sequences"] == rebuilt["indicators"] == len({heard.user for heard in late})
+    assert rebuilt["profiles"] == rebuilt["periods"] == len({heard.user for heard in late})
     for table in TABLES.split():
         assert rows(warehouse, table) == rows(built, table), table
 

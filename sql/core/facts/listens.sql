@@ -6,9 +6,9 @@ WITH zoned AS NOT MATERIALIZED (
         plays.*,
         started_at::DATE AS day,
         coalesce(users.timezone, getvariable('timezone')::VARCHAR) AS zone
-    FROM tastedb_core.plays AS plays
+    FROM tastedb_core.judged_plays AS plays
     JOIN tastedb_core.users AS users USING (user_key)
-    WHERE is_listen
+    WHERE not_counted IS NULL
 ),
 -- Converting a time is slow, so it is done once a day, except on days when the clocks change.
 offsets AS (
@@ -40,7 +40,8 @@ SELECT
         13, 13, 13, 14, 14, 14, 15, 15, 15, 15, 16, 16
     ][1 + hour(local_time - INTERVAL 1 MICROSECOND)] END AS time_slot_key,
     ms_played,
-    weight
+    weight,
+    file_id
 FROM zoned
 LEFT JOIN offsets USING (zone, day)
 ORDER BY user_key, listened_at  -- which packs smaller, and makes one user quick to read

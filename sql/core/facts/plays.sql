@@ -1,24 +1,9 @@
 -- One row per play, however often it was loaded, and whether it counts as a listen.
--- per: user
-SELECT
-    user_key,
-    started_at,
-    has_time_of_day,
-    song_key,
-    artist_key,
-    album_key,
-    genre_key,
-    ms_played,
-    format,
-    CASE
-        WHEN is_excluded THEN 'excluded'
-        WHEN is_private THEN 'private'
-        WHEN ms_played < 1000 * getvariable('min_play_seconds')::DOUBLE THEN 'short'
-        WHEN ms_played IS NULL AND is_skipped THEN 'skipped'
-    END::ENUM('excluded', 'private', 'short', 'skipped') AS not_counted,
-    not_counted IS NULL AS is_listen,
-    coalesce(weight, 1) AS weight
-FROM tastedb_raw.plays
-JOIN tastedb_core.mention_keys USING (mention_key)
-JOIN tastedb_raw.files USING (file_id)
-WHERE ended_by IS NULL AND play_id NOT IN (SELECT play_id FROM tastedb_core.duplicate_plays)
+-- as: view
+SELECT *, not_counted IS NULL AS is_listen
+FROM (
+    SELECT * RENAME (listened_at AS started_at) FROM tastedb_core.listens
+    UNION ALL BY NAME
+    FROM tastedb_core.uncounted_plays
+)
+JOIN tastedb_core.file_formats USING (file_id)

@@ -4,5 +4,4 @@ SELECT
     sum(if(genre_key IS NULL, 0, weight)) / sum(weight) AS genre_share,  -- The share of listens with a genre.
     sum(if(album_key IS NULL, 0, weight)) / sum(weight) AS album_share,  -- The share of listens with an album.
     (SELECT genre_share FROM tastedb_core.like_totals) AS like_genre_share  -- The share of likes whose item has a genre.
-FROM tastedb_core.plays
-WHERE is_listen
+FROM tastedb_core.listens
