@@ -13,13 +13,12 @@ import duckdb
 from tastedb.api.base import Base, listed
 from tastedb.domain.errors import TasteError, UsageError
 from tastedb.domain.levels import LEVELS
-from tastedb.domain.settings import in_bytes
 from tastedb.pipeline.refresh import Refresh
 from tastedb.pipeline.runner import Progress
 from tastedb.privacy.mode import Mode, require_share, usual_modes
 from tastedb.privacy.question import Question
 from tastedb.warehouse import scripts
-from tastedb.warehouse.connection import limit_sql
+from tastedb.warehouse.connection import limit_resources
 from tastedb.warehouse.quoting import literal
 from tastedb.warehouse.records import Record
 
@@ -90,7 +89,8 @@ class Privacy(Base):
             duckdb.connect(config={"autoinstall_known_extensions": False}) as db,
         ):
             db.execute(f"SET enable_progress_bar = false; SET temp_directory = {literal(scratch)}")
-            self._limit_like_the_warehouse(db)
+            with suppress(TasteError):  # there may be no warehouse that can be read
+                limit_resources(db, self.settings(), SQL_BESIDE_CHECK)
             inspection = Inspection(db, listed(ignore))
             for batch in readers.read(db, source, options, Path(scratch)):
                 if not isinstance(batch, Batch):
@@ -102,14 +102,6 @@ class Privacy(Base):
                 with readers.explained(batch.source):
                     inspection.take(batch.source, batch.relation, cells, user, items)
             return inspection.findings(name_of(source), mode, max_risk)
-
-    def _limit_like_the_warehouse(self, db: duckdb.DuckDBPyConnection) -> None:
-        with suppress(TasteError):  # there may be none that can be read
-            chosen = self.settings()
-            if chosen["threads"]:
-                db.execute(f"SET threads = {chosen['threads']}")
-            if chosen["memory"]:
-                limit_sql(db, in_bytes(chosen["memory"]), SQL_BESIDE_CHECK)
 
     def anonymize(
         self,

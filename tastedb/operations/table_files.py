@@ -26,7 +26,7 @@ LONG_VIEWS = (
 )
 """Longest first. `keyed_parquet` writes them quicker than DuckDB does."""
 FEWEST_ROWS = 500_000
-"""With fewer likes and listens than this, that saves less than its imports take."""
+"""With fewer likes and plays than this, that saves less than its imports take."""
 BYTES_PER_TEXT, TEXTS_SHARE = 150, 0.25
 
 KeyedWriter = Callable[[DuckDBPyConnection, str, Path], int]
@@ -42,6 +42,7 @@ class TableFiles:
     def __init__(self, file_format: str) -> None:
         self.file_format = file_format
         self._keyed_writer: KeyedWriter | None = None
+        self._has_chosen = False
         self._lock = Lock()
 
     def write(self, tables: Tables, name: str, file: Path) -> int:
@@ -49,7 +50,8 @@ class TableFiles:
         db, is_parquet = tables.db, self.file_format == "parquet"
         if is_parquet and name in LONG_VIEWS and tables.is_built_in(name):
             with self._lock:  # two threads that import one library can deadlock
-                self._keyed_writer = self._keyed_writer or _keyed_writer(db)
+                if not self._has_chosen:
+                    self._keyed_writer, self._has_chosen = _keyed_writer(db), True
             if self._keyed_writer:
                 return self._keyed_writer(db, name, file)
         rows = tables.rows(name)

@@ -10,12 +10,9 @@ WHOLE = ""
 """In place of a scope, for what is not split by scope."""
 
 # Rows of these are never changed, and their keys are never used again.
-ROW_IDENTITY = {
-    "tastedb_raw.likes": "load_id, user_key, mention_key, ended_by",
-    "tastedb_raw.mentions": "mention_key",
-    "tastedb_raw.plays": "play_id, ended_by",
-    "tastedb_raw.users": "user_key",
-}
+ROW_IDENTITY = {"tastedb_raw.mentions": "mention_key", "tastedb_raw.users": "user_key"}
+# A load's rows can only be deleted, or ended by a later load. So counting them shows any change.
+COUNTED_BY_LOAD = ("tastedb_raw.likes", "tastedb_raw.plays")
 
 
 def check_key(
@@ -44,6 +41,8 @@ def check_key(
 
 def digests_of(db: DuckDBPyConnection, table: str, where: str = "true") -> dict[str, str]:
     """For each scope with rows, or else for the whole table, a digest that ignores row order."""
+    if table in COUNTED_BY_LOAD:
+        table = f"(SELECT load_id, ended_by, count(*) AS rows FROM {table} GROUP BY ALL)"
     relation = db.sql(f"SELECT {ROW_IDENTITY.get(table, '*')} FROM {table}")
     columns = dict(zip(relation.columns, map(str, relation.types), strict=True))
     is_split = table.startswith("tastedb_core.") and bool(columns.pop("scope", ""))

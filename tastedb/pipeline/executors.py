@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from duckdb import DuckDBPyConnection
@@ -58,6 +59,15 @@ class Threads:
 
 
 ONE_THREAD = Threads(1)
+
+
+def call_each(spread: Callable[..., list[Any]], *calls: Callable[[], Any]) -> list[Any]:
+    """The results of `calls`, each of which is one task for `Job.map` or `Threads.map`."""
+    return spread(partial(_call_one, calls), len(calls), 1)
+
+
+def _call_one(calls: Sequence[Callable[[], Any]], place: int, stop: int) -> Any:
+    return calls[place]()
 
 
 class Executor:

@@ -19,6 +19,7 @@ from tastedb.arrays.dtypes import Array, Doubles, Floats, Ints, Offsets, Spread
 from tastedb.arrays.kernels import kernel
 from tastedb.arrays.matrix import Matrix, fans_in, from_rows, to_sparse
 from tastedb.arrays.selection import largest_places
+from tastedb.pipeline.executors import call_each
 
 UNIT = 100_000
 """Weights are whole numbers of 1 / UNIT, so that a score is the same in any order of summing."""
@@ -144,7 +145,7 @@ def _solve(
     parts: list[Callable[[], Any]] = [partial(_inverse, gram, penalties[:head])]
     if head < count:
         parts.append(partial(_low_rank_part, holdings, gram, penalties, variances))
-    inverse, *low_rank = spread(partial(_work_out, parts), len(parts), 1)
+    inverse, *low_rank = call_each(spread, *parts)
     if low_rank:
         [(weights, factors)] = low_rank
         unexplained = holdings.T @ weights - np.einsum("ij,ij->i", factors, factors)
@@ -167,10 +168,6 @@ def _solve(
     )
     terms = _Terms(inverse, factors, popularity / pivots, scales, shrunk, popularity, rough)  # type: ignore[arg-type]
     return _Users(weights, head_ends, tail_ends), terms
-
-
-def _work_out(parts: list[Callable[[], Any]], first: int, stop: int) -> Any:
-    return parts[first]()
 
 
 def _inverse(gram: Floats, penalties: Floats) -> Floats:

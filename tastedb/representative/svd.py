@@ -13,7 +13,7 @@ from tastedb.arrays.dtypes import Doubles, Floats, Ints, Offsets, Spread
 from tastedb.arrays.kernels import kernel
 from tastedb.arrays.lanes import LANES
 from tastedb.arrays.matrix import Rows, fans_in
-from tastedb.pipeline.executors import ONE_THREAD, Threads
+from tastedb.pipeline.executors import ONE_THREAD, Threads, call_each
 from tastedb.representative.products import gram_product
 
 DENSE_SIDE = 1000
@@ -116,7 +116,7 @@ def _start(users: Rows, items: int, width: int, seed: int, spread: Spread) -> Fl
     sizes, step = np.diff(users.starts), len(users.values) // LIKES_FOR_THE_START + 1
     is_sampled = np.arange(len(sizes)) % step == 0
     sample = Rows(np.append(0, sizes[is_sampled].cumsum()), users.values[is_sampled.repeat(sizes)])
-    [leading] = spread(partial(_leading_vectors, sample, items, width), 1, 1)
+    [leading] = call_each(spread, partial(_leading_vectors, sample, items, width))
     basis = np.random.default_rng(seed).random((items, width), np.float32)
     basis -= 0.5
     basis *= items**-0.5
@@ -124,7 +124,7 @@ def _start(users: Rows, items: int, width: int, seed: int, spread: Spread) -> Fl
     return basis
 
 
-def _leading_vectors(users: Rows, items: int, width: int, first: int, stop: int) -> Doubles:
+def _leading_vectors(users: Rows, items: int, width: int) -> Doubles:
     head = _sparse(users, items)[:, : max(DENSE_SIDE, 2 * width)]
     side = head.shape[1]
     return linalg.eigh((head.T @ head).toarray(), subset_by_index=(side - width, side - 1))[1]

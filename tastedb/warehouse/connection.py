@@ -7,6 +7,7 @@ import time
 import uuid
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import duckdb
 from duckdb import DuckDBPyConnection
@@ -107,11 +108,18 @@ def apply_settings(db: DuckDBPyConnection) -> None:
     for key, value in values.items():
         sql_type = settings.SETTINGS[key].kind.sql_type
         statements.append(f"SET VARIABLE {key} = {literal(value)}::{sql_type}")
-    if values["threads"]:
-        statements.append(f"SET threads = {values['threads']}")
     db.execute(";".join(statements))
+    limit_resources(db, values)
+
+
+def limit_resources(
+    db: DuckDBPyConnection, values: dict[str, Any], share: float = SQL_ALONE
+) -> None:
+    """Keep to the settings `threads` and `memory`, of which DuckDB gets `share`."""
+    if values["threads"]:
+        db.execute(f"SET threads = {values['threads']}")
     if values["memory"]:
-        limit_sql(db, settings.in_bytes(values["memory"]), SQL_ALONE)
+        limit_sql(db, settings.in_bytes(values["memory"]), share)
 
 
 def limit_sql(db: DuckDBPyConnection, memory: float, share: float) -> None:

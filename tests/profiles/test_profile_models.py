@@ -1,5 +1,6 @@
 """Single SQL models against the oracles, run on tables in memory so that many cases are quick."""
 
+import re
 from datetime import datetime, timedelta
 
 import duckdb
@@ -24,20 +25,24 @@ CLOCK_CHANGES = [
 def model(name, **tables):
     for table, records in tables.items():
         DB.register(table, pa.Table.from_pylist(records))
-    sql = graph().writer_of[f"tastedb_core.{name}"].sql.replace("tastedb_core.", "")
+    sql = graph().writer_of[f"tastedb_core.{name}"].sql
+    sql = re.sub(r"tastedb_(core|raw)\.", "", sql)
     return DB.sql(sql).to_arrow_table().to_pylist()
 
 
 def local_times(zone, stamps):
-    music = dict.fromkeys(["song_key", "artist_key", "album_key", "genre_key", "ms_played"], 1)
-    music["weight"] = 1
-    play = {"user_key": 1, "has_time_of_day": True, "not_counted": None, "file_id": 1, **music}
-    listens = model(
-        "listens",
-        judged_plays=[play | {"started_at": at} for at in stamps],
+    play = dict.fromkeys(["user_key", "mention_key", "play_id", "file_id", "weight"], 1)
+    play |= {"has_time_of_day": True, "is_private": False, "is_skipped": False}
+    play |= {"ms_played": 60_000, "ended_by": None}
+    music = dict.fromkeys(["mention_key", "song_key", "artist_key", "album_key", "genre_key"], 1)
+    plays = model(
+        "plays",
+        plays=[play | {"started_at": at} for at in stamps],
         users=[{"user_key": 1, "timezone": zone}],
+        mention_keys=[music | {"is_excluded": False}],
+        duplicate_plays=[{"play_id": 0}],
     )
-    return sorted(listens, key=lambda row: row["listened_at"])
+    return sorted(plays, key=lambda row: row["started_at"])
 
 
 @settings(max_examples=20)

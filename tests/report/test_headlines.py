@@ -182,7 +182,7 @@ def test_every_named_table_exists_and_every_suggested_command_parses(odd, page, 
     commands = set(re.findall(r"`tastedb (\w+)([^`]*)`", " ".join(words)))
     assert ("refresh", " --scope liked_songs") in commands
     for name, arguments in commands:
-        main.commands[name].make_context(name, shlex.split(arguments))
+        main.commands[name].make_context(name, shlex.split(arguments), **main.context_settings)
 
 
 def test_the_busiest_weekday_is_the_one_with_most_listens(odd, history):

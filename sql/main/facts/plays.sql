@@ -13,11 +13,12 @@ SELECT
     genre.item_name AS genre,  -- The play's own genre, else its song's, else its artist's.
     ms_played,  -- Milliseconds played; null if unknown.
     format,  -- The format of the record that was kept.
-    is_listen,  -- Whether the play counts as a listen.
+    plays.not_counted IS NULL AS is_listen,  -- Whether the play counts as a listen.
     not_counted::VARCHAR AS not_counted,  -- Why not: excluded, private, short or skipped.
     weight  -- How many plays the row stands for: its count, else 1.
 FROM tastedb_core.plays AS plays
 JOIN tastedb_core.users AS users USING (user_key)
+JOIN tastedb_core.file_formats USING (file_id)
 LEFT JOIN tastedb_core.items AS song ON song.item_key = plays.song_key
 LEFT JOIN tastedb_core.items AS artist ON artist.item_key = plays.artist_key
 LEFT JOIN tastedb_core.items AS album ON album.item_key = plays.album_key

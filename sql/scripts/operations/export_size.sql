@@ -1,4 +1,4 @@
--- The number of likes and listens, and of the ids and names of users and items.
+-- The number of likes and plays, and of the ids and names of users and items.
 SELECT
-    (SELECT count(*) FROM tastedb_core.likes) + (SELECT count(*) FROM tastedb_core.listens),
+    (SELECT count(*) FROM tastedb_core.likes) + (SELECT count(*) FROM tastedb_core.plays),
     (SELECT count(*) FROM tastedb_core.users) + 3 * (SELECT count(*) FROM tastedb_core.items);
