@@ -88,9 +88,30 @@ def shrink(
     proven the least. It stops at two: the caller has ruled out a single item.
     """
     size, words = len(best), rivals.lacks.shape[1]
-    chosen, block = np.empty(size, np.int32), np.empty(LARGEST_BLOCK, np.int32)
-    allowed = np.empty((size, words), np.uint64)  # not yet tried at this depth or above
-    branches = np.empty((size, words), np.uint64)  # still to be tried at this depth
+    numbers = np.empty(LARGEST_BLOCK + len(items) + size, np.int32)
+    sets = np.empty((2, size, words), np.uint64)
+    return _branch(index, user, items, rivals, best, budget, first, stop, numbers, sets)
+
+
+@register_jitable
+def _branch(
+    index: Index,
+    user: int,
+    items: Ints,
+    rivals: Rivals,
+    best: Ints,
+    budget: int,
+    first: int,
+    stop: int,
+    numbers: Ints,
+    sets: Words,
+) -> tuple[int, bool]:
+    """As `shrink`. The last two are scratch space."""
+    rivals, numbers, sets = borrowed((rivals, numbers, sets))
+    size, words = len(best), rivals.lacks.shape[1]
+    block, held, chosen = numbers[:LARGEST_BLOCK], numbers[LARGEST_BLOCK:-size], numbers[-size:]
+    allowed = sets[0]  # not yet tried at this depth or above
+    branches = sets[1]  # still to be tried at this depth
     allowed[0] = ALL
     depth: Any = np.int64(0)  # a literal 0 would have each callee compiled twice
     is_new = True
@@ -105,7 +126,7 @@ def shrink(
             elif rivals.standing[0] == len(rivals.lacks):
                 return size, False
             else:
-                lacks = _learn(index, rival, items, rivals, depth)
+                lacks = _learn(index, rival, items, rivals, depth, held)
                 for word in range(words if depth == size - 1 else 0):
                     branches[depth - 1, word] &= lacks[word]  # the last item must defeat it too
         if is_new and depth < size - 1:
@@ -156,13 +177,12 @@ def _find_rival(
 
 
 @register_jitable
-def _learn(index: Index, rival: int, items: Ints, rivals: Rivals, depth: int) -> Words:
-    """Add a rival who stands at every depth up to `depth`, and give what they lack."""
+def _learn(index: Index, rival: int, items: Ints, rivals: Rivals, depth: int, held: Ints) -> Words:
+    """Add a rival who stands up to `depth`, and give what they lack. `held` is scratch space."""
     new = rivals.standing[0]
     lacks = rivals.lacks[new]
     lacks[:] = NONE
-    held, at = np.empty(len(items), np.int32), 0
-    start, stop = index.user_starts[rival], index.user_starts[rival + 1]
+    start, stop, at = index.user_starts[rival], index.user_starts[rival + 1], 0
     count = np.int64(keep_listed(index.user_items, start, stop, items, held))
     for place in range(len(items)):
         is_held = (at < count) & (held[at] == items[place])
