@@ -108,7 +108,7 @@ class Model(Step):
         return sql_hash(self.sql)
 
     def run(self, job: Job) -> None:
-        if self.per != "user" and job.memory:
+        if self.per == "scope" and job.memory:
             # Each thread then counts in an array with a place for each key, outside the limit.
             places = int(job.memory / 10 / job.threads / BYTES_PER_GROUP)
             job.db.execute(f"SET perfect_ht_threshold = {min(places.bit_length() - 1, 22)}")
