@@ -8,10 +8,14 @@ items reaches the threshold.
 from typing import NamedTuple
 
 import numpy as np
+from numba.extending import register_jitable
 
+from tastedb.arrays.bits import NONE, bit, keep_members, prefetch_span
 from tastedb.arrays.dtypes import Array
-from tastedb.arrays.kernels import kernel
+from tastedb.arrays.kernels import borrowed, kernel
 from tastedb.arrays.matrix import Rows
+from tastedb.arrays.selection import largest_places
+from tastedb.arrays.sorting import sort_into
 from tastedb.privacy.sets import Sets, rows_of, sizes
 
 
@@ -24,6 +28,7 @@ class Effort(NamedTuple):
 
 THOROUGH, QUICK = Effort(0.98, 600, 108, 96), Effort(0.9, 100, 28, 16)
 THOROUGH_LIKES = 150_000
+STALE = -1
 
 
 class Pool(NamedTuple):
@@ -32,6 +37,7 @@ class Pool(NamedTuple):
     items: Rows
     fans: Rows
     first_fan: Array  # per item: all fans before this place in `fans.values` are taken
+    free_end: Array  # per item: the end of its first free fans, or STALE
     releases: Array  # per item: the groups that release it
     group: Array  # per user: -1 while free
     best_worth: Array  # per user: the worth of their best group when last looked for
@@ -43,8 +49,9 @@ class Search(NamedTuple):
     effort: Effort
     hits: Array  # per user
     met: Array  # the users with hits
-    tally: Array  # per number of hits
-    place: Array  # per item: -1 outside the seed's items
+    met_hits: Array  # beside `met`
+    is_own: Array  # a bit per item: whether the seed holds it
+    place: Array  # per item of the seed's
     candidates: Array
     shared: Rows  # per candidate: places
     holders: Array  # per place
@@ -63,6 +70,7 @@ def form_groups(sets: Sets, k: int) -> Array:
         rows_of(sets),
         fans,
         first_fan=fans.starts[:-1].copy(),
+        free_end=np.full(items, STALE),
         releases=np.zeros(items),
         group=np.full(users, -1),
         best_worth=2.0 * size,
@@ -72,11 +80,12 @@ def form_groups(sets: Sets, k: int) -> Array:
     search = Search(
         effort,
         hits=np.zeros(users, np.int32),
-        met=np.zeros(users, np.int32),
-        tally=np.zeros(longest + 1, np.int64),
-        place=np.full(items, -1, np.int32),
+        met=np.zeros(users, np.uint32),
+        met_hits=np.zeros(users, np.int32),
+        is_own=np.zeros(items // 64 + 1, np.uint64),
+        place=np.zeros(items, np.uint32),
         candidates=np.zeros(width, np.int32),
-        shared=Rows(np.zeros(width + 1, np.int64), np.zeros(size[:width].sum(), np.int32)),
+        shared=Rows(np.zeros(width + 1, np.int64), np.zeros(size[:width].sum(), np.uint32)),
         holders=np.zeros(longest, np.int64),
         worth=np.zeros(longest),
         left=np.zeros(longest),
@@ -97,17 +106,18 @@ def _form_from_seeds(
     pool: Pool, search: Search, seeds: Array, threshold: float, groups: int
 ) -> int:
     """Try each seed in order, and give the new number of groups. Overwrites `pool` and `search`."""
+    pool, search = borrowed((pool, search))
     for seed in seeds:
         if pool.group[seed] >= 0:
             continue
         own = pool.items.values[pool.items.starts[seed] : pool.items.starts[seed + 1]]
-        count = _shortlist(search, len(own), _count_hits(pool, search, seed, own))
+        count = _shortlist(search, _count_hits(pool, search, seed, own))
         _list_shared(pool, search, own, count)
         pool.best_worth[seed] = _choose_partners(search, len(own), count)
         if pool.best_worth[seed] < threshold:
             continue
         _add_group(pool, search, own, count, groups)
-        pool.group[seed] = groups
+        _take(pool, seed, groups)
         groups += 1
     return groups
 
@@ -121,7 +131,7 @@ def _add_group(pool: Pool, search: Search, own: Array, count: int, group: int) -
         holders[place] = 0
     size = 0
     for partner in search.partners:
-        pool.group[search.candidates[partner]] = group
+        _take(pool, search.candidates[partner], group)
         for place in shared[starts[partner] : starts[partner + 1]]:
             holders[place] += 1
             size += holders[place] == everyone
@@ -132,78 +142,92 @@ def _add_group(pool: Pool, search: Search, own: Array, count: int, group: int) -
             for place in shared[starts[candidate] : starts[candidate + 1]]:
                 common += holders[place] == everyone
             if common == size:
-                pool.group[user] = group
+                _take(pool, user, group)
+
+
+@register_jitable
+def _take(pool: Pool, user: int, group: int) -> None:
+    pool.group[user] = group
+    for item in pool.items.values[pool.items.starts[user] : pool.items.starts[user + 1]]:
+        if pool.free_end[item] != STALE and user <= pool.fans.values[pool.free_end[item] - 1]:
+            pool.free_end[item] = STALE
 
 
 @kernel
 def _count_hits(pool: Pool, search: Search, seed: int, own: Array) -> int:
     """Count in `hits` how often each free user is among the first fans of the seed's items.
 
-    Lists those users in `met`, and gives their number. Removes grouped users from `pool.fans`.
+    Lists those users in `met`, and gives their number.
     """
-    fans, group, hits, met = pool.fans.values, pool.group, search.hits, search.met
-    count = 0
-    for item in own:
-        first = stop = pool.first_fan[item]
-        last, free = pool.fans.starts[item + 1], 0
-        while stop < last and free < search.effort.fans_scanned + len(search.partners):
-            free += group[fans[stop]] < 0
-            stop += 1
-        # Move the free fans together, so that a grouped one is never scanned again.
-        if free < stop - first:
-            to = stop
-            for at in range(stop - 1, first - 1, -1):
-                if group[fans[at]] < 0:
-                    to -= 1
-                    fans[to] = fans[at]
-            pool.first_fan[item] = to
-        if free > len(search.partners):
-            for user in fans[stop - free : stop]:
-                if user != seed:
-                    met[count] = user
-                    count += hits[user] == 0
-                    hits[user] += 1
-    return count
+    fans, hits, met = pool.fans.values, search.hits, search.met
+    count, hits[seed] = np.uint64(0), 1  # so that the seed is not listed
+    for at, item in enumerate(own):
+        coming = own[min(at + 2, len(own) - 1)]
+        prefetch_span(fans, pool.first_fan[coming], pool.free_end[coming])
+        if pool.free_end[item] == STALE:
+            _find_free_fans(pool, item, search.effort.fans_scanned + len(search.partners))
+        first, stop = pool.first_fan[item], pool.free_end[item]
+        if stop - first > len(search.partners):
+            for fan in range(np.uint64(first), np.uint64(stop)):
+                user = met[count] = fans[fan]
+                count += np.uint64(hits[user] == 0)
+                hits[user] += 1
+    hits[seed] = 0
+    return np.int64(count)  # type: ignore[return-value]
+
+
+@register_jitable
+def _find_free_fans(pool: Pool, item: int, wanted: int) -> None:
+    """Move the item's first free fans together, so that a grouped one is never scanned again."""
+    fans, group = pool.fans.values, pool.group
+    first = stop = pool.first_fan[item]
+    while stop < pool.fans.starts[item + 1] and wanted:
+        wanted -= group[fans[np.uint64(stop)]] < 0
+        stop += 1
+    to = stop
+    for at in range(stop - 1, first - 1, -1):
+        user = fans[np.uint64(to - 1)] = fans[np.uint64(at)]
+        to -= group[user] < 0
+    pool.first_fan[item], pool.free_end[item] = to, stop
 
 
 @kernel
-def _shortlist(search: Search, places: int, met: int) -> int:
-    """Make the users with the most hits the candidates, by a counting sort, and clear `hits`."""
-    tally, hits, candidates = search.tally, search.hits, search.candidates
-    for level in range(places + 1):
-        tally[level] = 0
-    for user in search.met[:met]:
-        tally[hits[user]] += 1
-    ahead = 0
-    for level in range(places, 0, -1):
-        tally[level], ahead = ahead, ahead + tally[level]
-    for user in search.met[:met]:
-        rank = tally[hits[user]]
-        if rank < len(candidates):
-            candidates[rank] = user
-            tally[hits[user]] += 1
-        hits[user] = 0
-    return min(met, len(candidates))
+def _shortlist(search: Search, met: int) -> int:
+    """Make the users with the most hits the candidates, most first, and clear `hits`."""
+    hits, candidates = search.met_hits[:met], search.candidates
+    for at, user in enumerate(search.met[:met]):
+        hits[at], search.hits[user] = search.hits[user], 0
+    count = largest_places(hits, len(candidates), candidates)
+    order = np.empty(count, np.int64)
+    for rank in range(count):
+        order[rank] = candidates[rank] - (np.int64(hits[candidates[rank]]) << 32)
+    sort_into(order, order)
+    for rank in range(count):
+        candidates[rank] = search.met[order[rank] & 0xFFFFFFFF]
+    return count
 
 
 @kernel
 def _list_shared(pool: Pool, search: Search, own: Array, count: int) -> None:
     """Fill `shared`, and `worth`: 0 for a place that too few candidates hold."""
-    place_of, shared, holders = search.place, search.shared.values, search.holders
-    for place in range(len(own)):
-        place_of[own[place]] = place
-        holders[place] = 0
+    (starts, items), shared, holders = pool.items, search.shared.values, search.holders
+    for place, item in enumerate(own):
+        search.place[item], holders[place] = place, 0
+        search.is_own[item >> 6] |= bit(item)
     end = 0
     for candidate in range(count):
-        user = search.candidates[candidate]
-        for item in pool.items.values[pool.items.starts[user] : pool.items.starts[user + 1]]:
-            if place_of[item] >= 0:
-                shared[end] = place_of[item]
-                holders[place_of[item]] += 1
-                end += 1
+        user, coming = (
+            search.candidates[candidate],
+            search.candidates[min(candidate + 1, count - 1)],
+        )
+        prefetch_span(items, starts[coming], starts[coming + 1])
+        end += keep_members(search.is_own, items[starts[user] : starts[user + 1]], shared[end:])
         search.shared.starts[candidate + 1] = end
+    for at in range(end):
+        shared[at] = search.place[shared[at]]
+        holders[shared[at]] += 1
     for place in range(len(own)):
-        place_of[own[place]] = -1
+        search.is_own[own[place] >> 6] = NONE
         # An item's first releases teach a recommender most, so they count up to double.
         worth = 1 + 1 / np.sqrt(1 + pool.releases[own[place]])
         search.worth[place] = worth if holders[place] >= len(search.partners) else 0.0

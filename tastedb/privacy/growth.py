@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tastedb.arrays.dtypes import Array
-from tastedb.arrays.kernels import kernel
+from tastedb.arrays.kernels import borrowed, kernel
 from tastedb.arrays.matrix import Rows
 from tastedb.privacy.sets import Sets, from_pairs, most_popular_first, rows_of, sizes
 
@@ -27,7 +27,7 @@ class Growing(NamedTuple):
     @classmethod
     def within(cls, sets: Sets, release: Sets) -> Growing:
         starts = sets.indptr.astype(np.int64)
-        growing = cls(starts, starts[:-1] + sizes(release), np.zeros(sets.nnz, np.int32))
+        growing = cls(starts, starts[:-1] + sizes(release), np.zeros(sets.nnz, np.uint32))
         growing.values[growing.is_used()] = release.indices
         return growing
 
@@ -54,13 +54,13 @@ def grow(sets: Sets, release: Sets, k: int, known: int) -> Sets:
     users, items = sets.shape
     growing = Growing.within(sets, release)
     scratch = Scratch(
-        takers=np.zeros(users, np.int32),
+        takers=np.zeros(users, np.uint32),
         has_failed=np.zeros(users, np.bool_),
         counts=np.zeros(items, np.int32),
         last_link=np.full(items, -1, np.int64),
-        link_user=np.zeros(sets.nnz, np.int32),
+        link_user=np.zeros(sets.nnz, np.uint32),
         link_before=np.zeros(sets.nnz, np.int64),
-        chain=np.zeros(users, np.int32),
+        chain=np.zeros(users, np.uint32),
     )
     fans_of = rows_of(sets.T)
     for batch in most_popular_first(sets):
@@ -95,19 +95,19 @@ def _offer(
 @kernel
 def _fail_rare(release: Growing, scratch: Scratch, users: Array, k: int) -> bool:
     """Mark those of `users` who release an item that fewer than k of them release."""
-    starts, stops, values = release
-    counts, any_failed = scratch.counts, False
+    (starts, stops, values), counts = borrowed((release, scratch.counts))
+    any_failed = False
     for user in users:
-        for at in range(starts[user], stops[user]):
-            counts[values[at]] += 1
+        for item in values[starts[user] : stops[user]]:
+            counts[item] += 1
     for user in users:
-        for at in range(starts[user], stops[user]):
-            if counts[values[at]] < k:
+        for item in values[starts[user] : stops[user]]:
+            if counts[item] < k:
                 scratch.has_failed[user] = any_failed = True
                 break
     for user in users:
-        for at in range(starts[user], stops[user]):
-            counts[values[at]] = 0
+        for item in values[starts[user] : stops[user]]:
+            counts[item] = 0
     return any_failed
 
 

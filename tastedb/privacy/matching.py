@@ -57,7 +57,7 @@ def best_sets(
         np.full(rows, -1),
         np.full(rows, -np.inf),
     )
-    overlap, met = np.zeros(len(totals)), np.empty(len(totals) + 1, np.int32)
+    overlap, met = np.zeros(len(totals)), np.empty(len(totals) + 1, np.uint32)
     for row in range(rows):
         count = 0
         for item in profiles.values[profiles.starts[row] : profiles.starts[row + 1]]:

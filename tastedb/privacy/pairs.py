@@ -7,8 +7,9 @@ drift toward the pairs that others keep. The outcome is a proposal: it guarantee
 
 import numpy as np
 
+from tastedb.arrays.bits import prefetch
 from tastedb.arrays.dtypes import Array
-from tastedb.arrays.kernels import kernel
+from tastedb.arrays.kernels import borrowed, kernel
 from tastedb.arrays.matrix import Rows
 from tastedb.privacy.growth import Growing
 from tastedb.privacy.sets import Sets, most_popular_first, nothing_of, rows_of
@@ -45,13 +46,18 @@ def _decide(
     `is_chosen` has a flag for each entry of `fans`. `together`, which starts and ends as zeros,
     counts for each item the users who have chosen it along with the item being decided.
     """
+    chosen, together = borrowed((chosen, together))
     starts, stops, values = chosen
+    last = len(fans.values) - 1
     for item in items:
         likes = range(fans.starts[item], fans.starts[item + 1])
         for like in likes:
             if is_chosen[like]:
                 _count(chosen, fans.values[like], together, 1)
         for like in likes:
+            prefetch(starts, fans.values[min(like + 8, last)])
+            prefetch(stops, fans.values[min(like + 8, last)])
+            prefetch(values, starts[fans.values[min(like + 4, last)]])
             user, had = fans.values[like], is_chosen[like]
             rare, completed, place = 0, 0, 0
             for at in range(starts[user], stops[user]):

@@ -54,7 +54,7 @@ class Population:
         itself = np.arange(items) if mode.has_items else np.full(items, -1)
         columns = labelled(itself, items), labelled(labels, labels.max(initial=-1) + 1)
         vocabulary = sparse.hstack(columns, format="csr")
-        described = ones(self.sets @ vocabulary)
+        described = ones(self.sets @ vocabulary) if mode.generalize else self.sets
         return Release(
             anonymous_part(described, mode.k, mode.known, mode.smooth), vocabulary, labels
         )

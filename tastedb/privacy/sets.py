@@ -40,10 +40,10 @@ def sizes(sets: Sets) -> Array:
 
 
 def rows_of(matrix: sparse.sparray) -> Rows:
-    """A copy, which a kernel may rearrange."""
+    """A copy, which a kernel may rearrange. Unsigned, it spares numba a check on each index."""
     by_row = matrix.tocsr()
     by_row.sort_indices()
-    return Rows(by_row.indptr.astype(np.int64), by_row.indices.astype(np.int32))
+    return Rows(by_row.indptr.astype(np.int64), by_row.indices.astype(np.uint32))
 
 
 def nothing_of(sets: Sets) -> Sets:

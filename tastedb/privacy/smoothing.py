@@ -11,7 +11,7 @@ import numpy as np
 from tastedb.arrays.containment import seek
 from tastedb.arrays.draws import draw, draw_below
 from tastedb.arrays.dtypes import Array, Floats, Ints
-from tastedb.arrays.kernels import kernel
+from tastedb.arrays.kernels import borrowed, kernel
 from tastedb.arrays.matrix import Rows, fans_in
 from tastedb.privacy import joining
 from tastedb.privacy.grouping import form_groups
@@ -73,8 +73,8 @@ def _find_neighbors(items: Rows, fans: Rows, reach: int, neighbors: Ints) -> Non
 
     Only the `reach` fans of an item on either side of the user count. They have similar sizes.
     """
-    users = len(neighbors)
-    hits, met = np.zeros(users, np.int32), np.empty(users + 1, np.int32)
+    (items, fans), users = borrowed((items, fans)), len(neighbors)
+    hits, met = np.zeros(users, np.int32), np.empty(users + 1, np.uint32)
     scores = np.empty(neighbors.shape[1])
     for user in range(users):
         count = 0
@@ -106,6 +106,7 @@ def _swap(
     A swap's chance grows with the worth of the likes that it brings under a majority. `worth` is
     per item. Overwrites `groups`.
     """
+    items = borrowed(items)
     starts, values = items
     members, group_of = groups
     size, seed = members.shape[1], draw(np.uint64(0), sweep)
@@ -113,7 +114,7 @@ def _swap(
     added = np.zeros(size + 1, np.float32)
     added[size // 2 :] = 1
     added[size // 2] = size // 2 + 1
-    holders = np.zeros(len(worth), np.int32)
+    holders = np.zeros(len(worth), np.uint32)
     at_home, owned = np.zeros(len(worth), np.float32), np.zeros(len(worth), np.float32)
     for user in range(len(group_of)):
         home, own = group_of[user], values[starts[user] : starts[user + 1]]
@@ -144,7 +145,7 @@ def _swap(
             for member in members[away]:
                 gain = arriving
                 for item in values[starts[member] : starts[member + 1]]:
-                    lost = added[holders[item] - 1]
+                    lost = added[np.uint32(holders[item] - 1)]
                     gain += at_home[item] - lost * worth[item]
                     gain += owned[item] * (lost - added[holders[item]])
                 if gain > best - 6 * heat:  # noise beyond that is too rare to be worth drawing
