@@ -236,3 +236,20 @@ def test_digests_tell_apart_names_that_duckdb_hashes_alike():
     """)
     digests = digests_of(db, "tastedb_core.names")
     assert len(set(digests.values())) == len(digests) == 58 * 58
+
+
+def test_the_digest_of_likes_changes_with_each_load_ending_and_deletion():
+    db = duckdb.connect()
+    db.execute("CREATE SCHEMA tastedb_raw")
+    db.execute("CREATE TABLE tastedb_raw.likes (load_id INT, user_key INT, ended_by INT)")
+    digests = []
+    for change in (
+        "INSERT INTO {} VALUES (1, 1, NULL), (1, 2, NULL), (1, 3, NULL)",
+        "UPDATE {} SET ended_by = 2 WHERE user_key = 1",
+        "UPDATE {} SET ended_by = if(user_key = 2, 3, NULL)",
+        "DELETE FROM {} WHERE user_key = 3",
+        "INSERT INTO {} VALUES (4, 3, NULL)",
+    ):
+        db.execute(change.format("tastedb_raw.likes"))
+        digests += digests_of(db, "tastedb_raw.likes").values()
+    assert len(set(digests)) == 5

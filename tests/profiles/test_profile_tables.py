@@ -259,3 +259,11 @@ def test_streamed_windows_end_with_as_of(warehouse, tmp_path):
     warehouse.set("as_of", date(2020, 5, 30))
     windows = {"artists_week": [2, 3], "artists_month": [2, 3, 4, 5]}
     assert held() == ever | windows | {"artists_year": [2, 3, 4, 5, 6, 7]}
+
+
+def test_plays_stay_whole_between_an_undo_and_the_next_refresh(copy):
+    before = rows(copy, "plays")
+    copy.undo(1)
+    assert before and rows(copy, "plays") == before
+    copy.refresh("profiles")
+    assert rows(copy, "plays") == []
