@@ -1,6 +1,6 @@
 """The checker, run on anyone's table of users and items. Every column counts."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 
 from duckdb import DuckDBPyConnection
@@ -32,7 +32,9 @@ class Inspection:
     """The columns of the other files, which describe users."""
 
     def __post_init__(self) -> None:
-        self.db.execute("CREATE TEMP TABLE given (user_id VARCHAR, is_of_items BOOLEAN)")
+        self.db.execute(
+            "CREATE TEMP TABLE given (user_id VARCHAR, is_of_items BOOLEAN, faulty_row BIGINT)"
+        )
 
     def take(
         self,
@@ -65,11 +67,14 @@ class Inspection:
             user=Sql(cells[user]),
             is_of_items=bool(items),
             columns=Sql(", ".join(f"{texts[name]} AS {self.stored[name]}" for name in texts)),
-            item=[texts[name] for name in items if name in texts] or list(texts.values()),
-            cells=list(texts.values()),
+            item=self._listed([name for name in items if name in texts] or texts),
+            cells=self._listed(texts),
         ):
             lack = "a user but no item" if user_id else "an item but no user"
             raise TasteError(f"{source}: data row {row} has {lack}; complete or remove it")
+
+    def _listed(self, columns: Iterable[str]) -> Sql:
+        return Sql(", ".join(self.stored[column] for column in columns))
 
     def findings(self, name: str, mode: Mode, max_risk: float) -> Record:
         if not scripts.scalar(self.db, "SELECT count(*) FROM given"):
@@ -91,7 +96,7 @@ class Inspection:
         [(repeated_rows, distinct_items)] = scripts.run(
             self.db,
             "privacy/known_items",
-            item=[Sql(self.stored[column]) for column in items],
+            item=self._listed(items) or Sql("is_of_items"),  # a struct needs a field
             repeats_count=not self.ignored,
             constants=[Sql(self.stored[column]) for column in attributes if column not in items],
             attributes=[Sql(self.stored[column]) for column in attributes],

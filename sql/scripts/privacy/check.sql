@@ -18,4 +18,5 @@ WITH sets AS (SELECT holder, list_sort(list(item)) AS items FROM checked_pairs G
 SELECT unnest(list(holder)) AS holder, min(holder) AS group_number, count(*) AS members
 FROM sets GROUP BY items;
 
-SELECT count(DISTINCT holder), count(DISTINCT item), count(*) FROM checked_pairs;
+SELECT (SELECT count(*) FROM checked_users), (SELECT count(*) FROM checked_items), count(*)
+FROM checked_pairs;

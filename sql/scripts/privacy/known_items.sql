@@ -16,15 +16,29 @@ described AS (
     )
     GROUP BY user_id
 )
-SELECT user_id, (constants, descriptions)::VARCHAR AS attributes
+SELECT
+    user_id,
+    row_number() OVER ()::INTEGER AS user_number,
+    dense_rank() OVER (ORDER BY (constants, descriptions)::VARCHAR)::INTEGER AS attributes
 FROM beside_items FULL JOIN described USING (user_id);
 
+CREATE TEMP TABLE item_numbers AS
+SELECT cells, row_number() OVER ()::INTEGER AS item
+FROM (SELECT DISTINCT struct_pack($item) AS cells FROM given WHERE is_of_items);
+
 CREATE TEMP TABLE item_rows AS
-SELECT user_id, $item::VARCHAR AS item, count(*) AS copies FROM given WHERE is_of_items GROUP BY user_id, item;
+SELECT user_number, item, count(*) AS copies
+FROM given
+JOIN user_values USING (user_id)
+JOIN item_numbers ON cells IS NOT DISTINCT FROM struct_pack($item)
+WHERE is_of_items
+GROUP BY user_number, item;
 
 -- A user who is only in a file of attributes gets one empty item, and so is checked too.
 CREATE TEMP TABLE known_items AS
-SELECT user_id, concat(attributes, item, if($repeats_count, copies, 1)) AS item_id
-FROM user_values LEFT JOIN item_rows USING (user_id);
+SELECT
+    user_id,
+    {attributes: attributes, item: coalesce(item, 0), copies: if($repeats_count, coalesce(copies, 1), 1)} AS item_id
+FROM user_values LEFT JOIN item_rows USING (user_number);
 
-SELECT coalesce(sum(copies - 1), 0), count(DISTINCT item) FROM item_rows;
+SELECT coalesce(sum(copies - 1), 0), (SELECT count(*) FROM item_numbers) FROM item_rows;

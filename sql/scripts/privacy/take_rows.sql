@@ -1,21 +1,17 @@
 -- Adds a file's rows to those to be checked. Gives the first row that lacks its user or its item.
 -- Cells count as they are spelled, since a reader can tell two spellings apart.
 -- inputs: given
-CREATE TEMP VIEW taken AS
-SELECT
-    row_number,
-    nullif(trim($user), '') AS user_id,
-    $is_of_items::BOOLEAN AS is_of_items,
-    list_max($item) != '' AS has_item,
-    list_max($cells) != '' AS has_cells,
-    $columns
-FROM $rows;
-
 INSERT INTO given BY NAME
-SELECT * EXCLUDE (row_number, has_item, has_cells) FROM taken WHERE user_id IS NOT NULL;
+WITH trimmed AS (
+    SELECT row_number, nullif(trim($user), '') AS user_id, $columns FROM $rows
+)
+SELECT
+    * EXCLUDE (row_number),
+    $is_of_items::BOOLEAN AS is_of_items,
+    CASE WHEN if(user_id IS NULL, greatest($cells) != '', greatest($item) = '') THEN row_number END
+        AS faulty_row
+FROM trimmed;
 
-SELECT row_number, user_id
-FROM taken
-WHERE if(user_id IS NULL, has_cells, NOT has_item)
-ORDER BY row_number
-LIMIT 1;
+DELETE FROM given WHERE user_id IS NULL AND faulty_row IS NULL;
+
+SELECT faulty_row, user_id FROM given WHERE faulty_row IS NOT NULL ORDER BY faulty_row LIMIT 1;
