@@ -24,12 +24,16 @@ LIKES = """
 """
 
 
-def pull(server: Database, rows: int) -> None:
+def _serve_likes(server: Database, table: str, rows: int) -> None:
     file = likes_file(int(1.1 * rows / LIKES_PER_USER), seed=7)
     with server.connect() as connection, connection.cursor() as cursor:
         likes = duckdb.sql(LIKES.format(file=literal(file), rows=rows))
-        cursor.adbc_ingest("likes", likes.to_arrow_reader())
-    server.run("VACUUM ANALYZE likes")
+        cursor.adbc_ingest(table, likes.to_arrow_reader())
+    server.run(f"VACUUM ANALYZE {table}")
+
+
+def pull(server: Database, rows: int) -> None:
+    _serve_likes(server, "likes", rows)
     with new_warehouse() as by_hand, new_warehouse() as path:
         csv = by_hand.with_name("likes.csv")
         copy = process(programs() / "psql", server.url, "-c", rf"\copy likes TO '{csv}' CSV HEADER")
@@ -80,6 +84,20 @@ def export(server: Database, users: int) -> None:
         report("export with nothing changed", f"{idle:.2f} s", "2 s", idle < 2)
 
 
+def memory(server: Database, users: int) -> None:
+    """A pull, the same again, and a publish, all under a low `memory`."""
+    _serve_likes(server, "many_likes", users * LIKES_PER_USER)
+    with new_warehouse() as path:
+        command(path, "set", "memory", "1GB")
+        command(path, "define", "source", "app", "SELECT * FROM many_likes", "--url-env", VARIABLE)
+        publishing = "publish", "--url-env", VARIABLE, "--schema", "limited"
+        for arguments in ("pull",), ("pull",), ("refresh", "--only", "unique"), publishing:
+            cost = command(path, *arguments)
+            report(
+                f"{arguments[0]}, {users:,} users in 1GB", cost, "1.25 GB", cost.gigabytes <= 1.25
+            )
+
+
 def copy_tables(path: Path) -> None:
     (folder := path.with_name("copies")).mkdir()
     with duckdb.connect(path, read_only=True) as db:
@@ -90,7 +108,12 @@ def copy_tables(path: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = {"pull": (pull, 10_000_000), "publish": (publish, 20_000), "export": (export, 120_000)}
+    parts = {
+        "pull": (pull, 10_000_000),
+        "publish": (publish, 20_000),
+        "export": (export, 120_000),
+        "memory": (memory, 385_000),
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
     parser.add_argument("--size", type=int, help="rows for pull, users for the others")
