@@ -11,7 +11,8 @@ WHOLE = ""
 
 # Rows of these are never changed, and their keys are never used again.
 ROW_IDENTITY = {"tastedb_raw.mentions": "mention_key", "tastedb_raw.users": "user_key"}
-# A load's rows can only be deleted, or ended by a later load. So counting them shows any change.
+# A load's rows can only be deleted, ended by a later load, or revived by undoing that, and no load
+# id is used twice. So counting them shows any change, but for a migration, which drops the results.
 COUNTED_BY_LOAD = ("tastedb_raw.likes", "tastedb_raw.plays")
 
 

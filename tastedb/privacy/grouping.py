@@ -147,6 +147,7 @@ def _add_group(pool: Pool, search: Search, own: Array, count: int, group: int) -
 
 @register_jitable
 def _take(pool: Pool, user: int, group: int) -> None:
+    """Fans ascend, so an item's first free fans include the user unless they end before them."""
     pool.group[user] = group
     for item in pool.items.values[pool.items.starts[user] : pool.items.starts[user + 1]]:
         if pool.free_end[item] != STALE and user <= pool.fans.values[pool.free_end[item] - 1]:
@@ -199,7 +200,7 @@ def _shortlist(search: Search, met: int) -> int:
         hits[at], search.hits[user] = search.hits[user], 0
     count = largest_places(hits, len(candidates), candidates)
     order = np.empty(count, np.int64)
-    for rank in range(count):
+    for rank in range(count):  # one key sorts by hits, falling, and then by place in `met`
         order[rank] = candidates[rank] - (np.int64(hits[candidates[rank]]) << 32)
     sort_into(order, order)
     for rank in range(count):

@@ -33,7 +33,7 @@ class Inspection:
 
     def __post_init__(self) -> None:
         self.db.execute(
-            "CREATE TEMP TABLE given (user_id VARCHAR, is_of_items BOOLEAN, faulty_row BIGINT)"
+            "CREATE TEMP TABLE given (user_id VARCHAR, is_of_items BOOLEAN, faulty_row_number BIGINT)"
         )
 
     def take(

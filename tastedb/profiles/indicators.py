@@ -95,7 +95,7 @@ def _indicators(feature: str, labels: dict[str, Array], found: Tallies) -> pa.Ta
         "top_key": _signed(feature, found.top_keys),
     }
     if feature in MUSIC:
-        columns["representative_from"] = found.knees
+        columns["representative_from"] = found.thresholds
     return pa.table(labels | columns).filter(sizes > 0)
 
 

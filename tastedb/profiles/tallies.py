@@ -23,7 +23,7 @@ class Tallies(NamedTuple):
     nats: Doubles
     """Its entropy, before scaling."""
     top_keys: Ints
-    knees: Offsets
+    thresholds: Offsets
     """The listens that a value needs to be representative."""
 
 
@@ -54,7 +54,7 @@ def _tally(
         room += periods[period, 1] - periods[period, 0]
     keys, listens = np.empty(room, np.int32), np.empty(room, np.int64)
     starts, totals, nats = np.zeros(count + 1, np.int64), np.zeros(count, np.int64), np.zeros(count)
-    tops, knees = np.empty(count, np.int32), np.zeros(count, np.int64)
+    tops, thresholds = np.empty(count, np.int32), np.zeros(count, np.int64)
     for period in range(count):
         own, first = slice(periods[start + period, 0], periods[start + period, 1]), starts[period]
         end = first + _count(values[own], weights[own], places, keys[first:], listens[first:])
@@ -63,8 +63,10 @@ def _tally(
             curve = _ascending(listens[first:end])
             tops[period] = _top(keys[first:end], listens[first:end], curve[-1], id_orders)
             totals[period], nats[period] = _total_and_entropy(curve)
-            knees[period] = _past_knee(curve)
-    return Tallies(starts, keys[: starts[-1]], listens[: starts[-1]], totals, nats, tops, knees)
+            thresholds[period] = _past_knee(curve)
+    return Tallies(
+        starts, keys[: starts[-1]], listens[: starts[-1]], totals, nats, tops, thresholds
+    )
 
 
 @kernel
@@ -93,7 +95,7 @@ def _top(keys: Ints, counts: Offsets, most: int, id_orders: Ints) -> int:
 
 @kernel
 def _ascending(counts: Offsets) -> Offsets:
-    """A sorted copy. Most values are heard once, and those need no sorting."""
+    """A sorted copy of positive counts. Most values are heard once, and those need no sorting."""
     curve, first = np.empty(len(counts), np.int64), len(counts)
     for count in counts:
         curve[first - 1] = count
@@ -120,7 +122,7 @@ def _total_and_entropy(curve: Offsets) -> tuple[int, float]:
 @kernel
 def _past_knee(curve: Offsets) -> int:
     """The count after an ascending curve's knee, or the knee's own if it is above the chord."""
-    # Heights are times `run`, so they are whole. Floats hold them exactly, and cannot wrap around.
+    # Heights are times `run`, so they are whole. Floats are exact to 2^53, and never wrap.
     run, rise = len(curve) - 1, float(curve[-1] - curve[0])
     knee, height = 0, 0.0
     for place, count in enumerate(curve):

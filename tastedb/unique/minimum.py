@@ -106,7 +106,7 @@ def _branch(
     numbers: Ints,
     sets: Words,
 ) -> tuple[int, bool]:
-    """As `shrink`. The last two are scratch space."""
+    """As `shrink`, which owns the scratch space in the last two, so that it can be borrowed."""
     rivals, numbers, sets = borrowed((rivals, numbers, sets))
     size, words = len(best), rivals.lacks.shape[1]
     block, held, chosen = numbers[:LARGEST_BLOCK], numbers[LARGEST_BLOCK:-size], numbers[-size:]

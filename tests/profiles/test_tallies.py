@@ -37,7 +37,7 @@ def tallied(listens, periods):
     ],
 )
 def test_knee_examples(counts, kept):
-    [least] = tallied(list(enumerate(counts, 1)), [(0, len(counts))]).knees
+    [least] = tallied(list(enumerate(counts, 1)), [(0, len(counts))]).thresholds
     assert [count for count in counts if count >= least] == kept
 
 
@@ -58,5 +58,5 @@ def test_counts_entropy_top_and_knee_match_the_oracle(listens, data):
             nats = oracle.entropy(counts, "song") * math.log(len(counts))
             assert found.nats[period] == pytest.approx(nats, abs=1e-12)
             assert ID_ORDERS[found.top_keys[period]] == oracle.top(counts)
-            kept = {key for key, count in counts.items() if count >= found.knees[period]}
+            kept = {key for key, count in counts.items() if count >= found.thresholds[period]}
             assert kept == oracle.representative(counts)

@@ -41,6 +41,7 @@ SELECT
     genre_key,
     -isodow(local_time)::INTEGER AS weekday_key,
     -- A slot is open at its start and closed at its end, so 08:00:00 belongs with hour 7.
+    -- No time is before 1970, where the remainder would be negative.
     CASE WHEN has_time_of_day THEN -[
         16, 16, 11, 11, 11, 11, 11, 11, 12, 12, 12, 12,
         13, 13, 13, 14, 14, 14, 15, 15, 15, 15, 16, 16

@@ -9,9 +9,9 @@ SELECT
     * EXCLUDE (row_number),
     $is_of_items::BOOLEAN AS is_of_items,
     CASE WHEN if(user_id IS NULL, greatest($cells) != '', greatest($item) = '') THEN row_number END
-        AS faulty_row
+        AS faulty_row_number
 FROM trimmed;
 
-DELETE FROM given WHERE user_id IS NULL AND faulty_row IS NULL;
+DELETE FROM given WHERE user_id IS NULL AND faulty_row_number IS NULL;
 
-SELECT faulty_row, user_id FROM given WHERE faulty_row IS NOT NULL ORDER BY faulty_row LIMIT 1;
+SELECT faulty_row_number, user_id FROM given WHERE faulty_row_number IS NOT NULL ORDER BY faulty_row_number LIMIT 1;
