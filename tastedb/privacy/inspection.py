@@ -32,9 +32,8 @@ class Inspection:
     """The columns of the other files, which describe users."""
 
     def __post_init__(self) -> None:
-        self.db.execute(
-            "CREATE TEMP TABLE given (user_id VARCHAR, is_of_items BOOLEAN, faulty_row_number BIGINT)"
-        )
+        columns = "user_id VARCHAR, is_of_items BOOLEAN, faulty_row_number BIGINT"
+        self.db.execute(f"CREATE TEMP TABLE given ({columns})")
 
     def take(
         self,
