@@ -7,8 +7,8 @@ import sys
 
 
 def run() -> None:
-    # Importing numba and pandas makes a million objects. Collecting them costs a second or more:
-    # again and again during the imports, and when the interpreter is torn down.
+    # Importing numba and pandas makes so many objects that collecting them is slow: again
+    # and again during the imports, and when the interpreter is torn down.
     gc.set_threshold(100_000)
     status = 1
     atexit.register(lambda: _leave(status))  # before any library does, so that it runs last

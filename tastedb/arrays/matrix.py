@@ -22,7 +22,8 @@ class Rows(NamedTuple):
     """Compressed sparse rows: row r is `values[starts[r] : starts[r + 1]]`, ascending."""
 
     starts: Offsets
-    values: Ints
+    values: Array
+    """Whole numbers of 32 bits, with or without a sign."""
 
 
 class Matrix(NamedTuple):

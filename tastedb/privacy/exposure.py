@@ -137,9 +137,7 @@ def _search(
             if size > 1 and len(_fans_among_rivals(index, spans, user, item)) == 1:
                 size = 1
         if size > 2:
-            words = len(items) // 64 + 1
-            lacks = room[: len(room) // words * words].reshape(-1, words)
-            rivals = minimum.Rivals(lacks, rival_order, np.zeros(size, np.int64))
+            rivals = minimum.no_rivals(room, rival_order, len(items), size)
             first, end = spans.first[user], spans.stop[user]
             best = np.empty(size, np.int32)
             size, is_proven = minimum.shrink(index, user, items, rivals, best, budget, first, end)

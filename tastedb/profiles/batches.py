@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from tastedb.arrays.dtypes import Array, Ints
+from tastedb.arrays.dtypes import Array, Ints, Offsets
+from tastedb.arrays.runs import starts_of
 from tastedb.pipeline.job import Job
-from tastedb.profiles.days import NONE, UNDATED, starts_of
+from tastedb.profiles.days import NONE, UNDATED
 from tastedb.profiles.drift import write_drifts
 from tastedb.profiles.indicators import id_orders_of, write_indicators
 from tastedb.profiles.sequences import write_sequences
@@ -20,12 +21,14 @@ def build_profiles(job: Job) -> None:
     for first, last in job.query(batches).fetchall():
         users = {"first": first, "last": last}
         listens = job.arrays(scripts.text("profiles/listens_in_order", undated=UNDATED, **users))
-        write_indicators(job, listens, id_orders)
+        day_starts = starts_of(listens["user_key"], listens["day"])
+        write_indicators(job, listens, day_starts, id_orders)
         if not (is_dated := listens["day"] != UNDATED).all():
             listens = {name: column[is_dated] for name, column in listens.items()}
+            day_starts = starts_of(listens["user_key"], listens["day"])
         if is_dated.any():
             _order_ties(listens, id_orders["song"])
-            _write_habits(job, listens, users)
+            _write_habits(job, listens, day_starts, users)
     if job.query("FROM tastedb_core.minsups WHERE is_raised LIMIT 1").fetchall():
         job.note(
             "Some listeners have too many gapped sequences, so only their more frequent ones are "
@@ -44,8 +47,9 @@ def _order_ties(listens: dict[str, Array], id_orders: Ints) -> None:
         column[tied] = column[order]
 
 
-def _write_habits(job: Job, dated: dict[str, Array], users: dict[str, int]) -> None:
-    day_starts = starts_of(dated["user_key"], dated["day"])
+def _write_habits(
+    job: Job, dated: dict[str, Array], day_starts: Offsets, users: dict[str, int]
+) -> None:
     write_sequences(job, dated, day_starts)
     pairs = job.arrays(scripts.text("profiles/month_pairs", seed=job.settings["seed"], **users))
     if len(pairs["month"]):

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tastedb.arrays.dtypes import Array, Ints, Offsets
+from tastedb.arrays.dtypes import Ints, Offsets
 from tastedb.arrays.kernels import kernel
 
 Int = int | np.int64  # Passing np.int64(x) saves numba from compiling a helper for another type.
@@ -29,12 +29,6 @@ class Patterns(NamedTuple):
     starts: Offsets  # pattern p is values[starts[p] : starts[p + 1]]
     values: Ints
     minsups: Ints  # per user: the threshold that was used
-
-
-def starts_of(*columns: Array) -> Offsets:
-    """Where each run of equal rows starts, followed by the end of the last."""
-    differs = np.any([column[1:] != column[:-1] for column in columns], axis=0)
-    return np.concatenate([[0], np.flatnonzero(differs) + 1, [len(columns[0])]])
 
 
 @kernel(signature="int32[::1](int64, int64)")

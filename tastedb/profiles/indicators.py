@@ -9,9 +9,10 @@ import numpy as np
 import pyarrow as pa
 
 from tastedb.arrays.dtypes import Array, Ints, Offsets
+from tastedb.arrays.runs import starts_of
 from tastedb.domain.features import FEATURES, MUSIC, TIME_SLOTS, WEEKDAYS
 from tastedb.pipeline.job import Job
-from tastedb.profiles.days import UNDATED, starts_of
+from tastedb.profiles.days import UNDATED
 from tastedb.profiles.tallies import Tallies, tally
 
 CHOICES = {"weekday": len(WEEKDAYS), "time_slot": len(TIME_SLOTS)}
@@ -37,8 +38,10 @@ def id_orders_of(job: Job) -> dict[str, Ints]:
     return {feature: music if feature in MUSIC else times for feature in FEATURES}
 
 
-def write_indicators(job: Job, listens: dict[str, Array], id_orders: dict[str, Ints]) -> None:
-    """`listens` are in order of user and day."""
+def write_indicators(
+    job: Job, listens: dict[str, Array], day_starts: Offsets, id_orders: dict[str, Ints]
+) -> None:
+    """`listens` are in order of user and day, and `day_starts` has where each such day starts."""
 
     def tallies(periods: Periods) -> Iterator[tuple[str, dict[str, Array], Tallies]]:
         chunk = 1 + len(periods.spans) // job.threads
@@ -54,16 +57,15 @@ def write_indicators(job: Job, listens: dict[str, Array], id_orders: dict[str, I
         if tables := list(parts):
             job.write(table, pa.concat_tables(tables, promote_options="default"))
 
-    histories, months, years = _periods(listens)
+    histories, months, years = _periods(listens, day_starts)
     parts = [*tallies(histories), *tallies(months)]
     write("value_counts", starmap(_counts, parts))
     write("indicators", starmap(_indicators, parts))
     write("yearly_indicators", starmap(_indicators, tallies(years)))
 
 
-def _periods(listens: dict[str, Array]) -> tuple[Periods, Periods, Periods]:
+def _periods(listens: dict[str, Array], day_starts: Offsets) -> tuple[Periods, Periods, Periods]:
     """Each user's whole history, and their months and years with listens."""
-    day_starts = starts_of(listens["user_key"], listens["day"])
     users, days = (listens[column][day_starts[:-1]] for column in ("user_key", "day"))
 
     def split_by(**dates: Array) -> Periods:

@@ -9,6 +9,7 @@ from threadpoolctl import ThreadpoolController
 
 from tastedb.arrays import containment, matrix
 from tastedb.arrays.dtypes import Floats, Ints, Offsets, Words
+from tastedb.arrays.runs import starts_of
 from tastedb.domain.methods import REPRESENTATIVE_METHODS
 from tastedb.pipeline.executors import Threads
 from tastedb.pipeline.job import Job
@@ -102,9 +103,9 @@ def count_crowds(job: Job) -> None:
 
 def _as_sets(picks: Picks) -> tuple[Ints, Offsets, Ints]:
     """The users who have a fingerprint, its size, and its columns, which ascend with their fans."""
-    firsts = np.flatnonzero(np.diff(picks.users, prepend=-1))
+    starts = starts_of(picks.users)
     columns = np.sort(picks.users.astype(np.int64) << 32 | picks.columns).astype(np.int32)
-    return picks.users[firsts], np.diff(firsts, append=len(columns)), columns
+    return picks.users[starts[:-1]], np.diff(starts), columns
 
 
 def measure_breadth(job: Job) -> None:

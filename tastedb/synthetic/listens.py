@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tastedb.arrays.dtypes import Array
+from tastedb.arrays.runs import starts_of
 from tastedb.synthetic import likes
 
 DAY = 86_400
@@ -186,7 +187,7 @@ def _songs(rng: np.random.Generator, artist: Array, user: Array, habits: Kind, r
     tracks = MAX_TRACKS - (_uniform(album, 2) * 4).astype(int)
     first = (rng.random(len(artist)) ** (2 * np.take(habits.run, user)) * tracks).astype(int)
     moves_on = ~_chance(rng, np.take(habits.on_repeat, user))
-    played = np.arange(len(run)) - np.flatnonzero(np.diff(run, prepend=-1))[run]
+    played = np.arange(len(run)) - starts_of(run)[run]
     return np.asarray(album[run] * MAX_TRACKS + (first[run] + played * moves_on[run]) % tracks[run])
 
 

@@ -32,6 +32,19 @@ class Rivals(NamedTuple):
     order: Ints
     standing: Offsets
     """The first `standing[depth]` rivals of `order` hold all the items chosen up to that depth."""
+    numbers: Ints
+    sets: Words
+    """This and `numbers` are the search's scratch space."""
+
+
+@register_jitable
+def no_rivals(room: Words, order: Ints, items: int, size: int) -> Rivals:
+    """For a search for fewer than `size` of so many items. The arrays have RIVAL_WORDS places."""
+    words = items // 64 + 1
+    lacks = room[: len(room) // words * words].reshape(-1, words)
+    numbers = np.empty(LARGEST_BLOCK + items + size, np.int32)
+    sets = np.empty((2, size, words), np.uint64)
+    return Rivals(lacks, order, np.zeros(size, np.int64), numbers, sets)
 
 
 def search(index: Index, queue: Queue, batch: FingerprintBatch) -> None:
@@ -60,9 +73,7 @@ def _search(
     stop = len(index.user_starts) - 1
     for at, user in enumerate(users):
         items = index.user_items[index.user_starts[user] : index.user_starts[user + 1]]
-        words, start = len(items) // 64 + 1, batch.starts[at]
-        lacks = room[: len(room) // words * words].reshape(-1, words)
-        rivals = Rivals(lacks, order, np.zeros(sizes[at], np.int64))
+        rivals, start = no_rivals(room, order, len(items), sizes[at]), batch.starts[at]
         best = batch.items[start : start + sizes[at]]
         size, batch.is_proven[at] = shrink(index, user, items, rivals, best, budget, first, stop)
         batch.starts[at + 1] = start
@@ -87,31 +98,11 @@ def shrink(
     Overwrites the start of `best` with them, ascending. Gives their number, and whether it is
     proven the least. It stops at two: the caller has ruled out a single item.
     """
-    size, words = len(best), rivals.lacks.shape[1]
-    numbers = np.empty(LARGEST_BLOCK + len(items) + size, np.int32)
-    sets = np.empty((2, size, words), np.uint64)
-    return _branch(index, user, items, rivals, best, budget, first, stop, numbers, sets)
-
-
-@register_jitable
-def _branch(
-    index: Index,
-    user: int,
-    items: Ints,
-    rivals: Rivals,
-    best: Ints,
-    budget: int,
-    first: int,
-    stop: int,
-    numbers: Ints,
-    sets: Words,
-) -> tuple[int, bool]:
-    """As `shrink`, which owns the scratch space in the last two, so that it can be borrowed."""
-    rivals, numbers, sets = borrowed((rivals, numbers, sets))
-    size, words = len(best), rivals.lacks.shape[1]
+    rivals = borrowed(rivals)
+    size, words, numbers = len(best), rivals.lacks.shape[1], rivals.numbers
     block, held, chosen = numbers[:LARGEST_BLOCK], numbers[LARGEST_BLOCK:-size], numbers[-size:]
-    allowed = sets[0]  # not yet tried at this depth or above
-    branches = sets[1]  # still to be tried at this depth
+    allowed = rivals.sets[0]  # not yet tried at this depth or above
+    branches = rivals.sets[1]  # still to be tried at this depth
     allowed[0] = ALL
     depth: Any = np.int64(0)  # a literal 0 would have each callee compiled twice
     is_new = True

@@ -1,6 +1,5 @@
 """The kernel that counts a period's values, against the oracles."""
 
-import math
 from collections import Counter
 
 import numpy as np
@@ -10,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tastedb.profiles.days import NONE
+from tastedb.profiles.indicators import _indicators
 from tastedb.profiles.tallies import tally
 
 KEYS = 12
@@ -47,6 +47,7 @@ def test_counts_entropy_top_and_knee_match_the_oracle(listens, data):
     periods = [(0, cut), (cut, len(listens)), (0, len(listens))]
     found = tallied(listens, periods)
     rows = zip(ID_ORDERS[found.keys].tolist(), found.listens.tolist(), strict=True)
+    entropies = iter(_indicators("song", {}, found)["entropy"].to_pylist())
     for period, (first, end) in enumerate(periods):
         counts = Counter()
         for key, weight in listens[first:end]:
@@ -55,8 +56,8 @@ def test_counts_entropy_top_and_knee_match_the_oracle(listens, data):
         assert dict(next(rows) for _ in range(*found.starts[period : period + 2])) == counts
         if counts:
             assert found.totals[period] == counts.total()
-            nats = oracle.entropy(counts, "song") * math.log(len(counts))
-            assert found.nats[period] == pytest.approx(nats, abs=1e-12)
+            assert 0 <= (entropy := next(entropies)) <= 1
+            assert entropy == pytest.approx(oracle.entropy(counts, "song"), abs=1e-12)
             assert ID_ORDERS[found.top_keys[period]] == oracle.top(counts)
             kept = {key for key, count in counts.items() if count >= found.thresholds[period]}
             assert kept == oracle.representative(counts)
