@@ -48,7 +48,7 @@ def index_of(
     words = users // 64 + 1
     mapped = min(int((fans * SPARSEST_BITMAP >= users).sum()), bitmap_bytes // (8 * words))
     index = Index(*held, np.zeros((mapped, words), np.uint64), len(fans) - mapped)
-    threads.map(partial(_fill_bitmaps, index), mapped, 256)
+    threads.map(partial(_fill_bitmaps, index), mapped, max(256, mapped // 16))
     return index
 
 

@@ -53,7 +53,9 @@ class Threads:
         self, function: Callable[..., T], calls: Sequence[Sequence[Any]]
     ) -> Iterator[T]:
         with self.pool() as pool:
-            for done, result in enumerate(pool.map(lambda call: function(*call), calls), 1):
+            # Starting a thread, and handing it the GIL, can cost more than a small task does.
+            run = pool.map if min(self.count, len(calls)) > 1 else map
+            for done, result in enumerate(run(lambda call: function(*call), calls), 1):
                 self.progress(done / len(calls))
                 yield result
 

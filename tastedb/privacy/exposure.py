@@ -15,7 +15,7 @@ from tastedb.arrays import matrix
 from tastedb.arrays.containment import Index, fans_of, index_of, keep_fans, seek
 from tastedb.arrays.draws import draw
 from tastedb.arrays.dtypes import Array, Ints, Spread, Words
-from tastedb.arrays.kernels import kernel
+from tastedb.arrays.kernels import borrowed, kernel
 from tastedb.arrays.matrix import Matrix
 from tastedb.unique import minimum
 
@@ -120,6 +120,7 @@ def _search(
     index: Index, spans: Spans, order: Array, start: int, stop: int, budget: int, found: Worst
 ) -> None:
     """Fill `found[order[user]]` for the users from `start` to `stop`."""
+    index, spans = borrowed((index, spans))
     scratch = np.empty(len(order), np.int32)
     room = np.empty(minimum.RIVAL_WORDS, np.uint64)
     rival_order = np.empty(minimum.RIVAL_WORDS, np.int32)
@@ -159,6 +160,7 @@ def _draw(
     found: Drawn,
 ) -> None:
     """Fill `found[order[user]]` for the users from `start` to `stop`."""
+    index, spans = borrowed((index, spans))
     scratch = np.empty(len(order), np.int32)
     for user in range(start, stop):
         given = order[user]

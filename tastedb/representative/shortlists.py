@@ -9,14 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from tastedb.arrays.bits import ONE, first_bit
-from tastedb.arrays.dtypes import Flags, Floats, Ints, Offsets
-from tastedb.arrays.kernels import kernel
+from tastedb.arrays.dtypes import Flags, Floats, Ints, Offsets, Words
+from tastedb.arrays.kernels import borrowed, kernel
 from tastedb.arrays.lanes import LANES, add_product, aligned, load, splat, store
 
 GROUP, PANEL = 4, 2 * LANES
 """The queries and the items that are compared at once. Fewer sums would wait for each other."""
-TILE = 16
-"""Panels that stay in the cache while every query is compared with them."""
 EMPTY = np.iinfo(np.int64).max
 MILLION = 1_000_000
 
@@ -109,64 +107,62 @@ def _shortlist(
 
     Cells are taken in the order of `visits`. A key is `distance * scale << shift | item`.
     """
-    points, halves, items, panels = cells.points, cells.halves, cells.items, cells.panels
-    askers, sizes = np.empty(len(queries) + 1, np.int64), np.zeros(len(queries), np.int64)
+    cells, keys = borrowed((cells, keys))
+    askers, sizes = np.empty(len(queries) + GROUP, np.int64), np.zeros(len(queries), np.int64)
+    asking = np.empty(len(askers), np.uint64)
     bounds = np.full(len(queries), np.inf, np.float32)
-    group = np.zeros((GROUP, panels.shape[1]), np.float32)
     distances = np.empty(GROUP * PANEL, np.float32)
     for cell in visits:
         count = 0
         for row in range(len(queries)):
             askers[count] = row
             count += probed[cell, row]
-        for tile in range(cells.starts[cell], cells.starts[cell + 1], TILE):
+        for place in range(count + GROUP if count else 0):
+            asking[place] = queries[askers[min(place, count - 1)]]
+        # A panel stays in the nearest cache while every query is compared with it.
+        for panel in range(cells.starts[cell], cells.starts[cell + 1] if count else 0):
             for first in range(0, count, GROUP):
+                _compare(cells, asking, first, panel, distances)
                 for member in range(min(GROUP, count - first)):
-                    query = queries[askers[first + member]]
-                    for axis in range(points.shape[1]):
-                        group[member, axis] = points[query, axis]
-                    group[member, -1] = halves[query]
-                for panel in range(tile, min(tile + TILE, cells.starts[cell + 1])):
-                    _compare(group, panels, panel, distances)
-                    for member in range(min(GROUP, count - first)):
-                        row, own = askers[first + member], member * PANEL
-                        bound = splat(bounds[row])
-                        near = load(distances, own) <= bound
-                        near |= (load(distances, own + LANES) <= bound) << np.uint64(LANES)
-                        size = sizes[row]
-                        while near:
-                            at, near = first_bit(near), near & (near - ONE)
-                            item = items[panel, at]
-                            if item != queries[row]:
-                                keys[row, size] = (
-                                    int(distances[own + at] * scale + 0.5) << shift | item
-                                )
-                                size += 1
-                        if size >= 2 * most:
-                            bounds[row] = (
-                                (_keep_least(keys, row, size, most) >> shift) + 1
-                            ) / scale
-                            size = most
-                        sizes[row] = size
+                    row, own = np.uint64(askers[first + member]), member * PANEL
+                    bound = splat(bounds[row])
+                    near = load(distances, own) <= bound
+                    near |= (load(distances, own + LANES) <= bound) << np.uint64(LANES)
+                    if not near:
+                        continue
+                    size = sizes[row]
+                    while near:
+                        at, near = first_bit(near), near & (near - ONE)
+                        item = cells.items[panel, at]
+                        keys[row, size] = int(distances[own + at] * scale + 0.5) << shift | item
+                        size += item != queries[row]
+                    if size >= 2 * most:
+                        bounds[row] = ((_keep_least(keys, row, size, most) >> shift) + 1) / scale
+                        size = most
+                    sizes[row] = size
     for row in range(len(queries)):
         keys[row, sizes[row] :] = EMPTY
 
 
 @kernel(inline="always")
-def _compare(group: Floats, panels: Floats, panel: int, distances: Floats) -> None:
+def _compare(cells: Cells, queries: Words, first: int, panel: int, distances: Floats) -> None:
     """Overwrites `distances`, GROUP by PANEL, with half of each pair's squared distance."""
-    last, start = group.shape[1] - 1, panel * group.shape[1] * PANEL
+    points, panels, last = cells.points, cells.panels, cells.points.shape[1]
+    group = queries[first], queries[first + 1], queries[first + 2], queries[first + 3]
+    start = panel * (last + 1) * PANEL
     a0 = a1 = b0 = b1 = c0 = c1 = d0 = d1 = splat(0.0)
     for axis in range(last):
         low, high = load(panels, start + axis * PANEL), load(panels, start + axis * PANEL + LANES)
-        a, b = splat(group[0, axis]), splat(group[1, axis])
-        c, d = splat(group[2, axis]), splat(group[3, axis])
+        a, b = splat(points[group[0], axis]), splat(points[group[1], axis])
+        c, d = splat(points[group[2], axis]), splat(points[group[3], axis])
         a0, a1 = add_product(a0, a, low), add_product(a1, a, high)
         b0, b1 = add_product(b0, b, low), add_product(b1, b, high)
         c0, c1 = add_product(c0, c, low), add_product(c1, c, high)
         d0, d1 = add_product(d0, d, low), add_product(d1, d, high)
     for at, products in enumerate((a0, a1, b0, b1, c0, c1, d0, d1)):
-        halves = splat(group[at // 2, last]) + load(panels, start + last * PANEL + at % 2 * LANES)
+        halves = splat(cells.halves[group[at // 2]]) + load(
+            panels, start + last * PANEL + at % 2 * LANES
+        )
         store(distances, at * LANES, halves - products)
 
 

@@ -124,10 +124,11 @@ def _start(users: Rows, items: int, width: int, seed: int, spread: Spread) -> Fl
     return basis
 
 
-def _leading_vectors(users: Rows, items: int, width: int) -> Doubles:
+def _leading_vectors(users: Rows, items: int, width: int) -> Floats:
     head = _sparse(users, items)[:, : max(DENSE_SIDE, 2 * width)]
     side = head.shape[1]
-    return linalg.eigh((head.T @ head).toarray(), subset_by_index=(side - width, side - 1))[1]
+    gram = (head.T @ head).toarray().astype(np.float32)
+    return linalg.eigh(gram, subset_by_index=(side - width, side - 1))[1]
 
 
 def _grams(basis: Floats, strips: list[Floats], first: int, stop: int) -> Doubles:

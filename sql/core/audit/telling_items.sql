@@ -3,19 +3,14 @@
 -- key: scope, item_key
 -- per: scope
 WITH used AS (
-    SELECT scope, item_key, count(*) AS users
+    SELECT item_key, count(*) AS users
     FROM tastedb_core.unique_items
     WHERE method = 'minimum'
-    GROUP BY scope, item_key
+    GROUP BY item_key
     HAVING count(*) > 1
 )
 
-SELECT
-    scope::VARCHAR AS scope,
-    item_key,
-    users,
-    fans,
-    row_number() OVER (PARTITION BY scope ORDER BY users DESC, item) AS rank
+SELECT item_key, users, fans, row_number() OVER (ORDER BY users DESC, item) AS rank
 FROM used
-JOIN tastedb_core.scope_items USING (scope, item_key)
+JOIN tastedb_core.scope_items USING (item_key)
 QUALIFY rank <= 20
