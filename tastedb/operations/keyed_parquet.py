@@ -17,11 +17,9 @@ from duckdb import DuckDBPyConnection
 
 from tastedb.arrays.dtypes import Ints
 from tastedb.arrays.kernels import kernel
-from tastedb.domain.methods import REPRESENTATIVE_METHODS, UNIQUE_METHODS
 from tastedb.pipeline.graph import graph
 from tastedb.pipeline.step import Model, enum
 from tastedb.warehouse.connection import CATALOG
-from tastedb.warehouse.quoting import identifier
 from tastedb.warehouse.scopes import scopes_of
 
 CELLS_AT_ONCE = 14_000_000
@@ -36,6 +34,9 @@ KEYS_AND_TEXTS = {
 }
 """A view that is written here passes these texts on, and computes nothing from them."""
 NESTED_VIEW = "tastedb_core.period_supports"
+"""The one view that joins those tables for views in `main`."""
+ENUM_AS_TEXT = re.compile(r"\b(scope|method|feature)::VARCHAR")
+"""These casts are left out, as Arrow takes an ENUM as a dictionary."""
 
 
 class Lookup(NamedTuple):
@@ -113,7 +114,9 @@ def write(db: DuckDBPyConnection, view: str, file: Path, lookups: Lookups) -> in
         for table in tables
         if (name := column.unalias().name) in KEYS_AND_TEXTS[table][1:]
     }
-    relation, rows = db.sql(_with_enums(db, sql)), 0
+    relation, rows = db.sql(sql), 0
+    if view == "holdings":  # its scopes are not stored, so they come as text
+        relation = relation.select(f"* REPLACE (scope::{enum(scopes_of(db))} AS scope)")
     reader = relation.to_arrow_reader(CELLS_AT_ONCE // len(relation.columns))
     schema = pa.schema(f.with_type(TEXT) if f.name in sources else f for f in reader.schema)
     with file.open("wb") as sink, _parquet(sink, schema) as parquet:
@@ -141,20 +144,9 @@ def _with_keys(view: str) -> tuple[str, set[str]]:
     def select(name: str) -> str:
         model = graph().writer_of[name]
         assert isinstance(model, Model)
-        return re.sub(r"\btastedb_core\.\w+", replaced, model.sql)
+        return re.sub(r"\btastedb_core\.\w+", replaced, ENUM_AS_TEXT.sub(r"\1", model.sql))
 
     return select(view), tables
-
-
-def _with_enums(db: DuckDBPyConnection, sql: str) -> str:
-    """Arrow takes an ENUM as a dictionary."""
-    methods = {method.name for method in (*UNIQUE_METHODS, *REPRESENTATIVE_METHODS)}
-    labels = {"scope": list(scopes_of(db)), "method": sorted(methods)}
-    columns = [
-        f"{name}::{enum(labels[name])} AS {name}" if name in labels else identifier(name)
-        for name in db.sql(sql).columns
-    ]
-    return f"SELECT {', '.join(columns)} FROM (\n{sql}\n)"
 
 
 def _parquet(sink: BinaryIO, schema: pa.Schema) -> pq.ParquetWriter:

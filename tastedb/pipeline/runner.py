@@ -14,7 +14,7 @@ from tastedb.domain.errors import TasteError, without_excerpt
 from tastedb.pipeline import imports
 from tastedb.pipeline.checks import WHOLE, check_key, digests_of
 from tastedb.pipeline.executors import Executor
-from tastedb.pipeline.graph import BY_DEFAULT, Graph
+from tastedb.pipeline.graph import Graph
 from tastedb.pipeline.job import Job
 from tastedb.pipeline.ledger import Build, Ledger
 from tastedb.pipeline.marks import mark
@@ -176,8 +176,9 @@ class Runner:
 
     def _twin(self, job: Job) -> str | None:
         """In a log of under a year, for one, the last year's artists are all of them."""
-        is_costly = isinstance(job.step, PythonStep) and job.step.family in BY_DEFAULT
-        return self.ledger.twin_of(job.step, job.scope) if job.scope and is_costly else None
+        if job.scope and isinstance(job.step, PythonStep) and not job.step.reads_other_scopes:
+            return self.ledger.twin_of(job.step, job.scope)
+        return None
 
     def _copy(self, job: Job, twin: str) -> None:
         for table in job.step.outputs:

@@ -126,6 +126,8 @@ class PythonStep(Step):
     """Whether it needs no library but DuckDB, and so can run while others are imported."""
     maps_users: bool = False
     """Whether all that it gives to `Job.map` can be pickled, and so be run on a cluster."""
+    reads_other_scopes: bool = False
+    """Unless it does, a scope with the same rows as another gets a copy of that one's results."""
 
     @cached_property
     def code(self) -> str:

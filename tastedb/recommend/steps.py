@@ -14,5 +14,6 @@ STEPS = [
             ),
         ),
         per="scope",
+        reads_other_scopes=True,
     ),
 ]

@@ -67,7 +67,7 @@ def top_items(
     ]
     shape = given.shape[0], count
     found = Recommended(*(np.full(shape, empty, np.int32) for empty in (NONE, 0, NONE)))
-    spread(partial(_fill_top_items, model, given_rows, known_rows, found), shape[0], 2048)
+    spread(partial(_fill_top_items, model, given_rows, known_rows, found), shape[0], 512)
     return found
 
 

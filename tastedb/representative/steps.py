@@ -1,6 +1,6 @@
 from tastedb.domain.methods import REPRESENTATIVE_METHODS as METHODS
 from tastedb.pipeline.step import PythonStep, Table
-from tastedb.unique.steps import SCOPE, USER, by_method
+from tastedb.unique.steps import SCOPE, SCOPE_LABEL, USER, by_method
 
 SPACE = (*SCOPE, "embeddings", "neighbors")
 EMBEDDING_SETTINGS = ("seed", "min_fans", "dimensions", "normalize")
@@ -42,7 +42,7 @@ STEPS = [
             # `millionths` has the cosine with each neighbour. Whole numbers take less room.
             Table(
                 "neighbors",
-                f"{ITEM}, neighbor_keys INTEGER[], millionths INTEGER[]",
+                f"{SCOPE_LABEL}, item_key INTEGER, neighbor_keys INTEGER[], millionths INTEGER[]",
                 ("scope", "item_key"),
             ),
             Table(

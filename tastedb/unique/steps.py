@@ -5,12 +5,13 @@ from tastedb.domain.scopes import BUILT_IN
 from tastedb.pipeline.step import PythonStep, Table, enum
 
 SCOPE = ("holdings", "scope_users", "scope_items")
+SCOPE_LABEL = f"scope {enum(BUILT_IN)}"
 USER = "scope VARCHAR, user_key INTEGER"
 
 
 def by_method(methods: Iterable[Method]) -> str:
     """The first columns of a table with rows for each scope, user and method."""
-    return f"scope {enum(BUILT_IN)}, user_key INTEGER, method {enum(m.name for m in methods)}"
+    return f"{SCOPE_LABEL}, user_key INTEGER, method {enum(m.name for m in methods)}"
 
 
 STEPS = [

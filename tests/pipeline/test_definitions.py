@@ -318,6 +318,21 @@ def test_a_scope_with_anothers_rows_gets_its_results_without_a_search(warehouse,
 
 
 @pytest.mark.slow
+def test_copied_studies_and_audits_are_those_that_would_be_built(warehouse, tmp_path, monkeypatch):
+    warehouse.define("scope", "twin", GERMANS)
+    families, other = ("studies", "audit"), shutil.copy(warehouse.path, tmp_path / "other.duckdb")
+    warehouse.refresh(families, scopes="germans")
+    with monkeypatch.context() as patch:
+        patch.setattr("tastedb.studies.held_out.score_on_hidden_likes", None)
+        patch.setattr("tastedb.privacy.risk.store", None)
+        warehouse.refresh(families, scopes="twin")
+    (alone := tastedb.open(other)).refresh(families, scopes="twin")
+    copied = scope_tables(warehouse, "twin", families)
+    assert copied["main.representative_held_out"] and copied["main.audit_exposure"]
+    assert copied == scope_tables(alone, "twin", families)
+
+
+@pytest.mark.slow
 def test_a_model_follows_own_objects_that_could_be_taken_for_others(warehouse):
     as_client(
         warehouse,

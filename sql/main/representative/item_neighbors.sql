@@ -9,7 +9,7 @@ WITH ranks AS (
 )
 
 SELECT
-    scope,  -- Which set of items stands for a user, such as liked_artists.
+    scope::VARCHAR AS scope,  -- Which set of items stands for a user, such as liked_artists.
     item.item_id,  -- The item's id.
     item.item_name,  -- The item's name.
     rank,  -- 1 for the nearest neighbour. An item is not its own neighbour.
