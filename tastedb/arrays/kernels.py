@@ -28,12 +28,18 @@ def kernel(function: Any = None, signature: str = "", **options: Any) -> Any:
     """With a `signature`, callers' arguments are converted to it, so it is compiled only once."""
     if function is None:
         return partial(kernel, signature=signature, **options)
-    compiled = njit(function, nogil=True, **options)
+    compiled = njit(function, nogil=True, no_cfunc_wrapper=True, **options)
     compiled._cache = _Cache(function)
+    compiled.get_call_template = partial(_without_literals, compiled.get_call_template)
     if signature:
         compiled.compile(signature)
         compiled.disable_compile()
     return compiled
+
+
+def _without_literals(template_for: Callable[..., Any], arguments: Any, keywords: Any) -> Any:
+    """numba would compile a kernel anew for each constant that another kernel passes it."""
+    return template_for([types.unliteral(argument) for argument in arguments], keywords)
 
 
 @intrinsic

@@ -13,7 +13,15 @@ import numpy as np
 from numba.extending import register_jitable
 
 from tastedb.arrays.bits import ALL, NONE, bit, lowest, popcount
-from tastedb.arrays.containment import Index, fans_of, keep_fans, keep_listed, prefix_crowds, seek
+from tastedb.arrays.containment import (
+    Index,
+    fans_of,
+    items_of,
+    keep_fans,
+    keep_listed,
+    prefix_crowds,
+    seek,
+)
 from tastedb.arrays.dtypes import Ints, Offsets, Words
 from tastedb.arrays.kernels import borrowed, kernel
 from tastedb.arrays.sorting import sort_into
@@ -71,10 +79,11 @@ def _search(
     scratch = np.empty(len(index.user_starts), np.int32)
     first: Any = np.int64(0)
     stop = len(index.user_starts) - 1
-    for at, user in enumerate(users):
-        items = index.user_items[index.user_starts[user] : index.user_starts[user + 1]]
-        rivals, start = no_rivals(room, order, len(items), sizes[at]), batch.starts[at]
-        best = batch.items[start : start + sizes[at]]
+    for at in range(len(users)):
+        # In 64 bits, as from the audit, so that `shrink` is compiled once.
+        user, size = int(np.int64(users[at])), int(np.int64(sizes[at]))
+        items, start = items_of(index, user), batch.starts[at]
+        rivals, best = no_rivals(room, order, len(items), size), batch.items[start : start + size]
         size, batch.is_proven[at] = shrink(index, user, items, rivals, best, budget, first, stop)
         batch.starts[at + 1] = start
         if size < sizes[at]:

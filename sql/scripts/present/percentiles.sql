@@ -1,5 +1,5 @@
 -- For each indicator, the share of the other users below this one. Equals count as half.
-WITH profiles AS (
+WITH profiles AS MATERIALIZED (
     SELECT
         user_id = getvariable('user_id') AS is_own,
         listens,
@@ -11,7 +11,7 @@ WITH profiles AS (
     FROM main.profiles
 ),
 
-indicators AS MATERIALIZED (
+indicators AS NOT MATERIALIZED (
     FROM profiles
     UNPIVOT (value FOR indicator IN (COLUMNS(* EXCLUDE is_own)))
     WHERE value > 0 OR ends_with(indicator, '_entropy')
@@ -20,12 +20,11 @@ indicators AS MATERIALIZED (
     FROM tastedb_core.scope_users
     WHERE scope IN $liked_scopes
     UNION ALL
-    FROM (
-        SELECT user_id = getvariable('user_id') AS is_own, mainstreaminess, breadth
-        FROM main.taste_measures
-        WHERE scope = $scope
-    )
-    UNPIVOT (value FOR indicator IN (mainstreaminess, breadth))
+    SELECT user_key = $user_key, 'mainstreaminess', mainstreaminess
+    FROM tastedb_core.mainstreaminess
+    WHERE scope = $scope
+    UNION ALL
+    SELECT user_key = $user_key, 'breadth', breadth FROM tastedb_core.breadths WHERE scope = $scope
 )
 
 SELECT
