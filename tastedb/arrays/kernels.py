@@ -5,13 +5,17 @@ it fails where the install is read-only. Here the cache's folder is named by the
 code that the kernel's module imports.
 """
 
-from collections.abc import Callable
+import signal
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache, partial
+from threading import current_thread, main_thread
 from typing import Any, overload
 
 import numpy as np
-from numba import njit, types
+from numba import types
 from numba.core import caching, cgutils
+from numba.core.registry import CPUDispatcher
 
 from tastedb.arrays.bits import intrinsic
 from tastedb.pipeline.cache import cache_folder, digest
@@ -28,18 +32,44 @@ def kernel(function: Any = None, signature: str = "", **options: Any) -> Any:
     """With a `signature`, callers' arguments are converted to it, so it is compiled only once."""
     if function is None:
         return partial(kernel, signature=signature, **options)
-    compiled = njit(function, nogil=True, no_cfunc_wrapper=True, **options)
-    compiled._cache = _Cache(function)
-    compiled.get_call_template = partial(_without_literals, compiled.get_call_template)
+    compiled = _Kernel(function, options)
     if signature:
         compiled.compile(signature)
         compiled.disable_compile()
     return compiled
 
 
-def _without_literals(template_for: Callable[..., Any], arguments: Any, keywords: Any) -> Any:
-    """numba would compile a kernel anew for each constant that another kernel passes it."""
-    return template_for([types.unliteral(argument) for argument in arguments], keywords)
+class _Kernel(CPUDispatcher):
+    def __init__(self, function: Callable[..., Any], options: dict[str, Any]) -> None:
+        always = {"nopython": True, "nogil": True, "no_cfunc_wrapper": True}
+        super().__init__(function, targetoptions=always | options)
+        self._cache = _Cache(function)
+
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        with _signals_deferred():
+            return super().__call__(*arguments, **keywords)
+
+    def get_call_template(self, args: Any, kws: Any) -> Any:
+        """numba would compile a kernel anew for each constant that another kernel passes it."""
+        return super().get_call_template([types.unliteral(kind) for kind in args], kws)
+
+
+@contextmanager
+def _signals_deferred() -> Iterator[None]:
+    """numba runs Python code to return an array, and crashes if Ctrl-C raises in that code."""
+    caught: list[int] = []
+    handlers = {
+        number: signal.signal(number, lambda arrived, frame: caught.append(arrived))
+        for number in (signal.SIGINT, signal.SIGTERM)
+        if current_thread() is main_thread() and callable(signal.getsignal(number))
+    }
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+        for arrived in caught:
+            signal.raise_signal(arrived)
 
 
 @intrinsic

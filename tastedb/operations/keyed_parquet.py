@@ -115,7 +115,7 @@ def write(db: DuckDBPyConnection, view: str, file: Path, lookups: Lookups) -> in
         if (name := column.unalias().name) in KEYS_AND_TEXTS[table][1:]
     }
     relation, rows = db.sql(sql), 0
-    if view == "holdings":  # its scopes are not stored, so they come as text
+    if "scope" in relation.columns:  # a stored ENUM still has the names of removed scopes
         relation = relation.select(f"* REPLACE (scope::{enum(scopes_of(db))} AS scope)")
     reader = relation.to_arrow_reader(CELLS_AT_ONCE // len(relation.columns))
     schema = pa.schema(f.with_type(TEXT) if f.name in sources else f for f in reader.schema)

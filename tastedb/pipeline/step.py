@@ -127,7 +127,7 @@ class PythonStep(Step):
     maps_users: bool = False
     """Whether all that it gives to `Job.map` can be pickled, and so be run on a cluster."""
     reads_other_scopes: bool = False
-    """Unless it does, a scope with the same rows as another gets a copy of that one's results."""
+    """Whether one scope's results rest on more than its own rows, and so are never copied."""
 
     @cached_property
     def code(self) -> str:

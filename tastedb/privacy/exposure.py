@@ -139,6 +139,7 @@ def _search(
                 size = 1
         if size > 2:
             rivals = minimum.no_rivals(room, rival_order, len(items), size)
+            # Every caller passes 64 bits, so that `shrink` is compiled once.
             first, end = int(np.int64(spans.first[user])), int(np.int64(spans.stop[user]))
             best = np.empty(size, np.int32)
             size, is_proven = minimum.shrink(index, user, items, rivals, best, budget, first, end)

@@ -114,9 +114,10 @@ def _shortlist(
     distances = np.empty(GROUP * PANEL, np.float32)
     for cell in visits:
         count = 0
-        for row in range(len(queries)):
-            askers[count] = row
-            count += probed[cell, row]
+        for asker in range(len(queries)):
+            askers[count] = asker
+            count += probed[cell, asker]
+        # The last query is repeated to fill its group.
         for place in range(count + GROUP if count else 0):
             asking[place] = queries[askers[min(place, count - 1)]]
         # A panel stays in the nearest cache while every query is compared with it.
@@ -140,13 +141,16 @@ def _shortlist(
                         bounds[row] = ((_keep_least(keys, row, size, most) >> shift) + 1) / scale
                         size = most
                     sizes[row] = size
-    for row in range(len(queries)):
-        keys[row, sizes[row] :] = EMPTY
+    for asker in range(len(queries)):
+        keys[asker, sizes[asker] :] = EMPTY
 
 
 @kernel(inline="always")
 def _compare(cells: Cells, queries: Words, first: int, panel: int, distances: Floats) -> None:
-    """Overwrites `distances`, GROUP by PANEL, with half of each pair's squared distance."""
+    """Overwrites `distances`, GROUP by PANEL, with half of each pair's squared distance.
+
+    The group is that of the items in `queries` from `first` on.
+    """
     points, panels, last = cells.points, cells.panels, cells.points.shape[1]
     group = queries[first], queries[first + 1], queries[first + 2], queries[first + 3]
     start = panel * (last + 1) * PANEL
@@ -167,7 +171,7 @@ def _compare(cells: Cells, queries: Words, first: int, panel: int, distances: Fl
 
 
 @kernel
-def _keep_least(keys: Offsets, row: int, size: int, most: int) -> int:
+def _keep_least(keys: Offsets, row: np.uint64, size: int, most: int) -> int:
     """Quickselect: move the `most` least keys to the row's start, and give their greatest."""
     low, high = 0, size - 1
     while low < high:

@@ -46,11 +46,14 @@ class Rivals(NamedTuple):
 
 
 @register_jitable
-def no_rivals(room: Words, order: Ints, items: int, size: int) -> Rivals:
-    """For a search for fewer than `size` of so many items. The arrays have RIVAL_WORDS places."""
-    words = items // 64 + 1
+def no_rivals(room: Words, order: Ints, held: int, size: int) -> Rivals:
+    """To shrink a fingerprint of `size` for a user who holds `held` items.
+
+    `room` and `order` are scratch space, with RIVAL_WORDS places each.
+    """
+    words = held // 64 + 1
     lacks = room[: len(room) // words * words].reshape(-1, words)
-    numbers = np.empty(LARGEST_BLOCK + items + size, np.int32)
+    numbers = np.empty(LARGEST_BLOCK + held + size, np.int32)
     sets = np.empty((2, size, words), np.uint64)
     return Rivals(lacks, order, np.zeros(size, np.int64), numbers, sets)
 
@@ -74,13 +77,13 @@ def _search(
     order: Ints,
     batch: FingerprintBatch,
 ) -> None:
-    """`room` and `order` are scratch space for `Rivals`."""
+    """`room` and `order` are as for `no_rivals`."""
     index, room, order, batch = borrowed((index, room, order, batch))
     scratch = np.empty(len(index.user_starts), np.int32)
     first: Any = np.int64(0)
     stop = len(index.user_starts) - 1
     for at in range(len(users)):
-        # In 64 bits, as from the audit, so that `shrink` is compiled once.
+        # Every caller passes 64 bits, so that `shrink` is compiled once.
         user, size = int(np.int64(users[at])), int(np.int64(sizes[at]))
         items, start = items_of(index, user), batch.starts[at]
         rivals, best = no_rivals(room, order, len(items), size), batch.items[start : start + size]

@@ -66,6 +66,17 @@ def test_a_long_view_has_nulls_and_no_text_that_its_rows_lack(warehouse, tmp_pat
     assert not len(pq.read_table(folder / "item_neighbors.parquet"))
 
 
+def test_a_long_view_has_no_name_of_a_removed_scope(trio, tmp_path, monkeypatch):
+    monkeypatch.setattr("tastedb.operations.table_files.FEWEST_ROWS", 0)
+    trio.define("scope", "friends_of_ann", "SELECT user_id, level, item_id FROM likes")
+    trio.refresh("unique")
+    trio.define("scope", "friends_of_ann", remove=True)
+    folder = trio.export(tmp_path / "out", tables=["unique_fingerprints"]).folder
+    written = pq.read_table(folder / "unique_fingerprints.parquet", read_dictionary=["scope"])
+    stored = written["scope"].chunk(0).dictionary.to_pylist()
+    assert "liked_artists" in stored and "friends_of_ann" not in stored
+
+
 def test_texts_that_might_not_fit_are_left_to_duckdb(trio, tmp_path, monkeypatch):
     monkeypatch.setattr("tastedb.operations.table_files.FEWEST_ROWS", 0)
     monkeypatch.setattr("tastedb.operations.table_files.BYTES_PER_TEXT", 10**8)
