@@ -12,7 +12,7 @@ import numpy as np
 from numba.extending import register_jitable
 
 from tastedb.arrays import matrix
-from tastedb.arrays.containment import Index, fans_of, index_of, keep_fans, seek
+from tastedb.arrays.containment import Index, fans_of, index_of, items_of, keep_fans, seek
 from tastedb.arrays.draws import draw
 from tastedb.arrays.dtypes import Array, Ints, Spread, Words
 from tastedb.arrays.kernels import borrowed, kernel
@@ -125,7 +125,7 @@ def _search(
     room = np.empty(minimum.RIVAL_WORDS, np.uint64)
     rival_order = np.empty(minimum.RIVAL_WORDS, np.int32)
     for user in range(start, stop):
-        items = index.user_items[index.user_starts[user] : index.user_starts[user + 1]]
+        items = items_of(index, user)
         holders, size = _fans_among_rivals(index, spans, user, items[0]), 1
         while len(holders) > 1 and size < len(items):
             holders = keep_fans(index, items[size], holders, scratch)
@@ -165,7 +165,7 @@ def _draw(
     scratch = np.empty(len(order), np.int32)
     for user in range(start, stop):
         given = order[user]
-        items = index.user_items[index.user_starts[user] : index.user_starts[user + 1]].copy()
+        items = items_of(index, user).copy()
         keys = np.empty(len(items), np.uint64)
         for turn in range(found.rivals.shape[1]):
             for at in range(len(items)):

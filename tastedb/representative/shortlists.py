@@ -117,11 +117,13 @@ def _shortlist(
         for asker in range(len(queries)):
             askers[count] = asker
             count += probed[cell, asker]
+        if not count:
+            continue
         # The last query is repeated to fill its group.
-        for place in range(count + GROUP if count else 0):
+        for place in range(count + GROUP):
             asking[place] = queries[askers[min(place, count - 1)]]
         # A panel stays in the nearest cache while every query is compared with it.
-        for panel in range(cells.starts[cell], cells.starts[cell + 1] if count else 0):
+        for panel in range(cells.starts[cell], cells.starts[cell + 1]):
             for first in range(0, count, GROUP):
                 _compare(cells, asking, first, panel, distances)
                 for member in range(min(GROUP, count - first)):
@@ -164,10 +166,8 @@ def _compare(cells: Cells, queries: Words, first: int, panel: int, distances: Fl
         c0, c1 = add_product(c0, c, low), add_product(c1, c, high)
         d0, d1 = add_product(d0, d, low), add_product(d1, d, high)
     for at, products in enumerate((a0, a1, b0, b1, c0, c1, d0, d1)):
-        halves = splat(cells.halves[group[at // 2]]) + load(
-            panels, start + last * PANEL + at % 2 * LANES
-        )
-        store(distances, at * LANES, halves - products)
+        theirs = load(panels, start + last * PANEL + at % 2 * LANES)
+        store(distances, at * LANES, splat(cells.halves[group[at // 2]]) + theirs - products)
 
 
 @kernel
