@@ -110,6 +110,18 @@ def scaled_root(typing_context: Any, squares: Any, scale: Any) -> Any:
     return INTS(FLOATS, FLOATS), generate
 
 
+@intrinsic
+def lane_sum(typing_context: Any, floats: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        total = _call(
+            builder, "vector.reduce.fadd.v16f32", ir.FloatType(), ir.FloatType()(-0.0), *values
+        )
+        total.fastmath.add("reassoc")  # or the lanes would be added one by one
+        return total
+
+    return types.float32(FLOATS), generate
+
+
 def _reduction(name: str) -> Callable[[Any], int]:
     def typed(typing_context: Any, vector: Any) -> Any:
         def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:

@@ -18,7 +18,7 @@ from tastedb.arrays.bits import prefetch, prefetch_row, prefetch_span
 from tastedb.arrays.dtypes import Array, Doubles, Floats, Ints, Offsets, Spread
 from tastedb.arrays.kernels import kernel
 from tastedb.arrays.matrix import Matrix, fans_in, from_rows, to_sparse
-from tastedb.arrays.selection import largest_places
+from tastedb.arrays.selection import count_from, largest_places
 from tastedb.pipeline.executors import call_each
 
 UNIT = 100_000
@@ -44,7 +44,7 @@ SMALL_MODEL = 1_000_000
 class ItemModel(NamedTuple):
     """A sparse matrix of weights. Its items are numbered by rank: most fans first.
 
-    Only the first `len(starts) - 1` items have a row or are a target.
+    Only the first `len(starts) - 1` items have a row or are a target. A row's weights descend.
     """
 
     starts: Offsets
@@ -268,10 +268,24 @@ def _cut_rows(
         for at in range(exact + found):
             sizes[at] = abs(row[at]) * popularity[others[at]] * (others[at] != item)
         kept[item - first] = largest_places(sizes[: exact + found], lengths[item], places)
-        for at in places[: kept[item - first]]:
-            targets[total], weights[total] = others[at], row[at]
-            total += 1
+        _append_sorted(others, row, places[: kept[item - first]], targets[total:], weights[total:])
+        total += kept[item - first]
     return kept, targets[:total].copy(), weights[:total].copy()
+
+
+@kernel
+def _append_sorted(others: Ints, row: Ints, places: Ints, targets: Ints, weights: Ints) -> None:
+    """Writes `others` and `row` at `places` to `targets` and `weights`, the largest weight first.
+
+    Counting the larger weights vectorizes, and beats a sort on rows this short.
+    """
+    kept, ties = np.empty(len(places), np.int32), np.zeros(len(places), np.int32)
+    for at, place in enumerate(places):
+        kept[at] = row[place]
+    for place in places:
+        larger = count_from(kept, len(kept), np.int32(row[place] + 1))
+        targets[larger + ties[larger]], weights[larger + ties[larger]] = others[place], row[place]
+        ties[larger] += 1
 
 
 @kernel

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from tastedb.arrays.bits import ONE, first_bit, prefetch_span
+from tastedb.arrays.bits import ONE, first_bit, prefetch
 from tastedb.arrays.dtypes import Doubles, Ints, Spread
 from tastedb.arrays.kernels import kernel
 from tastedb.arrays.lanes import LANES, aligned, load, splat, store
@@ -79,31 +79,44 @@ def recalls(items: Ints, hidden: sparse.csr_array) -> Doubles:
 
 
 @kernel
-def score(model: ItemModel, given: Ints, known: Ints, count: int, scratch: Scratch) -> int:
-    """Lists the `count` best items outside `given` and `known`, and some more. Gives their number.
+def add_rows(model: ItemModel, given: Ints, scratch: Scratch) -> int:
+    """Adds the rows of `given`, which are ranks, to `scratch.sums`.
 
-    All items are ranks. The list has only positive scores, and overwrites `scratch.items` and
-    `scratch.scores`.
+    Lists their targets from SCANNED on in `scratch.items`, with repeats, and gives their number.
     """
-    (sums, items, scores, maxima), targets, weights = scratch, model.targets, model.weights
+    sums, items, targets, weights = scratch.sums, scratch.items, model.targets, model.weights
     rare = np.uint64(0)
     for place in range(len(given)):
-        prefetch_weights(model, given[min(place + 1, len(given) - 1)])
         start, stop = row_of(model, given[place])
-        furthest = np.int32(0)
-        for at in range(start, stop):
-            sums[np.uint32(targets[at])] += weights[at]
-        for at in range(start, stop):
-            furthest = max(furthest, targets[at])
-        for at in range(start, stop if furthest >= SCANNED else start):
-            if targets[at] >= SCANNED:
-                items[rare] = targets[at]
-                rare += ONE
-    for item in given:
-        sums[item] = 0
-    for item in known:
-        sums[item] = 0
+        coming = np.int64(row_of(model, given[min(place + 1, len(given) - 1)])[0] - start)
+        # The next row is fetched a line at a time, as asking for all of it would stall.
+        for line in range(start, stop, np.uint64(LANES)):
+            prefetch(targets, np.int64(line) + coming)
+            prefetch(weights, np.int64(line) + coming)
+            for at in range(line, min(line + np.uint64(LANES), stop)):
+                target = np.uint32(targets[at])
+                sums[target] += weights[at]
+                items[rare] = target
+                rare += np.uint64(target >= SCANNED)
+    return np.int64(rare)  # type: ignore[return-value]
 
+
+@kernel
+def clear_sums(scratch: Scratch, rare: int) -> None:
+    """Leaves every sum zero. `rare` is from `add_rows`."""
+    for item in scratch.items[:rare]:
+        scratch.sums[np.uint32(item)] = 0
+    for item in range(0, SCANNED, LANES):
+        store(scratch.sums, item, splat(0))
+
+
+@kernel
+def take_best(scratch: Scratch, rare: int, count: int) -> int:
+    """As `clear_sums`, but first lists the `count` best positive sums, and some more.
+
+    The list overwrites `scratch.items` and `scratch.scores`. Gives its length.
+    """
+    sums, items, scores, maxima = scratch
     # At least `count` sums reach the bound that as many of the groups' maxima reach.
     for group in range(0, GROUPS, LANES):
         greatest = splat(0)
@@ -135,13 +148,6 @@ def row_of(model: ItemModel, item: int) -> tuple[np.uint64, np.uint64]:
     return np.uint64(model.starts[min(item, last)]), np.uint64(model.starts[min(item + 1, last)])
 
 
-@kernel(inline="always")
-def prefetch_weights(model: ItemModel, item: int) -> None:
-    start, stop = row_of(model, item)
-    prefetch_span(model.targets, start, stop)
-    prefetch_span(model.weights, start, stop)
-
-
 @kernel
 def _fill_top_items(
     model: ItemModel, given: Rows, known: Rows, found: Recommended, first: int, stop: int
@@ -152,8 +158,9 @@ def _fill_top_items(
     for user in range(first, stop):
         own = given.values[given.starts[user] : given.starts[user + 1]]
         skipped = known.values[known.starts[user] : known.starts[user + 1]]
-        scored = score(model, own, skipped, count, scratch)
-        best = _sort_best(scratch, scored, count)
+        rare = add_rows(model, own, scratch)
+        _mark(scratch.sums, own, skipped, 0)
+        best = _sort_best(scratch, take_best(scratch, rare, count), count)
         for place in range(best):
             item = scratch.items[place]
             found.items[user, place] = model.columns[item]
@@ -183,7 +190,7 @@ def _mark(marks: Ints, some: Ints, more: Ints, mark: int) -> None:
 
 @kernel
 def _sort_best(scratch: Scratch, scored: int, count: int) -> int:
-    """Moves the best `count` of what `score` listed to the front, in order. Gives their number."""
+    """Moves the best `count` of those listed to the front, in order, and gives their number."""
     items, scores = scratch.items, scratch.scores
     bound, best = threshold(scores, scored, count), 0
     for at in range(scored):

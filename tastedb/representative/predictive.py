@@ -6,28 +6,30 @@ fingerprint recommends estimate its recall, and items are added greedily to rais
 
 import numpy as np
 
-from tastedb.arrays.bits import prefetch, prefetch_row
+from tastedb.arrays.bits import ONE, prefetch_row
+from tastedb.arrays.containment import seek
 from tastedb.arrays.dtypes import Array, Floats, Ints, Offsets
 from tastedb.arrays.kernels import borrowed, kernel
-from tastedb.arrays.lanes import LANES, aligned, load, store
+from tastedb.arrays.lanes import LANES, add_product, aligned, lane_sum, load, splat, store
 from tastedb.arrays.selection import count_from, largest_places, threshold
 from tastedb.representative import tables
 from tastedb.representative.item_model import ItemModel, fit
 from tastedb.representative.item_model_scores import (
     TOP,
     Scratch,
+    add_rows,
+    clear_sums,
     new_scratch,
-    prefetch_weights,
     row_of,
-    score,
+    take_best,
 )
 from tastedb.representative.item_model_table import stored_model
 from tastedb.representative.tastes import ABSENT, Inputs, Tastes
 
 TARGETS = 256
-"""Recommendations are compared among this many: the whole collection's best."""
+"""Sets of picks are compared on this many recommendations: the whole collection's best."""
 CANDIDATES = 48
-"""A larger collection picks among this many of its items: those that agree most with the whole."""
+"""The most items that the later picks come from."""
 
 
 def prepare(inputs: Inputs) -> tuple[ItemModel, Floats]:
@@ -51,7 +53,9 @@ def model_of(inputs: Inputs) -> ItemModel:
 def pick(shard: Tastes, medoids: Ints, extra: tuple[ItemModel, Floats]) -> Ints:
     (model, points), weights = extra, shard.no_fingerprints()
     ranks = model.ranks[shard.columns[shard.items]]
-    _pick_users(shard.fingerprinted, shard, ranks, medoids, model, points, weights)
+    _pick_users(
+        shard.fingerprinted, shard, ranks, medoids, model, points, new_scratch(model), weights
+    )
     return weights
 
 
@@ -63,12 +67,14 @@ def _pick_users(
     medoids: Ints,
     model: ItemModel,
     points: Floats,
+    scratch: Scratch,
     weights: Ints,
 ) -> None:
     """Writes these users' picks into `weights`. It and `ranks` run beside `tastes.items`."""
-    tastes, ranks, model, points, weights = borrowed((tastes, ranks, model, points, weights))
-    scratch, slots = new_scratch(model), np.full(len(model.ranks), TARGETS, np.uint16)
-    worths, places = np.zeros(len(model.ranks), np.int32), np.empty(CANDIDATES, np.int32)
+    tastes, ranks, model, points = borrowed((tastes, ranks, model, points))
+    scratch, weights = borrowed((scratch, weights))
+    slots = np.full(len(model.ranks), TARGETS, np.uint16)
+    worths, places = np.empty(len(model.ranks), np.int32), np.empty(CANDIDATES, np.int32)
     targets, values = np.empty(TARGETS, np.int32), aligned(1, TARGETS, np.int32)[0]
     # The weights for all other items go to the slot after the last.
     rows = aligned(CANDIDATES, TARGETS + LANES, np.int32)
@@ -77,48 +83,53 @@ def _pick_users(
         own, k = ranks[start : tastes.starts[user + 1]], 0
         for place in range(count):
             k += medoids[start + place] != ABSENT
-        found = _best_targets(model, own, scratch, targets, values)
+        rare = add_rows(model, own, scratch)
+        for item in own:
+            scratch.sums[item] = 0
+        first = _rate_alone(model, own[:count], scratch.sums, worths)
+        if k == 1:
+            clear_sums(scratch, rare)
+            weights[start + first] = count - 1
+            continue
+        found = _best_targets(scratch, rare, targets, values)
         for slot in range(found):
-            slots[targets[slot]], worths[targets[slot]] = slot, values[slot]
-        listed = _list_candidates(model, own[:count], worths, places)
+            slots[targets[slot]] = slot
+        listed = largest_places(worths[:count], min(8 + 4 * k, CANDIDATES), places)
         _fill_rows(model, own, places[:listed], slots, rows)
         for slot in range(found):
-            slots[targets[slot]], worths[targets[slot]] = TARGETS, 0
-        picks = _greedy(rows[:listed], values, k)
+            slots[targets[slot]] = TARGETS
+        picks = _greedy(rows[:listed], values, seek(places, 0, listed, first), k)
         for slot in range(k):
             picks[slot] = places[picks[slot]]
         _weigh(tastes.items[start : start + count], picks, points, weights[start : start + count])
 
 
 @kernel
-def _best_targets(
-    model: ItemModel, own: Ints, scratch: Scratch, targets: Ints, values: Ints
-) -> int:
-    """Lists the collection's best new items in `targets`, and their scores in `values`."""
-    scored = score(model, own, own[:0], TARGETS, scratch)
-    found = largest_places(scratch.scores[:scored], TARGETS, targets)
+def _rate_alone(model: ItemModel, own: Ints, scores: Ints, worths: Ints) -> int:
+    """Overwrites `worths` with 1 plus the mean score of what each of `own` recommends by itself.
+
+    Only items with a positive score are recommended. Gives the place of the first best.
+    """
+    best, targets, weights = 0, model.targets, model.weights
+    for place in range(len(own)):
+        (at, stop), left, total = row_of(model, own[place]), TOP, 0
+        while left and at < stop and weights[at] > 0:
+            score = scores[np.uint32(targets[at])]
+            at, left, total = at + ONE, left - (score > 0), total + max(score, 0)
+        worths[place] = 1 + total // TOP
+        if worths[place] > worths[best]:
+            best = place
+    return best
+
+
+@kernel
+def _best_targets(scratch: Scratch, rare: int, targets: Ints, values: Ints) -> int:
+    """As `take_best`, but lists exactly the best in `targets`, and their scores in `values`."""
+    found = largest_places(scratch.scores[: take_best(scratch, rare, TARGETS)], TARGETS, targets)
     for slot in range(found):
         at = targets[slot]
         targets[slot], values[slot] = scratch.items[at], scratch.scores[at]
     return found
-
-
-@kernel
-def _list_candidates(model: ItemModel, own: Ints, worths: Ints, places: Ints) -> int:
-    """Overwrites `places` with the places in `own` to pick from, and gives their number.
-
-    `worths` has each target's score, and 0 for other items.
-    """
-    agreements, targets, weights = np.ones(len(own), np.int32), model.targets, model.weights
-    for place in range(len(own) if len(own) > CANDIDATES else 0):
-        prefetch_weights(model, own[min(place + 1, len(own) - 1)])
-        first, stop = row_of(model, own[place])
-        product = 0
-        for at in range(first, stop):
-            prefetch(weights, np.int64(at))  # or LLVM would use gathers, which some CPUs run slowly
-            product += weights[at] * worths[np.uint32(targets[at])]
-        agreements[place] += np.sqrt(max(product, 0))  # the root fits 32 bits
-    return largest_places(agreements, CANDIDATES, places)
 
 
 @kernel
@@ -134,13 +145,16 @@ def _fill_rows(model: ItemModel, own: Ints, places: Ints, slots: Array, rows: In
 
 
 @kernel
-def _greedy(rows: Ints, values: Ints, k: int) -> Ints:
-    """The k rows to pick, the earlier among equals. Rows and `values` are by slot."""
-    picks, is_picked = np.empty(k, np.int32), np.zeros(len(rows), np.bool_)
+def _greedy(rows: Ints, values: Ints, first: int, k: int) -> Ints:
+    """Row `first` and k - 1 more, the earlier among equals. Rows and `values` are by slot."""
+    picks, is_picked = np.full(k, first, np.int32), np.zeros(len(rows), np.bool_)
     sums = aligned(2, TARGETS, np.int32)
     picked, trial = sums[0], sums[1]
     picked[:] = 0
-    for step in range(k):
+    for step in range(1, k):
+        is_picked[picks[step - 1]] = True
+        for slot in range(TARGETS):
+            picked[slot] += rows[picks[step - 1], slot]
         best = -1.0
         for candidate in range(len(rows)):
             if is_picked[candidate]:
@@ -155,13 +169,10 @@ def _greedy(rows: Ints, values: Ints, k: int) -> Ints:
             reached = max(count_from(trial, TARGETS, bound), TOP)
             if total / reached > best:
                 best, picks[step] = total / reached, candidate
-        is_picked[picks[step]] = True
-        for slot in range(TARGETS):
-            picked[slot] += rows[picks[step], slot]
     return picks
 
 
-@kernel(fastmath={"reassoc", "contract"})
+@kernel
 def _weigh(items: Ints, picks: Ints, points: Floats, weights: Ints) -> None:
     """Sets each pick's weight to the number of other items whose nearest pick it is.
 
@@ -169,20 +180,24 @@ def _weigh(items: Ints, picks: Ints, points: Floats, weights: Ints) -> None:
     """
     for pick in picks:
         weights[pick] = 0
-    if len(picks) == 1:
-        weights[picks[0]] = len(items) - 1
-        return
-    width = points.shape[1]
     for place in range(len(items)):
         prefetch_row(points, items[min(place + 4, len(items) - 1)])
-        if weights[place] != ABSENT:
-            continue
-        item, nearest, least = np.uint32(items[place]), picks[0], np.float32(np.inf)
-        for slot in range(len(picks)):
-            other, distance = np.uint32(items[picks[slot]]), np.float32(0)
-            for axis in range(width):
-                gap = points[item, axis] - points[other, axis]
-                distance += gap * gap
-            if distance < least:
-                nearest, least = picks[slot], distance
-        weights[nearest] += 1
+        nearest, least = picks[0], np.float32(np.inf)
+        for slot in range(len(picks) if weights[place] == ABSENT else 0):
+            distance = _squared_distance(points, items[place], items[picks[slot]])
+            nearest, least = picks[slot] if distance < least else nearest, min(distance, least)
+        weights[nearest] += weights[place] == ABSENT
+
+
+@kernel(inline="always")
+def _squared_distance(points: Floats, one: int, other: int) -> np.float32:
+    width, squares = points.shape[1], splat(0.0)
+    for block in range(width // LANES):
+        gaps = load(points, one * width + LANES * block) - load(
+            points, other * width + LANES * block
+        )
+        squares = add_product(squares, gaps, gaps)
+    total = lane_sum(squares)
+    for axis in range(width // LANES * LANES, width):
+        total += (points[one, axis] - points[other, axis]) ** 2
+    return total
