@@ -2,11 +2,9 @@
 
 import asyncio
 import hashlib
-import signal
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +20,7 @@ from prefect.types.entrypoint import EntrypointType
 from tastedb.domain.errors import UsageError
 from tastedb.flows.server import on_own_thread, prefect_server
 from tastedb.flows.update import update
+from tastedb.pipeline.signals import STOPS, handling
 
 SECONDS_BETWEEN_TRIES = 10
 
@@ -50,7 +49,13 @@ def schedule(warehouse: Path, cron: str, timezone: str, parameters: dict[str, An
         entrypoint_type=EntrypointType.MODULE_PATH,
     )
     has_started, stop = False, threading.Event()
-    with suppress(KeyboardInterrupt), _interruptible(stop):
+
+    def interrupt(number: int) -> None:
+        """An event loop's own handler would neither set `stop` nor raise."""
+        stop.set()
+        raise KeyboardInterrupt
+
+    with suppress(KeyboardInterrupt), handling(STOPS, interrupt):
         while True:
             try:
                 with prefect_server(with_scheduler=True):
@@ -65,21 +70,6 @@ def schedule(warehouse: Path, cron: str, timezone: str, parameters: dict[str, An
             if stop.is_set():
                 return
             time.sleep(SECONDS_BETWEEN_TRIES)
-
-
-@contextmanager
-def _interruptible(stop: threading.Event) -> Iterator[None]:
-    """Ctrl-C and SIGTERM set `stop` and raise. An event loop's own handler would do neither."""
-
-    def interrupt(*_: object) -> None:
-        stop.set()
-        raise KeyboardInterrupt
-
-    with ExitStack() as handlers:
-        if threading.current_thread() is threading.main_thread():
-            for number in (signal.SIGINT, signal.SIGTERM):
-                handlers.callback(signal.signal, number, signal.signal(number, interrupt))
-        yield
 
 
 def _mark_dead_runs(name: str) -> None:

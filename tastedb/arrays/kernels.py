@@ -5,11 +5,8 @@ it fails where the install is read-only. Here the cache's folder is named by the
 code that the kernel's module imports.
 """
 
-import signal
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import cache, partial
-from threading import current_thread, main_thread
 from typing import Any, overload
 
 import numpy as np
@@ -20,6 +17,7 @@ from numba.core.registry import CPUDispatcher
 from tastedb.arrays.bits import intrinsic
 from tastedb.pipeline.cache import cache_folder, digest
 from tastedb.pipeline.code import code_hash
+from tastedb.pipeline.signals import stops_deferred
 
 NEVER_COMPILED = ("tastedb.pipeline", "tastedb.warehouse")
 
@@ -46,30 +44,13 @@ class _Kernel(CPUDispatcher):
         self._cache = _Cache(function)
 
     def __call__(self, *arguments: Any, **keywords: Any) -> Any:
-        with _signals_deferred():
+        # numba runs Python code to return an array, and crashes if Ctrl-C raises in that code.
+        with stops_deferred():
             return super().__call__(*arguments, **keywords)
 
     def get_call_template(self, args: Any, kws: Any) -> Any:
         """numba would compile a kernel anew for each constant that another kernel passes it."""
         return super().get_call_template([types.unliteral(kind) for kind in args], kws)
-
-
-@contextmanager
-def _signals_deferred() -> Iterator[None]:
-    """numba runs Python code to return an array, and crashes if Ctrl-C raises in that code."""
-    caught: list[int] = []
-    handlers = {
-        number: signal.signal(number, lambda arrived, frame: caught.append(arrived))
-        for number in (signal.SIGINT, signal.SIGTERM)
-        if current_thread() is main_thread() and callable(signal.getsignal(number))
-    }
-    try:
-        yield
-    finally:
-        for number, handler in handlers.items():
-            signal.signal(number, handler)
-        for arrived in caught:
-            signal.raise_signal(arrived)
 
 
 @intrinsic

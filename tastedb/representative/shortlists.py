@@ -108,26 +108,27 @@ def _shortlist(
     Cells are taken in the order of `visits`. A key is `distance * scale << shift | item`.
     """
     cells, keys = borrowed((cells, keys))
-    askers, sizes = np.empty(len(queries) + GROUP, np.int64), np.zeros(len(queries), np.int64)
-    asking = np.empty(len(askers), np.uint64)
+    sizes = np.zeros(len(queries), np.int64)
+    # For the queries that probe one cell: their rows of `keys`, and their items.
+    rows, items = np.empty(len(queries), np.int64), np.empty(len(queries) + GROUP, np.uint64)
     bounds = np.full(len(queries), np.inf, np.float32)
     distances = np.empty(GROUP * PANEL, np.float32)
     for cell in visits:
         count = 0
-        for asker in range(len(queries)):
-            askers[count] = asker
-            count += probed[cell, asker]
+        for query in range(len(queries)):
+            rows[count] = query
+            count += probed[cell, query]
         if not count:
             continue
         # The last query is repeated to fill its group.
         for place in range(count + GROUP):
-            asking[place] = queries[askers[min(place, count - 1)]]
+            items[place] = queries[rows[min(place, count - 1)]]
         # A panel stays in the nearest cache while every query is compared with it.
         for panel in range(cells.starts[cell], cells.starts[cell + 1]):
             for first in range(0, count, GROUP):
-                _compare(cells, asking, first, panel, distances)
+                _compare(cells, items, first, panel, distances)
                 for member in range(min(GROUP, count - first)):
-                    row, own = np.uint64(askers[first + member]), member * PANEL
+                    row, own = np.uint64(rows[first + member]), member * PANEL
                     bound = splat(bounds[row])
                     near = load(distances, own) <= bound
                     near |= (load(distances, own + LANES) <= bound) << np.uint64(LANES)
@@ -143,8 +144,8 @@ def _shortlist(
                         bounds[row] = ((_keep_least(keys, row, size, most) >> shift) + 1) / scale
                         size = most
                     sizes[row] = size
-    for asker in range(len(queries)):
-        keys[asker, sizes[asker] :] = EMPTY
+    for query in range(len(queries)):
+        keys[query, sizes[query] :] = EMPTY
 
 
 @kernel(inline="always")
