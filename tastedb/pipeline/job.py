@@ -73,12 +73,15 @@ class Job:
         """
         columns = ["*", *(f"{literal(value)} AS {name}" for name, value in constants.items())]
         self.db.register("written_rows", in_row_groups(data))
-        # These take long to try, and do little for what kernels compute.
-        self.db.execute("SET disabled_compression_methods = 'alp,alprd,rle'")
         try:
-            self.insert(table, f"SELECT {', '.join(columns)} FROM written_rows")
+            self.insert_computed(table, f"SELECT {', '.join(columns)} FROM written_rows")
         finally:
             self.db.unregister("written_rows")
+
+    def insert_computed(self, table: str, select: str) -> None:
+        """As `insert`, less the compression methods that do little for what kernels compute."""
+        self.db.execute("SET disabled_compression_methods = 'alp,alprd,rle'")
+        self.insert(table, select)
         self.db.execute("RESET disabled_compression_methods")
 
     def insert(self, table: str, select: str) -> None:

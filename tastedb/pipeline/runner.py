@@ -142,6 +142,7 @@ class Runner:
 
     def _build(self, job: Job, outcome: Outcome) -> None:
         step, partition = job.step, self._partition(job)
+        twin = self._twin(job)
         job.progress(0)
         if not step.is_view:
             self._make_room(job)
@@ -150,7 +151,7 @@ class Runner:
                 admit_scope(self.db, name, job.scope)
             if step.per == "user":
                 outcome.users = partition.record_listeners(self.db, step)
-            if twin := self._twin(job):
+            if twin:
                 self._copy(job, twin)
             elif outcome.users != 0:
                 if isinstance(step, PythonStep) and not step.is_only_sql:
@@ -159,7 +160,7 @@ class Runner:
                     job.executor.run(job)
             outcome.rows = job.rows_written
         input_hash = self.ledger.input_hash(step, job.scope)
-        for table in step.writes:
+        for table in () if twin else step.writes:
             check_key(self.db, qualified(table.name), table.key, partition.condition)
             self._measure_output(job, table, partition, input_hash)
         self.ledger.builds[step.name, job.scope] = Build(
@@ -182,7 +183,11 @@ class Runner:
 
     def _copy(self, job: Job, twin: str) -> None:
         for table in job.step.outputs:
-            job.insert(table, f"FROM {table} WHERE {Partition.of_scope(twin).condition}")
+            job.insert_computed(table, f"FROM {table} WHERE {Partition.of_scope(twin).condition}")
+            digests = self.ledger.digests[table]
+            digests.pop(job.scope, None)
+            if twin in digests:
+                digests[job.scope] = digests[twin]
         job.notes += filter(None, [self.ledger.builds[job.step.name, twin].note])
 
     def _partition(self, job: Job) -> Partition:

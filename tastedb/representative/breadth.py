@@ -17,7 +17,7 @@ def breadths(
     `rows` gives each item's row in `points` and `lengths`, or -1.
     """
     found = np.full(stop - first, -1.0)
-    centroid, directions = np.empty(points.shape[1]), np.empty(points.shape[1])
+    centroid, directions = np.empty_like(points[0]), np.empty_like(points[0])
     for user in range(first, stop):
         centroid[:] = 0
         directions[:] = 0
@@ -26,7 +26,7 @@ def breadths(
             prefetch_row(points, rows[users.values[min(at + 4, len(users.values) - 1)]])
             row = rows[users.values[at]]
             if row >= 0:
-                scale = 1.0 / lengths[row]
+                scale = np.float32(1) / lengths[row]
                 count += 1
                 for axis in range(len(centroid)):
                     centroid[axis] += points[row, axis]

@@ -206,10 +206,18 @@ def _low_rank_part(
 @kernel
 def _lower_gram(held: Matrix, weights: Floats, head: int, first: int, stop: int) -> Floats:
     """These rows of the head's Gram matrix, up to the diagonal."""
-    rows = np.zeros((stop - first, head), np.float32)
+    rows, last = np.zeros((stop - first, head), np.float32), len(held.item_users) - 1
     for item in range(first, stop):
         row = rows[item - first]
-        for user in held.item_users[held.item_starts[item] : held.item_starts[item + 1]]:
+        for fan in range(held.item_starts[item], held.item_starts[item + 1]):
+            later, coming = (
+                held.item_users[min(fan + 16, last)],
+                held.item_users[min(fan + 8, last)],
+            )
+            prefetch(held.user_starts, later)
+            prefetch(weights, later)
+            prefetch_span(held.user_items, held.user_starts[coming], held.user_starts[coming] + 32)
+            user = held.item_users[fan]
             weight, at = weights[user], np.uint64(held.user_starts[user])
             other = -1
             while other != item:
