@@ -49,22 +49,20 @@ def nearest(points: Floats, most: int, seed: int, spread: Stream, local: Stream)
     centres = _centres(points, random, local)
     homes = _homes(points, centres, spread)
     cells = Cells.of(points, homes, len(centres))
-    # One sample decides how many cells to look into, and another measures the outcome.
+    # One sample decides how far to look, and another measures the outcome.
     tuning, testing = random.choice(everything, (2, min(SAMPLE, count // 2)), replace=False)
-    places = _remoteness(points[tuning], centres).argsort(axis=1).argsort(axis=1)
     known, truth = np.split(exact(np.append(tuning, testing))[0], 2)
-    needed = np.take_along_axis(places, homes[known], axis=1)
-    probes = int(np.quantile(needed, AIMED_RECALL)) + 1
+    needed = np.take_along_axis(_excess(points[tuning], centres), homes[known], axis=1)
     by_cell = cells.items[cells.items >= 0]
-    while True:
-        parts = spread(partial(_search_near, cells, by_cell, centres, probes, most), count, QUERIES)
+    for slack in *np.quantile(needed, [AIMED_RECALL, (3 + AIMED_RECALL) / 4]), np.inf:
+        parts = spread(partial(_search_near, cells, by_cell, centres, slack, most), count, QUERIES)
         lists, similarities = _joined(parts, by_cell, most)
         if len(short := everything[lists[:, -1] < 0]):
             lists[short], similarities[short] = exact(short)
         recall = (lists[testing, :, None] == truth[:, None, :]).sum() / truth.size
-        if recall >= LEAST_RECALL or probes == len(centres):
-            return Neighbors(lists, similarities, float(recall), len(testing))
-        probes = min(2 * probes, len(centres))
+        if recall >= LEAST_RECALL:
+            break
+    return Neighbors(lists, similarities, float(recall), len(testing))
 
 
 def _search_all(cells: Cells, items: Ints, most: int, first: int, stop: int) -> tuple[Ints, Ints]:
@@ -73,11 +71,9 @@ def _search_all(cells: Cells, items: Ints, most: int, first: int, stop: int) -> 
 
 
 def _search_near(
-    cells: Cells, items: Ints, centres: Floats, probes: int, most: int, first: int, stop: int
+    cells: Cells, items: Ints, centres: Floats, slack: float, most: int, first: int, stop: int
 ) -> tuple[Ints, Ints]:
-    remoteness = _remoteness(cells.points[items[first:stop]], centres)
-    limit = np.partition(remoteness, probes - 1, axis=1)[:, probes - 1]
-    probed = np.ascontiguousarray((remoteness <= limit[:, None]).T)
+    probed = np.ascontiguousarray((_excess(cells.points[items[first:stop]], centres) <= slack).T)
     return search(cells, items[first:stop], probed, most)
 
 
@@ -98,6 +94,16 @@ def _remoteness(points: Floats, centres: Floats) -> Floats:
     """A row per point that orders the centres as their distances do."""
     products = points @ centres.T
     return np.subtract(halves_of(centres), products, out=products)
+
+
+def _excess(points: Floats, centres: Floats) -> Floats:
+    """As `_remoteness`, less that of each point's fourth nearest centre.
+
+    One limit on it gives many cells to a point that lies between them, and few to the others.
+    """
+    remoteness, place = _remoteness(points, centres), min(3, len(centres) - 1)
+    remoteness -= np.partition(remoteness, place, axis=1)[:, place, None]
+    return remoteness
 
 
 def _homes(points: Floats, centres: Floats, spread: Stream) -> Offsets:

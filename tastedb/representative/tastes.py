@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from tastedb.arrays.bits import prefetch_span
 from tastedb.arrays.dtypes import Array, Floats, Ints, Offsets, Words
 from tastedb.arrays.kernels import kernel
 from tastedb.pipeline.job import Job
@@ -126,6 +127,9 @@ def predict(
     `marks` is HELD for the user's items and 0 for all others, and is left so. `predicted` has
     room for the sum of `weights`, and one more.
     """
+    for slot, item in enumerate(picked):
+        first = neighbors.shape[1] * np.int64(item)
+        prefetch_span(neighbors, first, first + min(weights[slot], neighbors.shape[1]))
     mark(marks, picked, PICKED)
     size = hits = 0
     for slot, item in enumerate(picked):
