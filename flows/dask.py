@@ -1,6 +1,8 @@
 """The Dask cluster behind the running flow's task runner, as a place for shards of users."""
 
-from collections.abc import Sequence
+import socket
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from contextvars import copy_context
 from pathlib import Path
 
@@ -11,7 +13,9 @@ from prefect_dask.task_runners import DaskTaskRunner
 
 from tastedb.domain.errors import TasteError
 from tastedb.flows.workers import WithoutTelemetry, without_telemetry
+from tastedb.pipeline.cache import digest
 from tastedb.pipeline.cluster import Cluster, RemoteCall
+from tastedb.warehouse.scratch import fresh_folder
 
 SHARDS_PER_THREAD = 2
 RETRIES = 2
@@ -22,7 +26,8 @@ def task_runner(address: str) -> DaskTaskRunner:
     return DaskTaskRunner(address=address)
 
 
-def cluster_of_flow(scratch: Path, warehouse: Path) -> Cluster:
+@contextmanager
+def cluster_of_flow(scratch: Path, warehouse: Path) -> Iterator[Cluster]:
     runner = getattr(FlowRunContext.get(), "task_runner", None)
     if not isinstance(runner, DaskTaskRunner):
         raise TasteError("A scratch folder is for a flow whose task runner is a DaskTaskRunner.")
@@ -35,7 +40,8 @@ def cluster_of_flow(scratch: Path, warehouse: Path) -> Cluster:
     shards = SHARDS_PER_THREAD * sum(runner.client.nthreads().values())
     # Submitted from a step's task, a shard would have to carry that task's open database.
     flow = copy_context()
-    return Cluster(scratch, warehouse, max(shards, 1), lambda calls: flow.run(_run_all, calls))
+    with fresh_folder(scratch, f"tastedb-{digest(socket.gethostname(), warehouse)}-") as folder:
+        yield Cluster(folder, max(shards, 1), lambda calls: flow.run(_run_all, calls))
 
 
 @task(cache_policy=NO_CACHE, persist_result=False, retries=RETRIES, retry_delay_seconds=1)

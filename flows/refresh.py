@@ -3,6 +3,7 @@
 Prefect is told names of steps, counts and times. The data stays in the warehouse.
 """
 
+from contextlib import ExitStack
 from pathlib import Path
 
 from prefect import flow, get_run_logger, task
@@ -31,13 +32,14 @@ def refresh(
     """
     log_failures_plainly()
     store, executor = open_store(warehouse), Executor()
-    if scratch:
-        from tastedb.flows.dask import cluster_of_flow
+    with ExitStack() as stack:
+        if scratch:
+            from tastedb.flows.dask import cluster_of_flow
 
-        executor = cluster_of_flow(Path(scratch), store.path)
-    refreshed = Refresh(
-        only or (), scopes or (), with_models=True, run_step=StepTasks(), executor=executor
-    ).publish(store)
+            executor = stack.enter_context(cluster_of_flow(Path(scratch), store.path))
+        refreshed = Refresh(
+            only or (), scopes or (), with_models=True, run_step=StepTasks(), executor=executor
+        ).publish(store)
     for sentence in refreshed.summary():
         get_run_logger().info(sentence)
     create_markdown_artifact(_summary(refreshed), key="tastedb-refresh")

@@ -23,21 +23,29 @@ def check_key(
         return
     columns = ", ".join(map(identifier, key))
     has_null = " OR ".join(f"{identifier(column)} IS NULL" for column in key)
-    # Distinct hashes prove distinct keys, at a fraction of the cost of comparing them.
-    [(is_proven,)] = db.sql(
-        f"SELECT count(DISTINCT CASE WHEN NOT ({has_null}) THEN hash({columns}) END) = count(*)"
-        f" FROM {table} WHERE {where}"
-    ).fetchall()
+    rows = f"(FROM {table} WHERE {where})"
+    distinct = _distinct_keys(db, f"(FROM {rows} WHERE NOT ({has_null}))", key)
+    [(is_proven,)] = db.sql(f"SELECT ({distinct}) = count(*) FROM {rows}").fetchall()
     if is_proven:
         return
     offender = db.sql(
-        f"SELECT {columns} FROM {table} WHERE {where}"
-        f" GROUP BY ALL HAVING count(*) > 1 OR {has_null} LIMIT 1"
+        f"SELECT {columns} FROM {rows} GROUP BY ALL HAVING count(*) > 1 OR {has_null} LIMIT 1"
     ).fetchone()
     if offender:
         raise TasteError(
             f"{table} must have one row per {', '.join(key)}, but {offender} is repeated or null."
         )
+
+
+def _distinct_keys(db: DuckDBPyConnection, rows: str, key: tuple[str, ...]) -> str:
+    """A query for at most the number of distinct keys, at a fraction of the cost of DISTINCT."""
+    *others, last = map(identifier, key)
+    if db.sql(f"SELECT {last} FROM {rows}").types != ["INTEGER"]:
+        return f"SELECT count(DISTINCT hash({', '.join([*others, last])})) FROM {rows}"
+    # Numbers are dense, so 64 of them share a group, in which each has a bit.
+    bits = f"bit_count(bit_or(1::UBIGINT << ({last} & 63)::UBIGINT))"
+    groups = ", ".join([*others, f"{last} >> 6"])
+    return f"SELECT sum(keys) FROM (SELECT {bits} AS keys FROM {rows} GROUP BY {groups})"
 
 
 def digests_of(db: DuckDBPyConnection, table: str, where: str = "true") -> dict[str, str]:

@@ -4,10 +4,9 @@ Workers run the driver's own SQL and kernels. They read and write only the scrat
 each attempt writes files of its own, so a task that is run twice does no harm.
 """
 
-import socket
 import uuid
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from importlib import import_module
@@ -20,7 +19,6 @@ from threadpoolctl import threadpool_limits
 
 from tastedb.domain import settings
 from tastedb.domain.errors import TasteError
-from tastedb.pipeline.cache import digest
 from tastedb.pipeline.executors import Executor
 from tastedb.pipeline.graph import ALWAYS, graph
 from tastedb.pipeline.job import Job
@@ -59,8 +57,8 @@ class RemoteCall:
 
 @dataclass(frozen=True)
 class Cluster(Executor):
-    scratch: Path
-    warehouse: Path
+    folder: Path
+    """Private to one refresh, and seen by every worker."""
     shards: int
     run_all: Callable[[Sequence[RemoteCall]], Sequence[Path]]
     """Has each call run by a worker."""
@@ -71,13 +69,16 @@ class Cluster(Executor):
         is_mapped = isinstance(step, PythonStep) and step.maps_users
         return self if is_sharded or is_mapped else Executor()
 
+    def keep[T](self, value: T) -> T:
+        return unpack(pack(value, self.folder, kept=self.folder))
+
     def stream[T](
         self, job: Job, function: Callable[[int, int], T], count: int, chunk: int
     ) -> list[T]:
         """The chunks are dealt out in turn, as costly users tend to stand together."""
         spans = [range(start, min(start + chunk, count)) for start in range(0, count, chunk)]
-        with self._folder() as folder:
-            shards, packed = min(self.shards, len(spans)), pack(function, folder)
+        with fresh_folder(self.folder, "calls-") as folder:
+            shards, packed = min(self.shards, len(spans)), pack(function, folder, kept=self.folder)
             calls = [partial(_map, packed, spans[shard::shards]) for shard in range(shards)]
             found = self._call(job.step, calls, folder)
         return [found[at % shards][at // shards] for at in range(len(spans))]
@@ -88,7 +89,7 @@ class Cluster(Executor):
             return super().run(job)
         db, tables = job.db, [*job.step.inputs, *job.step.outputs]
         own = [table for table in tables if "user_key" in db.sql(f"FROM {table}").columns]
-        with self._folder() as folder:
+        with fresh_folder(self.folder, "calls-") as folder:
             common = _export(job, folder, [SETTINGS, *(set(tables) - set(own))], "true")
             calls = [
                 partial(_build, job.step, common, _export(job, folder, own, condition))
@@ -110,11 +111,6 @@ class Cluster(Executor):
     def _call[T](self, step: Step, calls: Sequence[Callable[[], T]], folder: Path) -> list[T]:
         remote = [RemoteCall(step.name, step.code, pack(call, folder)) for call in calls]
         return [unpack(result) for result in self.run_all(remote)]
-
-    def _folder(self) -> AbstractContextManager[Path]:
-        return fresh_folder(
-            self.scratch, f"tastedb-{digest(socket.gethostname(), self.warehouse)}-"
-        )
 
 
 def _map(packed: Path, spans: list[range]) -> list[Any]:

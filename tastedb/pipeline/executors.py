@@ -78,6 +78,10 @@ class Executor:
     def for_step(self, step: Step) -> Executor:
         return self
 
+    def keep[T](self, value: T) -> T:
+        """`value`, which never changes, in the form in which it is best given to many tasks."""
+        return value
+
     def run(self, job: Job) -> None:
         job.step.run(job)
 

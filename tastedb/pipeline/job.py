@@ -98,7 +98,7 @@ class Job:
 
     def shared[T](self, key: Hashable, build: Callable[[], T]) -> T:
         """A value that is built once for all the steps of this scope."""
-        return self.memo.get((self.scope, key), build)
+        return self.memo.get((self.scope, key), lambda: self.executor.keep(build()))
 
     def map[T](self, function: Callable[[int, int], T], count: int, chunk: int) -> list[T]:
         """The results of `function(start, stop)` for each chunk of `range(count)`."""

@@ -16,9 +16,10 @@ from numba.core.dispatcher import Dispatcher
 SMALLEST_MAPPED_BYTES = 1 << 16
 
 
-def pack(value: object, folder: Path) -> Path:
+def pack(value: object, folder: Path, kept: Path | None = None) -> Path:
+    """Arrays that were unpacked from the folder `kept` are unchanged, and are not written again."""
     with tempfile.NamedTemporaryFile(dir=folder, suffix=".pickle", delete=False) as file:
-        _Packer(file, folder).dump(value)
+        _Packer(file, folder, kept).dump(value)
     return Path(file.name)
 
 
@@ -27,19 +28,25 @@ def unpack(path: Path) -> Any:
 
 
 class _Packer(pickle.Pickler):
-    def __init__(self, file: IO[bytes], folder: Path) -> None:
+    def __init__(self, file: IO[bytes], folder: Path, kept: Path | None) -> None:
         super().__init__(file)
-        self.folder = folder
+        self.folder, self.kept = folder, kept
 
     def reducer_override(self, value: Any) -> Any:
         # numba would send a kernel's code, and the copy would be compiled anew.
         if isinstance(value, Dispatcher):
             return pkgutil.resolve_name, (f"{value.py_func.__module__}:{value.py_func.__name__}",)
         if type(value) is np.ndarray and value.nbytes >= SMALLEST_MAPPED_BYTES:
-            with tempfile.NamedTemporaryFile(dir=self.folder, suffix=".npy", delete=False) as file:
-                np.save(file, value)
-            return _mapped, (file.name,)
+            return _mapped, (self._file_of(value),)
         return NotImplemented
+
+    def _file_of(self, array: Any) -> str:
+        source = getattr(array.base, "filename", None)
+        if source and Path(source).parent == self.kept and array.shape == array.base.shape:
+            return str(source)
+        with tempfile.NamedTemporaryFile(dir=self.folder, suffix=".npy", delete=False) as file:
+            np.save(file.file, array)
+        return file.name
 
 
 def _mapped(path: str) -> Any:

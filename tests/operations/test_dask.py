@@ -108,7 +108,7 @@ def test_shards_of_only_the_changed_users_equal_a_local_refresh(local, warehouse
     copies = [tastedb.open(shutil.copy(local[1].path, tmp_path / name)) for name in "ab"]
     for copy in copies:
         copy.load(listening(crowd(5, seed=4), days=9).listens)
-    cluster = Cluster(tmp_path, copies[0].path, 3, run_all)
+    cluster = Cluster(tmp_path, 3, run_all)
     sharded = Refresh(scopes=SCOPES, executor=cluster)
     sharded.publish(copies[0].store)
     copies[1].refresh(scopes=SCOPES)
