@@ -116,7 +116,7 @@ def our_kernels(matrix: sparse.csr_array) -> tuple[dict[str, float], np.ndarray,
         )
         columns, points = found[0], normalize(found[1])
         times["neighbors"] = seconds(
-            lambda: found.append(nearest(points, 150, 0, THREADS.map, THREADS.map))
+            lambda: found.append(nearest(points, 150, 0, THREADS.map, CORES))
         )
         held = matrix[np.diff(matrix.indptr) > 0]
         tastes = Tastes.of(held, np.zeros(held.shape[0], np.uint64), columns, found[2].lists)

@@ -63,9 +63,9 @@ class Threads:
 ONE_THREAD = Threads(1)
 
 
-def call_each(spread: Callable[..., list[Any]], *calls: Callable[[], Any]) -> list[Any]:
+def call_each(spread: Callable[..., Iterable[Any]], *calls: Callable[[], Any]) -> list[Any]:
     """The results of `calls`, each of which is one task for `Job.map` or `Threads.map`."""
-    return spread(partial(_call_one, calls), len(calls), 1)
+    return list(spread(partial(_call_one, calls), len(calls), 1))
 
 
 def _call_one(calls: Sequence[Callable[[], Any]], place: int, stop: int) -> Any:

@@ -35,4 +35,4 @@ class Expressions:
     def write(self, name: str, *parts: ibis.Table) -> None:
         """Append the union of `parts`, sorted by user so that one user's rows are quick to read."""
         union = " UNION ALL BY NAME ".join(f"({self.backend.compile(part)})" for part in parts)
-        self.job.insert(name, f"FROM ({union}) ORDER BY user_key")
+        self.job.insert_computed(name, f"FROM ({union}) ORDER BY user_key")

@@ -212,7 +212,9 @@ class Runner:
         self, job: Job, table: Table, partition: Partition, input_hash: str
     ) -> None:
         digests, name, step = self.ledger.digests, qualified(table.name), job.step
-        if step.per == "scope":
+        if not table.is_digested:
+            digests[name][job.scope] = input_hash
+        elif step.per == "scope":
             digests[name].pop(job.scope, None)
             digests[name] |= digests_of(self.db, name, partition.condition)
         elif step.per == "user" or table.keeps_rows or (step.is_view and name != HOLDINGS):

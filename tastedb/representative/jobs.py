@@ -39,8 +39,7 @@ def space_of(job: Job, held: sparse.csr_array) -> tables.Space:
 
 
 def _neighbors_of(job: Job, points: Floats) -> Neighbors:
-    local = Threads(job.threads).map
-    return nearest(points, job.settings["neighbors"], job.settings["seed"], job.stream, local)
+    return nearest(points, job.settings["neighbors"], job.settings["seed"], job.stream, job.threads)
 
 
 def fitted_inputs(

@@ -8,6 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from tastedb.arrays.dtypes import Floats, Ints, Offsets, Stream
+from tastedb.pipeline.executors import Threads, call_each
 from tastedb.representative.shortlists import Cells, halves_of, search
 
 EXACT_UP_TO = 100_000
@@ -29,8 +30,8 @@ class Neighbors(NamedTuple):
     """0 if the search was exact."""
 
 
-def nearest(points: Floats, most: int, seed: int, spread: Stream, local: Stream) -> Neighbors:
-    """Searches go to `spread`, and the short rounds of k-means to `local`."""
+def nearest(points: Floats, most: int, seed: int, spread: Stream, threads: int = 1) -> Neighbors:
+    """Searches go to `spread`. The short rounds of k-means are one task, on so many `threads`."""
     count = len(points)
     most = max(min(most, count - 1), 0)
     if not most:
@@ -46,7 +47,8 @@ def nearest(points: Floats, most: int, seed: int, spread: Stream, local: Stream)
         return Neighbors(*exact(everything))
 
     random = np.random.default_rng(seed)
-    centres = _centres(points, random, local)
+    sample = random.choice(points, count // 5 + 1, replace=False)
+    [centres] = call_each(spread, partial(_centres, sample, count // CELL + 1, threads))
     homes = _homes(points, centres, spread)
     cells = Cells.of(points, homes, len(centres))
     # One sample decides how far to look, and another measures the outcome.
@@ -115,15 +117,14 @@ def _nearest_centres(points: Floats, centres: Floats, first: int, stop: int) -> 
     return _remoteness(points[first:stop], centres).argmin(axis=1)
 
 
-def _centres(points: Floats, random: np.random.Generator, spread: Stream) -> Floats:
-    """A few rounds of k-means on a sample, with each centre as long as its points are on average.
+def _centres(sample: Floats, count: int, threads: int) -> Floats:
+    """A few rounds of k-means, with each centre as long as its points are on average.
 
     The mean of scattered points is short, and would draw far too many into its cell.
     """
-    sample = random.choice(points, len(points) // 5 + 1, replace=False)
-    centres, lengths = sample[: min(len(points) // CELL + 1, 4096)], np.linalg.norm(sample, axis=1)
+    centres, lengths = sample[: min(count, 4096)], np.linalg.norm(sample, axis=1)
     for _ in range(5):
-        homes = np.unique(_homes(sample, centres, spread), return_inverse=True)[1]
+        homes = np.unique(_homes(sample, centres, Threads(threads).map), return_inverse=True)[1]
         shares = (1 / np.bincount(homes)[homes]).astype(np.float32)
         means = sparse.csr_array((shares, (homes, np.arange(len(sample)))))
         centres = means @ sample

@@ -28,7 +28,12 @@ STEPS = [
         call=f"{JOBS}:embed_items",
         reads=(*SCOPE, "item_ranks"),
         writes=(
-            Table("embeddings", f"{ITEM}, place INTEGER, embedding FLOAT[]", ("scope", "item_key")),
+            Table(
+                "embeddings",
+                f"{ITEM}, place INTEGER, embedding FLOAT[]",
+                ("scope", "item_key"),
+                is_digested=False,
+            ),
         ),
         settings=EMBEDDING_SETTINGS,
         per="scope",
@@ -44,6 +49,7 @@ STEPS = [
                 "neighbors",
                 f"{SCOPE_LABEL}, item_key INTEGER, neighbor_keys INTEGER[], millionths INTEGER[]",
                 ("scope", "item_key"),
+                is_digested=False,
             ),
             Table(
                 "neighbor_searches", "scope VARCHAR, items INTEGER, sampled INTEGER, recall DOUBLE"
@@ -63,6 +69,7 @@ STEPS = [
                 "item_weights",
                 f"{ITEM}, target_keys INTEGER[], weights INTEGER[]",
                 ("scope", "item_key"),
+                is_digested=False,
             ),
         ),
         settings=("min_fans",),

@@ -70,7 +70,7 @@ def write_neighbors(job: Job, found: Neighbors) -> None:
     keys = item_keys(job)[space(job).columns]
     for first in range(0, len(keys), ROWS_PER_WRITE):
         lists, similarities = (column[first : first + ROWS_PER_WRITE] for column in found[:2])
-        rows = {"neighbor_keys": _lists(keys[lists]), "millionths": _lists(similarities)}
+        rows = {"neighbor_keys": _lists(keys.take(lists)), "millionths": _lists(similarities)}
         job.write("neighbors", {"item_key": keys[first : first + ROWS_PER_WRITE], **rows})
 
 

@@ -95,7 +95,7 @@ def test_neighbors_are_nearest_first_and_then_by_number(seed, count, most, dimen
     points = np.random.default_rng(seed).integers(1, 6, (count, dimensions)).astype(np.float32)
     apart = distances(points) + np.diag(np.full(count, np.inf))
     expected = apart.argsort(axis=1, kind="stable")[:, : min(most, count - 1)]
-    found = neighbors.nearest(points, most, 0, serially, serially)
+    found = neighbors.nearest(points, most, 0, serially)
     np.testing.assert_array_equal(found.lists, expected)
     assert (found.recall, found.sampled) == (1, 0)
     unit = points / np.linalg.norm(points, axis=1, keepdims=True)
@@ -113,7 +113,7 @@ def test_a_large_space_keeps_its_recall_and_reports_it(monkeypatch, clusters, no
     points = random.choice(random.normal(size=(clusters, 12)), 2000)
     points = (points + noise * random.normal(size=points.shape)).astype(np.float32)
     points /= np.linalg.norm(points, axis=1, keepdims=True)
-    found = neighbors.nearest(points, 30, 0, serially, serially)
+    found = neighbors.nearest(points, 30, 0, serially)
 
     apart = distances(points) + np.diag(np.full(2000, np.inf))
     reached = np.take_along_axis(apart, found.lists, axis=1)
@@ -133,7 +133,7 @@ def test_workers_get_the_same_space_from_copies_of_their_tasks(monkeypatch, tmp_
 
     def space(spread):
         points = svd.embed(matrix, 24, True, 0, None, spread)[1]
-        return points, *neighbors.nearest(points, 20, 0, spread, serially)
+        return points, *neighbors.nearest(points, 20, 0, spread)
 
     monkeypatch.setattr(neighbors, "EXACT_UP_TO", 0)
     matrix = sparse.csr_array(crowd_matrix("plain"))

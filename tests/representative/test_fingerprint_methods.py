@@ -27,7 +27,7 @@ class Crowd:
         blurred = self.apart[: len(sizes)] + 3 * random.random((len(sizes), 200))
         held = blurred.argsort(axis=1).argsort(axis=1) < np.array(sizes)[:, None]
         self.held = [np.flatnonzero(row).tolist() for row in held]
-        lists = nearest(self.points, listed, 0, serially, serially).lists
+        lists = nearest(self.points, listed, 0, serially).lists
         self.neighbors = dict(enumerate(lists.tolist()))
         user_seeds = random.integers(2**63, size=len(sizes), dtype=np.uint64)
         self.tastes = Tastes.of(sparse.csr_array(held), user_seeds, np.arange(200), lists)
