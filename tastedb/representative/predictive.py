@@ -192,10 +192,9 @@ def _weigh(items: Ints, picks: Ints, points: Floats, weights: Ints) -> None:
 @kernel(inline="always")
 def _squared_distance(points: Floats, one: int, other: int) -> np.float32:
     width, squares = points.shape[1], splat(0.0)
+    ours, theirs = one * width, other * width
     for block in range(width // LANES):
-        gaps = load(points, one * width + LANES * block) - load(
-            points, other * width + LANES * block
-        )
+        gaps = load(points, ours + LANES * block) - load(points, theirs + LANES * block)
         squares = add_product(squares, gaps, gaps)
     total = lane_sum(squares)
     for axis in range(width // LANES * LANES, width):

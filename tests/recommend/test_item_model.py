@@ -128,3 +128,9 @@ def test_recommendations_beat_the_most_popular_on_hetrec(shared):
     popular = split.recall(most_popular(split.told, split.users))
     assert ours[0] > 2.5 * popular[0] > 0
     assert ours[1] > 5 * popular[1] > 0
+
+
+def test_a_row_has_its_largest_weights_first():
+    model = fit(csr(scenes(0, users=150, count=12)), spread)
+    rows = np.split(model.weights, model.starts[1:-1])
+    assert max(map(len, rows)) > 20 and all((np.diff(row) <= 0).all() for row in rows)
