@@ -69,6 +69,9 @@ class Cluster(Executor):
         is_mapped = isinstance(step, PythonStep) and step.maps_users
         return self if is_sharded or is_mapped else Executor()
 
+    def array_folder(self, local: Path) -> Path:
+        return self.folder
+
     def keep[T](self, value: T) -> T:
         return unpack(pack(value, self.folder, kept=self.folder))
 

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from duckdb import DuckDBPyConnection
@@ -77,6 +78,10 @@ class Executor:
 
     def for_step(self, step: Step) -> Executor:
         return self
+
+    def array_folder(self, local: Path) -> Path:
+        """Where arrays go when they are moved out of memory."""
+        return local
 
     def keep[T](self, value: T) -> T:
         """`value`, which never changes, in the form in which it is best given to many tasks."""

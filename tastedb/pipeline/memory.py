@@ -70,7 +70,7 @@ class SharedArrays:
 
         self._mapped.clear()
         if self._fresh:
-            self._files.append(pack(self._fresh, folder))
+            self._files.append(pack(self._fresh, folder, kept=folder))
             self._fresh.clear()
         for file in self._files:
             self._mapped |= unpack(file)

@@ -44,7 +44,7 @@ class Runner:
     ) -> None:
         self.db, self.scopes, self.progress, self.executor = db, scopes, progress, executor
         self.graph, self.ledger = graph, Ledger(db, graph)
-        self.memory, self.scratch = Memory(db), scratch
+        self.memory, self.array_folder = Memory(db), executor.array_folder(scratch)
         self.outcomes: list[Outcome] = []
         self.failures: dict[str, str] = {}
         self.run_id: int = scripts.run(db, "pipeline/next_run")[0][0]
@@ -160,9 +160,10 @@ class Runner:
                     job.executor.run(job)
             outcome.rows = job.rows_written
         input_hash = self.ledger.input_hash(step, job.scope)
-        for table in () if twin else step.writes:
-            check_key(self.db, qualified(table.name), table.key, partition.condition)
-            self._measure_output(job, table, partition, input_hash)
+        if not twin:  # whose rows were checked, and whose digests came with the copy
+            for table in step.writes:
+                check_key(self.db, qualified(table.name), table.key, partition.condition)
+                self._measure_output(job, table, partition, input_hash)
         self.ledger.builds[step.name, job.scope] = Build(
             step.family, input_hash, self.ledger.lineage_hash(step), 0, " ".join(job.notes) or None
         )
@@ -173,7 +174,7 @@ class Runner:
             self.memory.for_arrays(job.step.family, job.scope)
         else:
             self.memory.for_sql()
-        self.memory.make_room(self._shared, self.scratch)
+        self.memory.make_room(self._shared, self.array_folder)
 
     def _twin(self, job: Job) -> str | None:
         """In a log of under a year, for one, the last year's artists are all of them."""

@@ -17,7 +17,7 @@ SMALLEST_MAPPED_BYTES = 1 << 16
 
 
 def pack(value: object, folder: Path, kept: Path | None = None) -> Path:
-    """Arrays that were unpacked from the folder `kept` are unchanged, and are not written again."""
+    """Arrays unpacked from the folder `kept` are not written again, so never change one."""
     with tempfile.NamedTemporaryFile(dir=folder, suffix=".pickle", delete=False) as file:
         _Packer(file, folder, kept).dump(value)
     return Path(file.name)
@@ -41,8 +41,9 @@ class _Packer(pickle.Pickler):
         return NotImplemented
 
     def _file_of(self, array: Any) -> str:
+        # The base of a view is the whole array, and only the whole array's base is the mapping.
         source = getattr(array.base, "filename", None)
-        if source and Path(source).parent == self.kept and array.shape == array.base.shape:
+        if source and Path(source).parent == self.kept:
             return str(source)
         with tempfile.NamedTemporaryFile(dir=self.folder, suffix=".npy", delete=False) as file:
             np.save(file.file, array)

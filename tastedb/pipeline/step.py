@@ -38,8 +38,8 @@ class Table:
     """Whether the step amends what it wrote last time, as long as `job.is_incremental`."""
     is_permanent: bool = False
     """Whether those rows are also kept when the step's code changes."""
-    is_digested: bool = True
-    """Whether its rows are read to tell if they changed. If not, they change with the inputs."""
+    is_digested: bool = field(default=True, repr=False)  # the repr is hashed as the table's schema
+    """Whether its rows are read for a digest. If not, the step's input hash stands in for one."""
 
 
 @dataclass(frozen=True, kw_only=True)

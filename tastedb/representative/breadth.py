@@ -16,8 +16,8 @@ def breadths(
 
     `rows` gives each item's row in `points` and `lengths`, or -1.
     """
-    found = np.full(stop - first, -1.0)
-    centroid, directions = np.empty_like(points[0]), np.empty_like(points[0])
+    found, width = np.full(stop - first, -1.0), points.shape[1]
+    centroid, directions = np.empty(width, np.float32), np.empty(width, np.float32)
     for user in range(first, stop):
         centroid[:] = 0
         directions[:] = 0

@@ -276,13 +276,13 @@ def _cut_rows(
         for at in range(exact + found):
             sizes[at] = abs(row[at]) * popularity[others[at]] * (others[at] != item)
         kept[item - first] = largest_places(sizes[: exact + found], lengths[item], places)
-        _append_sorted(others, row, places[: kept[item - first]], targets[total:], weights[total:])
+        _write_sorted(others, row, places[: kept[item - first]], targets[total:], weights[total:])
         total += kept[item - first]
     return kept, targets[:total].copy(), weights[:total].copy()
 
 
 @kernel
-def _append_sorted(others: Ints, row: Ints, places: Ints, targets: Ints, weights: Ints) -> None:
+def _write_sorted(others: Ints, row: Ints, places: Ints, targets: Ints, weights: Ints) -> None:
     """Writes `others` and `row` at `places` to `targets` and `weights`, the largest weight first.
 
     Counting the larger weights vectorizes, and beats a sort on rows this short.

@@ -34,7 +34,7 @@ class Recommended(NamedTuple):
 
 class Scratch(NamedTuple):
     sums: Ints
-    """One for each item, all zero between calls."""
+    """One for each item, all zero before `add_rows`."""
     items: Ints
     scores: Ints
     maxima: Ints

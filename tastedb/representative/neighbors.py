@@ -56,7 +56,9 @@ def nearest(points: Floats, most: int, seed: int, spread: Stream, threads: int =
     known, truth = np.split(exact(np.append(tuning, testing))[0], 2)
     needed = np.take_along_axis(_excess(points[tuning], centres), homes[known], axis=1)
     by_cell = cells.items[cells.items >= 0]
-    for slack in *np.quantile(needed, [AIMED_RECALL, (3 + AIMED_RECALL) / 4]), np.inf:
+    # A second try aims for a quarter of the misses, and a third looks into every cell.
+    aims = AIMED_RECALL, 1 - (1 - AIMED_RECALL) / 4
+    for slack in *np.quantile(needed, aims).clip(0), np.inf:
         parts = spread(partial(_search_near, cells, by_cell, centres, slack, most), count, QUERIES)
         lists, similarities = _joined(parts, by_cell, most)
         if len(short := everything[lists[:, -1] < 0]):

@@ -94,7 +94,8 @@ def _pick_users(
         found = _best_targets(scratch, rare, targets, values)
         for slot in range(found):
             slots[targets[slot]] = slot
-        listed = largest_places(worths[:count], min(8 + 4 * k, CANDIDATES), places)
+        wanted = min(8 + 4 * k, CANDIDATES)  # more candidates than that add little recall
+        listed = largest_places(worths[:count], wanted, places)
         _fill_rows(model, own, places[:listed], slots, rows)
         for slot in range(found):
             slots[targets[slot]] = TARGETS
@@ -182,11 +183,13 @@ def _weigh(items: Ints, picks: Ints, points: Floats, weights: Ints) -> None:
         weights[pick] = 0
     for place in range(len(items)):
         prefetch_row(points, items[min(place + 4, len(items) - 1)])
+        if weights[place] != ABSENT:
+            continue
         nearest, least = picks[0], np.float32(np.inf)
-        for slot in range(len(picks) if weights[place] == ABSENT else 0):
+        for slot in range(len(picks)):
             distance = _squared_distance(points, items[place], items[picks[slot]])
             nearest, least = picks[slot] if distance < least else nearest, min(distance, least)
-        weights[nearest] += weights[place] == ABSENT
+        weights[nearest] += 1
 
 
 @kernel(inline="always")

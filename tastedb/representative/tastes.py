@@ -63,7 +63,7 @@ class Tastes(NamedTuple):
 
     def cuts(self) -> Offsets:
         """The first user of each shard, and the end of the last. Shards are about equal work."""
-        # Work grows as n up to about 100 items, and then as n^1.5. A user costs 20 items more.
+        # Work grows as n up to about 100 items, then as n^1.5, on top of a fixed cost per user.
         work = np.append(0, np.cumsum((self.embedded + 20.0) * self.embedded.clip(100) ** 0.5))
         firsts = np.unique(work.searchsorted(np.linspace(0, work[-1], SHARDS + 1)[:-1]))
         return np.append(firsts, len(self.embedded))
